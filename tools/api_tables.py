@@ -1,0 +1,119 @@
+"""Reads the tables and overlays under api/, and gathers the headers that they describe."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import nvidia_wheels
+
+API = Path(__file__).resolve().parent.parent / "api"
+
+# Every library's headers include some of these.
+COMMON_PARTS = ("cuda-runtime", "cuda-crt", "cuda-cccl")
+
+# Stands for the declarations of the calls that nvcc generates; see `generated_code_header`.
+GENERATED_CODE_HEADER = "nvcc_generated_calls.h"
+
+
+def split_arguments(text: str) -> list[str]:
+    """Splits at the commas that the C preprocessor would split at."""
+    arguments, depth = [""], 0
+    for token in re.findall(r'"[^"]*"|[(),]|[^(),"]+', text):
+        depth += (token == "(") - (token == ")")
+        if token == "," and depth == 0:
+            arguments.append("")
+        else:
+            arguments[-1] += token
+    return [argument.strip().strip('"') for argument in arguments]
+
+
+def rows(path: Path, macro: str) -> list[list[str]]:
+    """The arguments of each line of a table or overlay that uses a macro."""
+    found = re.findall(rf"^{macro}\((.*)\)$", path.read_text(), re.MULTILINE)
+    return [split_arguments(arguments) for arguments in found]
+
+
+def release_number(release: str) -> int:
+    major, minor = release.split(".")
+    return int(major) * 1000 + int(minor) * 10
+
+
+def holds(first: str, last: str, release: str) -> bool:
+    number = release_number(release)
+    return int(first) <= number and (last == "LATEST" or number <= int(last))
+
+
+def generated_code_header(release: str) -> Path:
+    """Lifts the runtime's `__cuda` declarations out of headers that only nvcc can compile."""
+    crt = nvidia_wheels.interface(release, "cuda-crt") / "include" / "crt"
+    exports = (nvidia_wheels.interface(release, "cuda-runtime") / "exports.txt").read_text().split()
+    source = (crt / "host_runtime.h").read_text() + (crt / "device_functions.h").read_text()
+    declarations = [
+        f'extern "C" {match[0]}\n'
+        for match in re.finditer(r"[\w*]+ +CUDARTAPI (__cuda\w+)\([^;{]*\);", source)
+        if match[1] in exports
+    ]
+    header = nvidia_wheels.DEPS / "generated" / release / GENERATED_CODE_HEADER
+    text = "#include <cuda_runtime_api.h>\n" + "".join(declarations)
+    if not header.exists() or header.read_text() != text:
+        header.parent.mkdir(parents=True, exist_ok=True)
+        header.write_text(text)
+    return header
+
+
+@dataclass(frozen=True)
+class Api:
+    """One library's table and overlay. Its name is that of its CMake target."""
+
+    name: str
+
+    @property
+    def table(self) -> Path:
+        return API / f"{self.name}.table"
+
+    @property
+    def overlay(self) -> Path:
+        return API / f"{self.name}.overlay"
+
+    @property
+    def component(self) -> str:
+        return rows(self.overlay, "LIBRARY")[0][0]
+
+    @property
+    def status_type(self) -> str:
+        return rows(self.overlay, "LIBRARY")[0][1]
+
+    @property
+    def comes_with_driver(self) -> bool:
+        return bool(rows(self.overlay, "COMES_WITH_DRIVER"))
+
+    @property
+    def parts(self) -> list[str]:
+        """The wheels to scan: first the library's own, then those that its headers include."""
+        return rows(self.overlay, "WHEELS")[0][1:]
+
+    @property
+    def units(self) -> list[str]:
+        return [unit for (unit,) in rows(self.overlay, "SCAN")]
+
+    @property
+    def releases(self) -> list[str]:
+        oldest = release_number(rows(self.overlay, "WHEELS")[0][0])
+        return [
+            release
+            for release in nvidia_wheels.RELEASES
+            if release_number(release) >= oldest
+            and self.parts[0] in nvidia_wheels.requirements(release)
+        ]
+
+    def include_folders(self, release: str) -> list[Path]:
+        parts = dict.fromkeys([*self.parts, *COMMON_PARTS])
+        folders = [nvidia_wheels.interface(release, part) / "include" for part in parts]
+        cccl_from_13 = folders[list(parts).index("cuda-cccl")] / "cccl"
+        return [*folders, cccl_from_13, generated_code_header(release).parent]
+
+
+def all_apis() -> list[Api]:
+    return [Api(overlay.stem) for overlay in sorted(API.glob("*.overlay"))]

@@ -1,0 +1,145 @@
+"""Fetches parts of CUDA releases from NVIDIA's wheels into the checkout's .deps folder.
+
+A part is a wheel's name without "nvidia-" and "-cuNN", such as "cuda-runtime" or "cublas".
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+DEPS = Path(__file__).resolve().parent.parent / ".deps"
+
+# Each minor release, with the version of the cuda-toolkit package that pins its parts.
+RELEASES = {
+    "11.8": "11.8.0",
+    "12.0": "12.0.1",
+    "12.1": "12.1.1",
+    "12.2": "12.2.2",
+    "12.3": "12.3.2",
+    "12.4": "12.4.1",
+    "12.5": "12.5.1",
+    "12.6": "12.6.3",
+    "12.8": "12.8.1",
+    "12.9": "12.9.1",
+    "13.0": "13.0.2",
+    "13.1": "13.1.1",
+    "13.2": "13.2.1",
+    "13.3": "13.3.1",
+    "13.4": "13.4.2",
+    "13.5": "13.5.1",
+}
+
+# Parts with a release cycle of their own, filed under the newest release of their CUDA major.
+SEPARATE_PARTS = {
+    "12.9": {"cudnn": "nvidia-cudnn-cu12==9.29.0.40", "nccl": "nvidia-nccl-cu12==2.32.7"},
+    "13.5": {"cudnn": "nvidia-cudnn-cu13==9.29.0.40", "nccl": "nvidia-nccl-cu13==2.32.7"},
+}
+
+# Before CUDA 13 these came inside the compiler's wheel.
+INSIDE_NVCC_BEFORE_13 = ("cuda-crt", "nvvm")
+
+DOWNLOAD_SECONDS = 1200
+
+
+def major_of(release: str) -> int:
+    return int(release.partition(".")[0])
+
+
+def pip(*arguments: str | Path) -> None:
+    command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*command, *map(str, arguments)], check=True, timeout=DOWNLOAD_SECONDS)
+
+
+def download(requirement: str, folder: Path) -> Path:
+    pip("download", "--no-deps", "--no-cache-dir", "--only-binary=:all:", "-d", folder, requirement)
+    return next(folder.glob("*.whl"))
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """A folder on the same disk as .deps, so that finished work moves into place atomically."""
+    DEPS.mkdir(exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=DEPS, prefix="partial-")
+
+
+@functools.cache
+def requirements(release: str) -> dict[str, str]:
+    """Maps each part of a release to the pip requirement that names it exactly."""
+    metadata = DEPS / "releases" / RELEASES[release]
+    if not metadata.exists():
+        with scratch_folder() as scratch:
+            wheel = download(f"cuda-toolkit=={RELEASES[release]}", Path(scratch))
+            with zipfile.ZipFile(wheel) as archive:
+                name = next(name for name in archive.namelist() if name.endswith("/METADATA"))
+                metadata.parent.mkdir(exist_ok=True)
+                Path(archive.extract(name, scratch)).replace(metadata)
+    pins = re.findall(
+        r"^Requires-Dist: (nvidia-([a-z-]+?)(?:-cu\d+)?)(?:==|<\d+,>=)(\d+(?:\.\d+)+)",
+        metadata.read_text(),
+        re.MULTILINE,
+    )
+    parts = {part: f"{package}=={version}" for package, part, version in pins}
+    if major_of(release) < 13:
+        parts |= dict.fromkeys(INSIDE_NVCC_BEFORE_13, parts["cuda-nvcc"])
+    return parts | SEPARATE_PARTS.get(release, {})
+
+
+def exported_functions(library: Path) -> list[str]:
+    listing = subprocess.run(
+        ["nm", "--dynamic", "--defined-only", "--without-symbol-versions", library],
+        check=True,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    ).stdout
+    return re.findall(r"^\w+ [TW] (\w+)$", listing, re.MULTILINE)
+
+
+def interface(release: str, part: str) -> Path:
+    """A folder with a part's headers (include/) and the names that it exports (exports.txt)."""
+    requirement = requirements(release)[part]
+    folder = DEPS / "interfaces" / requirement.replace("==", "-")
+    if folder.exists():
+        return folder
+    print(f"fetching {requirement}", file=sys.stderr, flush=True)
+    with scratch_folder() as scratch:
+        staged = Path(scratch) / "staged"
+        (staged / "include").mkdir(parents=True)
+        exports: set[str] = set()
+        with zipfile.ZipFile(download(requirement, Path(scratch))) as archive:
+            for name in archive.namelist():
+                header = name.partition("/include/")[2]
+                if header and not name.endswith("/"):
+                    (staged / "include" / header).parent.mkdir(parents=True, exist_ok=True)
+                    Path(archive.extract(name, scratch)).replace(staged / "include" / header)
+                elif re.search(r"/lib[^/]+\.so[.\d]*$", name) and ".alt." not in name:
+                    library = Path(archive.extract(name, scratch))
+                    exports.update(exported_functions(library))
+                    library.unlink()
+        (staged / "exports.txt").write_text("".join(f"{name}\n" for name in sorted(exports)))
+        folder.parent.mkdir(exist_ok=True)
+        staged.replace(folder)
+    return folder
+
+
+def site_packages(name: str, release: str, parts: list[str]) -> Path:
+    """Installs parts of a release as pip would for a user, and returns the folder."""
+    wanted = sorted({requirements(release)[part] for part in parts})
+    folder = DEPS / name
+    stamp = folder / "requirements.txt"
+    if stamp.exists() and stamp.read_text().split() == wanted:
+        return folder
+    print(f"installing {' '.join(wanted)}", file=sys.stderr, flush=True)
+    with scratch_folder() as scratch:
+        staged = Path(scratch) / "staged"
+        pip("install", "--no-deps", "--no-cache-dir", "--no-compile", "--target", staged, *wanted)
+        (staged / stamp.name).write_text("\n".join(wanted))
+        shutil.rmtree(folder, ignore_errors=True)
+        staged.replace(folder)
+    return folder

@@ -1,0 +1,16 @@
+// Merges the releases of a library into the text of its API table.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "model.hpp"
+
+namespace scan {
+
+/// `releases` must be in ascending order. A library that comes with the driver has no builds for
+/// different majors, so its rows are never split by major.
+std::string format_table(const std::deque<Release>& releases, const std::string& status_type,
+                         bool comes_with_driver);
+
+}  // namespace scan
