@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <regex>
 #include <set>
-#include <utility>
+#include <tuple>
 
 namespace scan {
 namespace {
@@ -19,8 +19,13 @@ bool is_filler(const Field& field) {
 /// Such as cudaDevAttrMax: it moves whenever an enumerator is added, and is never passed.
 bool is_end_marker(const std::string& enumerator) {
   static const std::regex marker(
-      "(Max|MAX|Count|COUNT|NumResults|NUM_[A-Z]+|numTypes|_num[A-Z]\\w*)$");
+      "(Max|MAX|MAX_ERROR|Count|COUNT|NumResults|NUM_[A-Z]+|numTypes|_num[A-Z]\\w*)$");
   return std::regex_search(enumerator, marker);
+}
+
+/// cuBLASLt's descriptors: only the library looks inside, and it is told how much room there is.
+bool is_handle(const Type& type) {
+  return type.kind == Kind::pointer && type.parts.front()->name.find("Opaque") != std::string::npos;
 }
 
 const Field* field_named(const Type& record, const std::string& path) {
@@ -45,14 +50,16 @@ bool is_displaced(const Field& field, const Type& other) {
 
 class Comparison {
  public:
-  std::string difference(const Type& first, const Type& second) {
-    if (!visited_.emplace(&first, &second).second) return "";
+  /// A union's member `may_grow`: the union keeps its size, and callers must zero all of it.
+  std::string difference(const Type& first, const Type& second, bool may_grow = false) {
+    if (!visited_.emplace(&first, &second, may_grow).second) return "";
     if (is_integer(first) && is_integer(second) && first.size == second.size) {
       return enumerator_difference(first, second);
     }
     if (first.kind != second.kind || first.parts.size() != second.parts.size()) return prototype;
     if (first.kind == Kind::scalar) return first.name == second.name ? "" : prototype;
-    if (first.kind == Kind::record) return layout_difference(first, second);
+    if (is_handle(first) && is_handle(second)) return "";
+    if (first.kind == Kind::record) return layout_difference(first, second, may_grow);
     if (first.size != second.size) return prototype;
     for (std::size_t index = 0; index < first.parts.size(); ++index) {
       std::string found = difference(*first.parts[index], *second.parts[index]);
@@ -78,10 +85,11 @@ class Comparison {
     return "";
   }
 
-  std::string layout_difference(const Type& first, const Type& second) {
+  std::string layout_difference(const Type& first, const Type& second, bool may_grow) {
     const bool is_named = second.name.find('(') == std::string::npos;
     std::string layout = "layout of " + (is_named ? second.name : "a nested struct");
-    if (first.size != second.size || first.alignment != second.alignment) return layout;
+    if (!may_grow && (first.size != second.size || first.alignment != second.alignment))
+      return layout;
     for (const Field& field : first.fields) {
       if (is_filler(field)) continue;
       const Field* twin = field_named(second, field.path);
@@ -90,13 +98,13 @@ class Comparison {
         continue;
       }
       if (twin->bit_offset != field.bit_offset || twin->bit_width != field.bit_width) return layout;
-      const std::string inner = difference(*field.type, *twin->type);
+      const std::string inner = difference(*field.type, *twin->type, field.in_union);
       if (!inner.empty()) return inner == prototype ? layout : inner;
     }
     return "";
   }
 
-  std::set<std::pair<const Type*, const Type*>> visited_;
+  std::set<std::tuple<const Type*, const Type*, bool>> visited_;
 };
 
 }  // namespace

@@ -54,4 +54,10 @@ struct Release {
   int major() const { return number / 1000; }
 };
 
+/// The releases that a row holds for.
+inline std::string range_text(int first, int last, const std::deque<Release>& releases) {
+  return std::to_string(first) + ", " +
+         (last == releases.back().number ? "LATEST" : std::to_string(last));
+}
+
 }  // namespace scan

@@ -94,10 +94,14 @@ class Collector {
     Function function;
     function.type = types_.convert(clang_getCursorType(cursor));
     function.result = describe(clang_getCursorResultType(cursor), "");
-    if (function.type->parts.front()->name == recipe_.status_type) {
+    const Type& result = *function.type->parts.front();
+    if (function.result.abi == "record<u32[2]>" &&
+        result.fields.front().type->name == recipe_.status_type) {
+      function.result.abi = "status_pair";  // cuFile's: its own status, then the driver's
+    } else if (result.name == recipe_.status_type) {
       function.result.abi = "status";
       // It may come from another library's header, as cuBLASLt's does.
-      release_.declared_types.emplace(recipe_.status_type, function.type->parts.front());
+      release_.declared_types.emplace(recipe_.status_type, &result);
     } else if (function.result.spelling == "const char*") {
       function.result.abi = "text";
     }

@@ -1,0 +1,14 @@
+// The rows about functions: which symbols keep their ABI from one major to the next.
+#pragma once
+
+#include <deque>
+#include <ostream>
+
+#include "model.hpp"
+
+namespace scan {
+
+void write_functions(const std::deque<Release>& releases, bool comes_with_driver,
+                     std::ostream& out);
+
+}  // namespace scan
