@@ -1,0 +1,53 @@
+#include "base/decoding.hpp"
+
+#include "base/text.hpp"
+
+namespace softcu::base {
+namespace {
+
+void append_utf8(std::string& text, unsigned code) {
+  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const unsigned lead = trailing == 0 ? 0 : (0xff80U >> trailing) & 0xffU;
+  text += static_cast<char>(lead | code >> (6 * trailing));
+  for (unsigned left = trailing; left-- > 0;) {
+    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3fU));
+  }
+}
+
+std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
+  if (bytes.size() % 2 != 0) return std::nullopt;
+  const auto unit = [&](std::size_t at) -> unsigned {
+    if (at >= bytes.size()) return 0;
+    const unsigned first = static_cast<unsigned char>(bytes[at]);
+    const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
+    return big_endian ? first << 8U | second : second << 8U | first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 2) {
+    unsigned code = unit(at);
+    if ((code & 0xf800U) == 0xd800) {
+      at += 2;
+      if (code >= 0xdc00 || (unit(at) & 0xfc00U) != 0xdc00) return std::nullopt;
+      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::optional<std::string> decode_text(std::string_view bytes) {
+  const bool big_endian = starts_with(bytes, "\xfe\xff");
+  std::optional<std::string> text = big_endian || starts_with(bytes, "\xff\xfe")
+                                        ? from_utf16(bytes, big_endian)
+                                        : std::string(bytes);
+  if (!text || text->find('\0') != std::string::npos) return std::nullopt;
+  std::string_view rest = *text;
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  while (starts_with(rest, mark)) rest.remove_prefix(mark.size());
+  // "\r\r\n" is what a second conversion to Windows' endings leaves.
+  return replace_all(replace_all(replace_all(rest, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace softcu::base

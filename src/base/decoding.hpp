@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace softcu::base {
+
+/// A text file's bytes as editors and shells save them, turned into UTF-8 with "\n" line endings
+/// and no byte order mark. Nothing if it is not text: it has a zero byte, or is broken UTF-16.
+std::optional<std::string> decode_text(std::string_view bytes);
+
+}  // namespace softcu::base

@@ -1,0 +1,81 @@
+// Reads an ELF file without loading it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+#include "binary/elf_format.hpp"
+#include "binary/reader.hpp"
+
+namespace softcu::binary {
+
+enum class Defect { none, damaged, truncated, wrong_processor };
+
+struct Import {
+  std::string name;
+  std::string library;  ///< The soname that must define it; "" if the symbol has no version
+};
+
+class Elf {
+ public:
+  static constexpr std::uint32_t most_symbols = 2'000'000;
+  static constexpr std::size_t most_entries = 4096;  ///< Of segments, dynamic entries and versions
+
+  explicit Elf(const std::string& path);
+
+  Defect defect() const { return defect_; }
+  /// Completes "the file ...", such as "is empty".
+  const std::string& problem() const { return problem_; }
+
+  bool is_shared_library() const { return header_.type == elf::type_shared && !is_program_; }
+  const std::string& soname() const { return soname_; }
+  const base::Strings& needed() const { return needed_; }
+
+  /// With $ORIGIN expanded. The linker searches an RPATH before LD_LIBRARY_PATH, a RUNPATH after.
+  const base::Strings& search_path() const { return search_path_; }
+  bool search_path_is_rpath() const { return is_rpath_; }
+
+  bool exports(std::string_view name);
+
+  /// Without the weak ones, which may stay undefined.
+  std::vector<Import> imports();
+
+  /// Whether it has too little code for its exports to do anything, like the libraries that NVIDIA
+  /// ships only for linking.
+  bool is_stub();
+
+ private:
+  bool reject(Defect defect, std::string problem);
+  bool read_header();
+  bool read_segments();
+  void read_dynamic(const std::string& path);
+  std::uint64_t offset_of(std::uint64_t address);
+
+  elf::Symbol symbol(std::uint32_t index);
+  std::uint32_t symbol_count();
+  std::uint64_t code_size();
+  base::Strings libraries_by_version_index();
+
+  Reader reader_;
+  elf::Header header_{};
+  std::vector<elf::Segment> segments_;
+  Defect defect_ = Defect::none;
+  std::string problem_;
+  std::string soname_;
+  base::Strings needed_;
+  base::Strings search_path_;
+  bool is_rpath_ = false;
+  bool is_program_ = false;
+
+  // Where the tables lie in the file; 0 for those that it lacks.
+  std::uint64_t strings_ = 0;
+  std::uint64_t symbols_ = 0;
+  std::uint64_t hash_ = 0;
+  std::uint64_t gnu_hash_ = 0;
+  std::uint64_t symbol_versions_ = 0;
+  std::uint64_t version_needs_ = 0;
+};
+
+}  // namespace softcu::binary

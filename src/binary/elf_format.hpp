@@ -1,0 +1,115 @@
+// The parts of the 64-bit ELF format that softcu reads. <elf.h> is not on every platform.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace softcu::binary::elf {
+
+constexpr std::uint32_t magic = 0x464c457f;
+
+struct Header {
+  std::uint32_t magic;
+  std::uint8_t word_class;
+  std::uint8_t byte_order;
+  std::array<std::uint8_t, 10> identification;
+  std::uint16_t type;
+  std::uint16_t machine;
+  std::uint32_t version;
+  std::uint64_t entry;
+  std::uint64_t segments_offset;
+  std::uint64_t sections_offset;
+  std::uint32_t flags;
+  std::uint16_t header_size;
+  std::uint16_t segment_size;
+  std::uint16_t segment_count;
+  std::uint16_t section_size;
+  std::uint16_t section_count;
+  std::uint16_t section_names;
+};
+constexpr std::uint8_t class_64 = 2;
+constexpr std::uint8_t little_endian = 1;
+constexpr std::uint16_t type_shared = 3;
+
+struct Segment {
+  std::uint32_t type;
+  std::uint32_t flags;
+  std::uint64_t offset;
+  std::uint64_t address;
+  std::uint64_t physical_address;
+  std::uint64_t file_size;
+  std::uint64_t memory_size;
+  std::uint64_t alignment;
+};
+constexpr std::uint32_t segment_load = 1;
+constexpr std::uint32_t segment_dynamic = 2;
+constexpr std::uint32_t segment_executable = 1;
+
+struct Section {
+  std::uint32_t name;
+  std::uint32_t type;
+  std::uint64_t flags;
+  std::uint64_t address;
+  std::uint64_t offset;
+  std::uint64_t size;
+  std::array<std::uint64_t, 3> rest;
+};
+constexpr std::uint64_t section_executable = 4;
+
+enum Tag : std::uint64_t {
+  tag_end = 0,
+  tag_needed = 1,
+  tag_hash = 4,
+  tag_strings = 5,
+  tag_symbols = 6,
+  tag_soname = 14,
+  tag_rpath = 15,
+  tag_runpath = 29,
+  tag_gnu_hash = 0x6ffffef5,
+  tag_symbol_versions = 0x6ffffff0,
+  tag_flags_1 = 0x6ffffffb,
+  tag_version_needs = 0x6ffffffe,
+};
+
+struct Dynamic {
+  std::uint64_t tag;
+  std::uint64_t value;
+};
+constexpr std::uint64_t flag_program = 0x08000000;
+
+struct Symbol {
+  std::uint32_t name;
+  std::uint8_t binding_and_type;
+  std::uint8_t visibility;
+  std::uint16_t section;  ///< 0 if it is imported
+  std::uint64_t address;
+  std::uint64_t size;
+
+  bool is_global() const { return binding_and_type >> 4U == 1; }
+  bool is_function() const { return (binding_and_type & 0xfU) == 2; }
+};
+
+struct GnuHash {
+  std::uint32_t bucket_count;
+  std::uint32_t first_symbol;
+  std::uint32_t filter_words;
+  std::uint32_t filter_shift;
+};
+
+struct VersionNeed {
+  std::uint16_t revision;
+  std::uint16_t count;
+  std::uint32_t file;
+  std::uint32_t first_version;
+  std::uint32_t next;
+};
+
+struct NeededVersion {
+  std::uint32_t hash;
+  std::uint16_t flags;
+  std::uint16_t index;
+  std::uint32_t name;
+  std::uint32_t next;
+};
+
+}  // namespace softcu::binary::elf

@@ -1,0 +1,166 @@
+// The dynamic symbol table. Lookups go through the hash table, so that they read a few blocks of a
+// library that may have half a gigabyte.
+#include "binary/elf.hpp"
+
+namespace softcu::binary {
+namespace {
+
+class GnuHashTable {
+ public:
+  GnuHashTable(Reader& reader, std::uint64_t offset)
+      : reader_(reader),
+        header_(reader.read<elf::GnuHash>(offset)),
+        buckets_(offset + sizeof header_ + std::uint64_t{8} * header_.filter_words) {}
+
+  std::uint32_t bucket_count() const { return header_.bucket_count; }
+  std::uint32_t first_symbol() const { return header_.first_symbol; }
+
+  /// The first symbol in a bucket; 0 if it is empty.
+  std::uint32_t bucket(std::uint64_t index) {
+    return reader_.read<std::uint32_t>(buckets_ + 4 * index);
+  }
+
+  /// A symbol's hash, with the low bit set on the last one of its bucket.
+  std::uint32_t chain(std::uint32_t symbol) {
+    const std::uint32_t word = bucket(std::uint64_t{bucket_count()} + symbol - first_symbol());
+    return reader_.failed() || symbol >= Elf::most_symbols ? 1 : word;
+  }
+
+ private:
+  Reader& reader_;
+  elf::GnuHash header_;
+  std::uint64_t buckets_;
+};
+
+std::uint32_t gnu_hash(std::string_view name) {
+  std::uint32_t hash = 5381;
+  for (const char letter : name) hash = hash * 33 + static_cast<unsigned char>(letter);
+  return hash;
+}
+
+std::uint32_t system_v_hash(std::string_view name) {
+  std::uint32_t hash = 0;
+  for (const char letter : name) {
+    hash = (hash << 4U) + static_cast<unsigned char>(letter);
+    hash = (hash ^ ((hash >> 24U) & 0xf0U)) & 0x0fffffffU;
+  }
+  return hash;
+}
+
+}  // namespace
+
+elf::Symbol Elf::symbol(std::uint32_t index) {
+  return reader_.read<elf::Symbol>(symbols_ + std::uint64_t{index} * sizeof(elf::Symbol));
+}
+
+std::uint32_t Elf::symbol_count() {
+  if (hash_ != 0) return std::min(reader_.read<std::uint32_t>(hash_ + 4), most_symbols);
+  if (gnu_hash_ == 0) return 0;
+  GnuHashTable table(reader_, gnu_hash_);
+  // Symbols are sorted by bucket, so the last chain ends the table.
+  for (std::uint32_t index = std::min(table.bucket_count(), most_symbols); index-- > 0;) {
+    std::uint32_t last = table.bucket(index);
+    if (last == 0 && !reader_.failed()) continue;
+    while ((table.chain(last) & 1U) == 0) ++last;
+    return std::min(last, most_symbols) + 1;
+  }
+  return std::min(table.first_symbol(), most_symbols);
+}
+
+bool Elf::exports(std::string_view name) {
+  const auto is_it = [&](std::uint32_t index) {
+    const elf::Symbol found = symbol(index);
+    return found.section != 0 && reader_.text(strings_ + found.name) == name;
+  };
+  if (gnu_hash_ != 0) {
+    GnuHashTable table(reader_, gnu_hash_);
+    const std::uint32_t hash = gnu_hash(name);
+    if (table.bucket_count() == 0) return false;
+    for (std::uint32_t index = table.bucket(hash % table.bucket_count()); index != 0; ++index) {
+      const std::uint32_t word = table.chain(index);
+      if ((word | 1U) == (hash | 1U) && is_it(index)) return true;
+      if ((word & 1U) != 0) break;
+    }
+    return false;
+  }
+  const auto word = [&](std::uint64_t at) { return reader_.read<std::uint32_t>(hash_ + 4 * at); };
+  const std::uint64_t bucket_count = hash_ != 0 ? word(0) : 0;
+  if (bucket_count == 0) return false;
+  // A chain that runs in a circle ends when the reader's budget does.
+  for (std::uint32_t index = word(2 + system_v_hash(name) % bucket_count); index != 0;
+       index = word(2 + bucket_count + index)) {
+    if (is_it(index)) return true;
+  }
+  return false;
+}
+
+base::Strings Elf::libraries_by_version_index() {
+  base::Strings libraries;
+  std::size_t seen = 0;
+  for (std::uint64_t at = version_needs_; at != 0 && ++seen < most_entries;) {
+    const auto need = reader_.read<elf::VersionNeed>(at);
+    std::uint64_t version_at = at + need.first_version;
+    for (int left = need.count; left > 0 && ++seen < most_entries; --left) {
+      const auto version = reader_.read<elf::NeededVersion>(version_at);
+      if (version.index >= most_entries) break;
+      if (version.index >= libraries.size()) libraries.resize(version.index + 1U);
+      libraries[version.index] = reader_.text(strings_ + need.file);
+      version_at += version.next;
+    }
+    at = need.next != 0 ? at + need.next : 0;
+  }
+  return libraries;
+}
+
+std::vector<Import> Elf::imports() {
+  const base::Strings libraries = libraries_by_version_index();
+  // A GNU hash table leaves imports out, and they come first.
+  const std::uint32_t end =
+      gnu_hash_ != 0 ? GnuHashTable(reader_, gnu_hash_).first_symbol() : symbol_count();
+  std::vector<Import> found;
+  for (std::uint32_t index = 1; index < std::min(end, most_symbols) && !reader_.failed(); ++index) {
+    const elf::Symbol import = symbol(index);
+    if (import.section != 0 || !import.is_global()) continue;
+    const std::size_t version =
+        symbol_versions_ != 0 ? reader_.read<std::uint16_t>(symbol_versions_ + 2ULL * index) : 0;
+    found.push_back({reader_.text(strings_ + import.name),
+                     version < libraries.size() ? libraries[version] : ""});
+  }
+  return found;
+}
+
+std::uint64_t Elf::code_size() {
+  std::uint64_t size = 0;
+  // Older linkers put the symbol table into the executable segment, so sections are more exact.
+  const std::uint64_t table_size = header_.section_count * sizeof(elf::Section);
+  const std::uint64_t file_size = reader_.file().size();
+  if (table_size <= file_size && header_.sections_offset <= file_size - table_size) {
+    for (std::uint64_t at = 0; at < table_size; at += sizeof(elf::Section)) {
+      const auto section = reader_.read<elf::Section>(header_.sections_offset + at);
+      if ((section.flags & elf::section_executable) != 0) size += section.size;
+    }
+  }
+  if (size != 0) return size;
+  for (const elf::Segment& segment : segments_) {
+    if ((segment.flags & elf::segment_executable) != 0) size += segment.file_size;
+  }
+  return size;
+}
+
+bool Elf::is_stub() {
+  // NVIDIA's stubs have 11 to 34 bytes of code for each function, and real libraries 50 or more.
+  constexpr std::uint64_t least_bytes_each = 40;
+  constexpr std::uint64_t largest_stub = std::uint64_t{4} << 20U;
+  if (reader_.file().size() > largest_stub) return false;
+  const std::uint64_t code = code_size();
+  const std::uint32_t count = symbol_count();
+  if (code >= least_bytes_each * count) return false;
+  std::uint64_t functions = 0;
+  for (std::uint32_t index = 1; index < count && !reader_.failed(); ++index) {
+    const elf::Symbol found = symbol(index);
+    if (found.section != 0 && found.is_function()) ++functions;
+  }
+  return code < least_bytes_each * functions;
+}
+
+}  // namespace softcu::binary

@@ -1,0 +1,47 @@
+#include "binary/reader.hpp"
+
+namespace softcu::binary {
+namespace {
+
+constexpr std::size_t block_size = 4096;
+constexpr std::size_t most_blocks = 64;
+
+}  // namespace
+
+std::string_view Reader::bytes_at(std::uint64_t offset) {
+  if (offset >= file_.size()) failed_ = true;
+  if (failed_) return {};
+  const std::uint64_t start = offset - offset % block_size;
+  auto block = blocks_.begin();
+  while (block != blocks_.end() && block->first != start) ++block;
+  if (block == blocks_.end()) {
+    if (blocks_.size() < most_blocks) blocks_.emplace_back();
+    block = blocks_.begin() + static_cast<std::ptrdiff_t>(next_to_replace_++ % most_blocks);
+    *block = {start, file_.read(start, block_size)};
+    spent_ += block_size;
+  }
+  failed_ = spent_ > budget || offset - start >= block->second.size();
+  return failed_ ? std::string_view() : std::string_view(block->second).substr(offset - start);
+}
+
+void Reader::copy(std::uint64_t offset, void* destination, std::size_t size) {
+  spent_ += size;
+  for (std::size_t done = 0; done < size && !failed_;) {
+    done += bytes_at(offset + done).copy(static_cast<char*>(destination) + done, size - done);
+  }
+}
+
+std::string Reader::text(std::uint64_t offset) {
+  std::string result;
+  while (!failed_) {
+    const std::string_view bytes = bytes_at(offset + result.size());
+    const std::size_t end = bytes.find('\0');
+    result += bytes.substr(0, end);
+    if (result.size() > longest_text) failed_ = true;
+    if (end != std::string_view::npos) break;
+  }
+  spent_ += result.size();
+  return failed_ ? "" : result;
+}
+
+}  // namespace softcu::binary

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace softcu::catalog {
+
+enum class Kind : std::uint8_t { library, headers, static_library, bitcode, program };
+
+/// What is known of one component. Lists are separated by spaces.
+struct Entry {
+  enum Trait : std::uint8_t {
+    in_toolkit = 1U << 0U,  ///< NVIDIA's toolkit has it; the others are released on their own
+    toolkit_versioned = 1U << 1U,  ///< Its version starts with the toolkit's, as 12.4.127 does
+    in_driver = 1U << 2U,          ///< It comes with the driver, and serves every CUDA major
+    needs_no_driver = 1U << 3U,
+    file_hides_version = 1U << 4U,  ///< The numbers in its file name are not its version
+    optional_part = 1U << 5U,       ///< Its family's leader can start without it
+    added_later = 1U << 6U,         ///< Earlier releases with the same soname lack it
+  };
+
+  std::string_view name;
+  Kind kind = Kind::library;
+  std::uint8_t traits = 0;
+
+  /// A library's file name between "lib" and ".so"; the whole file name for the other kinds.
+  std::string_view file;
+
+  /// Its first version in CUDA 11, 12 and 13. Empty if its version says nothing about the major.
+  std::string_view first_versions;
+
+  std::string_view wheel;    ///< Without "-cuNN"
+  std::string_view package;  ///< In conda, and in a toolkit's version.json
+  std::string_view header;   ///< For a library with headers, the one to look for
+
+  /// A header, then the start of its MAJOR, MINOR and PATCH macros.
+  std::string_view version_macros;
+
+  /// Names the leader of a group of libraries that work only as one release.
+  std::string_view family;
+
+  /// Libraries that it opens by bare name while it runs, and cannot work without.
+  std::string_view companions;
+
+  /// Libraries that it opens by bare name for some of its work.
+  std::string_view helpers;
+
+  /// It goes with the first of these that the machine has. For a library that means the copy which
+  /// that one uses; for the other kinds, the same release.
+  std::string_view follows;
+
+  /// A variable that customarily names its folder.
+  std::string_view home_variable;
+
+  constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
+};
+
+}  // namespace softcu::catalog

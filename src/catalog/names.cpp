@@ -1,0 +1,149 @@
+#include <numeric>
+
+#include "catalog/catalog.hpp"
+
+namespace softcu::catalog {
+namespace {
+
+using base::cat;
+
+constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+    {"driver", "cuda"},      {"cuda_driver", "cuda"},     {"runtime", "cudart"},
+    {"device", "libdevice"}, {"tensorrt", "nvinfer"},     {"npp", "nppc"},
+    {"thrust", "cccl"},      {"nvshmem", "nvshmem_host"}, {"cub", "cccl"},
+};
+
+const Entry* spelled(const std::string& lowered, bool headers) {
+  for (const Entry& entry : entries()) {
+    if ((entry.kind == Kind::headers) != headers) continue;
+    if (base::lower(entry.name) == lowered || base::lower(entry.file) == lowered) return &entry;
+  }
+  return nullptr;
+}
+
+/// "libnvrtc.so.13" and "libnvrtc" give "nvrtc".
+std::string library_stem(std::string_view name) {
+  if (base::starts_with(name, "lib")) name.remove_prefix(3);
+  return std::string(name.substr(0, name.find(".so")));
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+      diagonal = row[at];
+      row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+bool has_sibling(const Entry& headers) { return named(headers.name) != &headers; }
+
+}  // namespace
+
+const Entry* named(std::string_view name) {
+  const Entry* found = nullptr;
+  for (const Entry& entry : entries()) {
+    if (entry.name != name) continue;
+    if (entry.kind != Kind::headers) return &entry;
+    found = &entry;
+  }
+  return found;
+}
+
+std::vector<const Entry*> all_named(std::string_view names) {
+  std::vector<const Entry*> found;
+  for (const std::string_view name : base::split(names, ' ')) found.push_back(named(name));
+  return found;
+}
+
+const Entry* lookup(std::string_view name, bool headers) {
+  const std::string lowered = base::lower(name);
+  base::Strings spellings = {lowered, library_stem(lowered)};
+  for (const auto& [alias, meaning] : aliases) {
+    if (alias == lowered) spellings.emplace_back(meaning);
+  }
+  for (const std::string& spelling : spellings) {
+    if (const Entry* entry = spelled(spelling, headers)) return entry;
+  }
+  if (!headers) return lookup(name, true);  // Some components are nothing but headers.
+  return nullptr;
+}
+
+base::Strings nearest_names(std::string_view name) {
+  constexpr std::size_t longest = 64;
+  constexpr std::size_t most_shown = 4;
+  const std::string wanted = library_stem(base::lower(name.substr(0, longest)));
+  base::Strings nearest;
+  std::size_t least = longest;
+  for (const Entry& entry : entries()) {
+    const std::size_t distance = edit_distance(wanted, base::lower(entry.name));
+    if (distance < least) nearest.clear();
+    least = std::min(least, distance);
+    if (distance == least && nearest.size() < most_shown) {
+      base::add_once(nearest, std::string(entry.name));
+    }
+  }
+  return nearest;
+}
+
+LibraryName parse_library_name(std::string_view file_name) {
+  // This sees every name in /usr/lib, and all that it knows start with one of three letters.
+  if (file_name.size() < 4 || !base::has_text("cnm", file_name.substr(3, 1))) return {};
+  const std::size_t dot = file_name.find(".so");
+  if (!base::starts_with(file_name, "lib") || dot == std::string_view::npos) return {};
+  const std::string_view stem = file_name.substr(3, dot - 3);
+  for (const Entry& entry : entries()) {
+    if (entry.file != stem || entry.kind != Kind::library) continue;
+    const std::string_view rest = file_name.substr(dot + 3);
+    if (rest.empty()) return {&entry, {}};
+    const base::Version number(rest.substr(1));
+    if (!number.empty() && rest == cat(".", number.text())) return {&entry, number};
+  }
+  return {};
+}
+
+const Entry* symbol_owner(std::string_view symbol) {
+  while (base::starts_with(symbol, "_")) symbol.remove_prefix(1);
+  const std::string lowered = base::lower(symbol);
+  const Entry* owner = nullptr;
+  for (const Entry& entry : entries()) {
+    if (entry.kind == Kind::library && base::starts_with(lowered, base::lower(entry.name)) &&
+        (owner == nullptr || entry.name.size() > owner->name.size())) {
+      owner = &entry;
+    }
+  }
+  // The driver's symbols start with "cu", and the runtime's with "cuda".
+  return owner != nullptr && owner->name == "cuda" ? named("cudart") : owner;
+}
+
+std::string_view family_of(const Entry& entry) {
+  return entry.family.empty() ? entry.name : entry.family;
+}
+
+std::string override_variable(const Entry& entry) {
+  const bool is_second = entry.kind == Kind::headers && has_sibling(entry);
+  return cat("SOFTCU_", base::replace_all(base::upper(entry.name), "-", "_"),
+             is_second ? "_HEADERS_PATH" : "_PATH");
+}
+
+std::string wheel_name(const Entry& entry, int major) {
+  if (entry.wheel.empty()) return "";
+  if (entry.wheel == "nvidia-cutlass" || entry.wheel == "nvpl-fft") return std::string(entry.wheel);
+  const std::string suffix = cat("-cu", base::decimal(static_cast<unsigned>(major)));
+  if (entry.wheel == "tensorrt-libs") return cat("tensorrt", suffix, "-libs");
+  if (!entry.is(Entry::in_toolkit)) return cat(entry.wheel, suffix);
+  if (major >= 13) return std::string(entry.wheel);
+  const bool is_inside_nvcc = entry.wheel == "nvidia-nvvm" || entry.wheel == "nvidia-cuda-crt";
+  return cat(is_inside_nvcc ? "nvidia-cuda-nvcc" : entry.wheel, suffix);
+}
+
+std::string title(const Entry& entry) {
+  return cat(entry.name, entry.kind == Kind::headers ? " headers" : "");
+}
+
+}  // namespace softcu::catalog

@@ -1,0 +1,60 @@
+// Lets rows.cpp state each entry as a chain of named facts.
+#pragma once
+
+#include "catalog/entry.hpp"
+
+namespace softcu::catalog {
+
+class Row {
+ public:
+  constexpr Row(Kind kind, std::string_view name, std::string_view file) {
+    entry_.kind = kind;
+    entry_.name = name;
+    entry_.file = file;
+  }
+
+  constexpr const Entry& entry() const { return entry_; }
+
+  constexpr Row with(Entry::Trait trait) const {
+    Row row = *this;
+    row.entry_.traits |= trait;
+    return row;
+  }
+
+  constexpr Row from(std::string_view wheel, std::string_view package) const {
+    return set(&Entry::wheel, wheel).set(&Entry::package, package);
+  }
+
+  /// Part of the toolkit, with version numbers of its own.
+  constexpr Row toolkit(std::string_view first_versions) const {
+    return with(Entry::in_toolkit).set(&Entry::first_versions, first_versions);
+  }
+
+  /// Part of the toolkit, and numbered like it.
+  constexpr Row toolkit() const { return toolkit("11 12 13").with(Entry::toolkit_versioned); }
+
+  /// A member of this row's family that comes in the same package.
+  constexpr Row part(std::string_view name) const {
+    Row row = set(&Entry::name, name).set(&Entry::file, name).family(entry_.name);
+    return row.follows(entry_.name).header("").companions("").helpers("");
+  }
+
+  constexpr Row header(std::string_view text) const { return set(&Entry::header, text); }
+  constexpr Row macros(std::string_view text) const { return set(&Entry::version_macros, text); }
+  constexpr Row family(std::string_view text) const { return set(&Entry::family, text); }
+  constexpr Row companions(std::string_view text) const { return set(&Entry::companions, text); }
+  constexpr Row helpers(std::string_view text) const { return set(&Entry::helpers, text); }
+  constexpr Row follows(std::string_view text) const { return set(&Entry::follows, text); }
+  constexpr Row home(std::string_view text) const { return set(&Entry::home_variable, text); }
+
+ private:
+  constexpr Row set(std::string_view Entry::*field, std::string_view text) const {
+    Row row = *this;
+    row.entry_.*field = text.empty() ? std::string_view() : text;
+    return row;
+  }
+
+  Entry entry_;
+};
+
+}  // namespace softcu::catalog

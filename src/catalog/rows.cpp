@@ -1,0 +1,205 @@
+// The catalog's data. entry.hpp says what each fact means.
+#include <array>
+
+#include "catalog/catalog.hpp"
+#include "catalog/row_builder.hpp"
+
+namespace softcu::catalog {
+namespace {
+
+using Text = std::string_view;
+
+constexpr Row library(Text name) { return {Kind::library, name, name}; }
+constexpr Row library(Text name, Text file) { return {Kind::library, name, file}; }
+constexpr Row headers(Text name, Text file) { return {Kind::headers, name, file}; }
+constexpr Row bitcode(Text name, Text file) { return {Kind::bitcode, name, file}; }
+constexpr Row archive(Text name, Text file) { return {Kind::static_library, name, file}; }
+constexpr Row program(Text name) { return {Kind::program, name, name}; }
+
+constexpr Text compiler = "nvrtc nvvm cudart";
+
+constexpr Row compiler_library(Text name) {
+  return library(name).toolkit().with(Entry::needs_no_driver);
+}
+
+constexpr Row tool(Text name, Text wheel, Text package) {
+  return program(name).toolkit().from(wheel, package).follows(compiler);
+}
+
+constexpr Row nvcc_tool(Text name) { return tool(name, "nvidia-cuda-nvcc", "cuda-nvcc"); }
+
+// clang-format off
+constexpr Row nvrtc = compiler_library("nvrtc").from("nvidia-cuda-nvrtc", "cuda-nvrtc")
+    .header("nvrtc.h").companions("nvrtc-builtins");
+constexpr Row cublas = library("cublas").toolkit("11 12 13").from("nvidia-cublas", "libcublas")
+    .header("cublas.h").macros("cublas_api.h CUBLAS_VER_");
+constexpr Row cufft = library("cufft").toolkit("10 11 12").from("nvidia-cufft", "libcufft")
+    .header("cufft.h").macros("cufft.h CUFFT_VER_").helpers("nvrtc nvJitLink");
+constexpr Row cusolver = library("cusolver").toolkit("10 11.4.2 12")
+    .from("nvidia-cusolver", "libcusolver")
+    .header("cusolverDn.h").macros("cusolver_common.h CUSOLVER_VER_");
+constexpr Row npp = library("nppc").toolkit("11 12 13").from("nvidia-npp", "libnpp")
+    .macros("npp.h NPP_VER_");
+constexpr Row cudnn = library("cudnn").from("nvidia-cudnn", "libcudnn").home("CUDNN_PATH")
+    .header("cudnn.h").macros("cudnn_version.h CUDNN_").helpers("cublasLt nvrtc")
+    .companions("cudnn_graph cudnn_ops cudnn_cnn cudnn_adv cudnn_heuristic "
+                "cudnn_engines_precompiled cudnn_engines_runtime_compiled "
+                "cudnn_engines_tensor_ir cudnn_ext "
+                "cudnn_ops_infer cudnn_ops_train cudnn_cnn_infer cudnn_cnn_train "
+                "cudnn_adv_infer cudnn_adv_train");
+constexpr Row cutensor = library("cutensor").from("cutensor", "cutensor").header("cutensor.h")
+    .macros("cutensor.h CUTENSOR_");
+constexpr Row tensorrt = library("nvinfer").from("tensorrt-libs", "libnvinfer")
+    .header("NvInfer.h");
+
+constexpr Row cudnn_part(Text name) { return cudnn.part(name).with(Entry::optional_part); }
+
+constexpr Row rows[] = {
+    library("cuda").with(Entry::in_driver)
+        .helpers("nvidia-gpucomp nvidia-ptxjitcompiler nvidia-nvvm nvidia-nvvm70"),
+    library("nvidia-gpucomp").with(Entry::in_driver),
+    library("nvidia-ptxjitcompiler").with(Entry::in_driver),
+    library("nvidia-nvvm").with(Entry::in_driver),
+    library("nvidia-nvvm70").with(Entry::in_driver),
+    library("nvml", "nvidia-ml").with(Entry::in_driver),
+    library("nvcudla").with(Entry::in_driver),
+
+    library("cudart").toolkit().from("nvidia-cuda-runtime", "cuda-cudart"),
+    nvrtc,
+    nvrtc.part("nvrtc-builtins").family("").follows("nvrtc"),
+    compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", "cuda-nvvm")
+        .header("nvvm.h"),
+    compiler_library("nvJitLink").from("nvidia-nvjitlink", "libnvjitlink").header("nvJitLink.h")
+        .follows("cusparse"),
+    compiler_library("nvfatbin").from("nvidia-nvfatbin", "libnvfatbin").header("nvFatbin.h"),
+    library("cupti").toolkit().with(Entry::file_hides_version)
+        .from("nvidia-cuda-cupti", "cuda-cupti").header("cupti.h"),
+    library("cufile").toolkit("0.9 1.5 1.15").from("nvidia-cufile", "libcufile").header("cufile.h"),
+    library("cudla").with(Entry::in_toolkit).from("nvidia-cudla", "libcudla").header("cudla.h"),
+
+    cublas,
+    cublas.part("cublasLt").header("cublasLt.h").helpers("nvrtc"),
+    cublas.part("nvblas"),
+    cufft,
+    cufft.part("cufftw"),
+    library("curand").toolkit("10.2 10.3.1 10.4").from("nvidia-curand", "libcurand")
+        .header("curand.h").macros("curand.h CURAND_VER_"),
+    cusolver,
+    cusolver.part("cusolverMg"),
+    library("cusparse").toolkit("11 12 12.6").from("nvidia-cusparse", "libcusparse")
+        .header("cusparse.h").macros("cusparse.h CUSPARSE_VER_"),
+    npp,
+    npp.part("nppial"), npp.part("nppicc"), npp.part("nppidei"), npp.part("nppif"),
+    npp.part("nppig"), npp.part("nppim"), npp.part("nppist"), npp.part("nppisu"),
+    npp.part("nppitc"), npp.part("npps"),
+    library("nvjpeg").toolkit("11 12 13").from("nvidia-nvjpeg", "libnvjpeg")
+        .header("nvjpeg.h").macros("nvjpeg.h NVJPEG_VER_"),
+
+    cudnn,
+    cudnn_part("cudnn_graph"), cudnn_part("cudnn_ops"), cudnn_part("cudnn_cnn"),
+    cudnn_part("cudnn_adv"), cudnn_part("cudnn_heuristic"),
+    cudnn_part("cudnn_engines_precompiled"), cudnn_part("cudnn_engines_runtime_compiled"),
+    cudnn_part("cudnn_engines_tensor_ir").with(Entry::added_later),
+    cudnn_part("cudnn_ext").with(Entry::added_later),
+    cudnn_part("cudnn_ops_infer"), cudnn_part("cudnn_ops_train"), cudnn_part("cudnn_cnn_infer"),
+    cudnn_part("cudnn_cnn_train"), cudnn_part("cudnn_adv_infer"), cudnn_part("cudnn_adv_train"),
+    library("nccl").from("nvidia-nccl", "nccl").header("nccl.h").macros("nccl.h NCCL_")
+        .helpers("nvml").home("NCCL_HOME"),
+    library("nvshmem_host").from("nvidia-nvshmem", "libnvshmem3").home("NVSHMEM_HOME"),
+    library("cublasmp").from("nvidia-cublasmp", "libcublasmp").header("cublasmp.h"),
+    library("cufftMp").from("nvidia-cufftmp", "libcufftmp").header("cufftMp.h"),
+    library("cusolverMp").from("nvidia-cusolvermp", "libcusolvermp").header("cusolverMp.h"),
+    library("cusparseLt").from("nvidia-cusparselt", "cusparselt").header("cusparseLt.h"),
+    library("cudss").from("nvidia-cudss", "libcudss").header("cudss.h"),
+    library("mathdx").from("nvidia-libmathdx", "libmathdx").header("libmathdx.h").helpers("nvrtc"),
+    cutensor,
+    cutensor.part("cutensorMg"),
+    cutensor.part("cutensorMp"),
+    library("cudensitymat").from("cudensitymat", "cudensitymat").header("cudensitymat.h"),
+    library("cupauliprop").from("cupauliprop", "cupauliprop").header("cupauliprop.h"),
+    library("custabilizer").from("custabilizer", "custabilizer").header("custabilizer.h"),
+    library("custatevec").from("custatevec", "custatevec").header("custatevec.h"),
+    library("cutensornet").from("cutensornet", "cutensornet").header("cutensornet.h"),
+    library("nvpl_fftw").with(Entry::needs_no_driver).from("nvpl-fft", "libnvpl-fft0"),
+    tensorrt,
+    tensorrt.part("nvinfer_plugin"),
+    tensorrt.part("nvonnxparser"),
+
+    // The runtime's headers are compiled into kernels, so they follow the compiler.
+    headers("cudart", "cuda_runtime.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")
+        .follows("nvrtc cudart"),
+    headers("cuda", "cuda.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")
+        .follows("nvrtc cudart"),
+    headers("crt", "crt/host_defines.h").toolkit().from("nvidia-cuda-crt", "cuda-crt")
+        .follows(compiler),
+    headers("nvcc", "fatbinary_section.h").toolkit().from("nvidia-cuda-nvcc", "cuda-nvcc")
+        .follows(compiler),
+    headers("cccl", "cuda/std/version").with(Entry::in_toolkit)
+        .from("nvidia-cuda-cccl", "cuda-cccl").follows(compiler),
+    headers("profiler", "cuda_profiler_api.h").toolkit()
+        .from("nvidia-cuda-profiler-api", "cuda-profiler-api").follows("cudart"),
+    headers("nvml", "nvml.h").toolkit().from("nvidia-nvml-dev", "cuda-nvml-dev"),
+    headers("npp", "npp.h").toolkit("11 12 13").from("nvidia-npp", "libnpp")
+        .macros("npp.h NPP_VER_").follows("nppc"),
+    headers("nvshmem", "nvshmem.h").from("nvidia-nvshmem", "libnvshmem-dev")
+        .follows("nvshmem_host"),
+    headers("cutlass", "cutlass/cutlass.h").from("nvidia-cutlass", "cutlass").home("CUTLASS_PATH"),
+    headers("cute", "cute/tensor.hpp").from("nvidia-cutlass", "cutlass").follows("cutlass"),
+
+    bitcode("libdevice", "libdevice.10.bc").toolkit().from("nvidia-nvvm", "cuda-nvvm")
+        .follows("nvvm nvrtc"),
+    bitcode("nccl_device", "libnccl_device.bc").from("nvidia-nccl", "nccl").follows("nccl"),
+    bitcode("nvshmem_device", "libnvshmem_device.bc").from("nvidia-nvshmem", "libnvshmem-static")
+        .follows("nvshmem_host"),
+
+    archive("cudadevrt", "libcudadevrt.a").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")
+        .follows(compiler),
+    archive("cudart_static", "libcudart_static.a").toolkit()
+        .from("nvidia-cuda-runtime", "cuda-cudart").follows(compiler),
+    archive("cufft_static", "libcufft_static.a").toolkit("10 11 12").from("", "libcufft")
+        .macros("cufft.h CUFFT_VER_").follows("cufft"),
+
+    nvcc_tool("nvcc"), nvcc_tool("ptxas"), nvcc_tool("fatbinary"), nvcc_tool("bin2c"),
+    nvcc_tool("nvlink"),
+    tool("nvdisasm", "nvidia-cuda-nvdisasm", "cuda-nvdisasm"),
+    tool("cuobjdump", "nvidia-cuda-cuobjdump", "cuda-cuobjdump"),
+    tool("nvprune", "", "cuda-nvprune"),
+    tool("nvprof", "", "cuda-nvprof"),
+    tool("cuda-gdb", "", "cuda-gdb"),
+    tool("cuda-gdbserver", "", "cuda-gdb"),
+    tool("compute-sanitizer", "nvidia-cuda-sanitizer-api", "cuda-sanitizer-api"),
+    program("nsys").from("", "nsight-systems"),
+    program("nsight-sys").from("", "nsight-systems"),
+    program("ncu").from("", "nsight-compute"),
+    program("nsight-compute").from("", "nsight-compute"),
+};
+// clang-format on
+
+constexpr std::size_t count_entries() {
+  std::size_t count = 0;
+  for (const Row& row : rows) count += row.entry().header.empty() ? 1 : 2;
+  return count;
+}
+
+/// A library's headers get an entry of their own, under the same name.
+constexpr std::array<Entry, count_entries()> with_header_entries() {
+  std::array<Entry, count_entries()> entries{};
+  std::size_t count = 0;
+  for (const Row& row : rows) entries[count++] = row.entry();
+  for (const Row& row : rows) {
+    if (row.entry().header.empty()) continue;
+    Entry& entry = entries[count++];
+    entry = row.follows(row.entry().name).family("").companions("").helpers("").header("").entry();
+    entry.kind = Kind::headers;
+    entry.file = row.entry().header;
+  }
+  return entries;
+}
+
+constexpr auto all_entries = with_header_entries();
+
+}  // namespace
+
+Entries entries() { return {all_entries.data(), all_entries.data() + all_entries.size()}; }
+
+}  // namespace softcu::catalog

@@ -1,0 +1,111 @@
+// A candidate's version, CUDA major and source, each from the best evidence that there is.
+#include "discover/inspect.hpp"
+#include "discover/toolkit.hpp"
+#include "os/path.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using base::Version;
+using catalog::Entry;
+using catalog::Kind;
+
+/// What the soname says of the version.
+Version soname_number(const Candidate& candidate) {
+  const catalog::LibraryName name = catalog::parse_library_name(candidate.soname);
+  if (name.entry == nullptr || !catalog::soname_has_version(*name.entry) ||
+      name.entry->is(Entry::in_driver)) {
+    return {};
+  }
+  // All of CUDA 11 has libcudart.so.11.0 and libnvrtc.so.11.2.
+  return name.entry->name == "nvrtc-builtins" ? name.number : name.number.first(1);
+}
+
+/// Toolkits and conda link the soname to a file with the whole version in its name.
+Version version_in_file_name(const Candidate& candidate, std::string_view real_path) {
+  const Entry& entry = *candidate.entry;
+  const Version number = catalog::parse_library_name(os::file_name(real_path)).number;
+  // A driver's version starts with its branch; WSL and Jetson have only libcuda.so.1.1.
+  if (entry.is(Entry::in_driver)) return number[0] >= 100 ? number : Version();
+  return number.size() >= 3 && !entry.is(Entry::file_hides_version) ? number : Version();
+}
+
+Version version_in_installation(const Candidate& candidate, Installation& installation) {
+  const Entry& entry = *candidate.entry;
+  const Version number = soname_number(candidate);
+  const auto fits = [&](const Version& version) {
+    return !version.empty() && version.agrees_with(number);
+  };
+  Version version = installation.recorded_version(entry);
+  if (entry.kind == Kind::headers) {
+    // The macros say what the compiler will see, whatever the records claim.
+    const Version macros = header_version(candidate.path, entry);
+    if (version.empty() || !macros.agrees_with(version)) version = macros;
+  }
+  if (fits(version)) return version;
+  if (entry.kind == Kind::library) {
+    version = installation.companion_version(entry, candidate.real_folder);
+    if (fits(version)) return version;
+    if (number.size() > 1) return number;
+  }
+  version = entry.is(Entry::toolkit_versioned) ? installation.release()
+                                               : installation.version_in_headers(entry);
+  return fits(version) ? version : number;
+}
+
+int major_of_needs(const Candidate& candidate) {
+  for (const std::string& soname : candidate.needed) {
+    if (const int major = catalog::major_of(catalog::parse_library_name(soname))) return major;
+  }
+  return 0;
+}
+
+std::string source_of(const Candidate& candidate, const Installation& installation) {
+  const Place& place = *candidate.place;
+  std::string package;
+  if (!candidate.wheel.empty()) {
+    package = cat("wheel ", candidate.wheel);
+  } else if (installation.is_conda()) {
+    package = cat("conda ", installation.root());
+  }
+  if (package.empty()) {
+    const bool is_system = place.via == "system";
+    return is_system ? cat("system ", installation.root()) : place.via;
+  }
+  const bool is_usual_way = place.step == Step::wheels || place.step == Step::conda;
+  return is_usual_way ? package : cat(package, ", through ", place.via);
+}
+
+}  // namespace
+
+void identify(Candidate& candidate, Installation& installation) {
+  const Entry& entry = *candidate.entry;
+  const std::string file =
+      entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
+  candidate.version = version_in_file_name(candidate, os::real_path(file));
+  if (const auto wheel = installation.wheel_of(entry, file, soname_number(candidate))) {
+    candidate.wheel = wheel->name;
+    candidate.cuda_major = wheel->cuda_major;
+    if (!wheel->version.empty()) candidate.version = wheel->version;
+    if (candidate.version.empty()) candidate.version = soname_number(candidate);
+    if (candidate.version.empty() && entry.kind == Kind::headers) {
+      candidate.version = header_version(candidate.path, entry);
+    }
+  } else if (candidate.version.empty() && !entry.is(Entry::in_driver)) {
+    candidate.version = version_in_installation(candidate, installation);
+  }
+  candidate.source = source_of(candidate, installation);
+
+  if (entry.is(Entry::in_driver)) return;
+  int& major = candidate.cuda_major;
+  if (major == 0) major = catalog::major_of(entry, candidate.version);
+  if (major == 0) major = major_of_needs(candidate);
+  // Libraries that are released on their own may be copied into any toolkit.
+  const bool is_per_major = entry.kind == Kind::library && !entry.is(Entry::needs_no_driver);
+  if (major == 0 && (entry.is(Entry::in_toolkit) || (installation.is_conda() && is_per_major))) {
+    major = installation.release()[0];
+  }
+}
+
+}  // namespace softcu::discover

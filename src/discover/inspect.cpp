@@ -1,0 +1,107 @@
+#include "discover/inspect.hpp"
+
+#include "binary/elf.hpp"
+#include "discover/system.hpp"
+#include "os/path.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using catalog::Kind;
+
+void set_flaw(Candidate& candidate, Flaw flaw, std::string text) {
+  candidate.flaw = flaw;
+  candidate.flaw_text = std::move(text);
+}
+
+Flaw flaw_of(binary::Defect defect) {
+  if (defect == binary::Defect::wrong_processor) return Flaw::wrong_processor;
+  return defect == binary::Defect::truncated ? Flaw::truncated : Flaw::damaged;
+}
+
+/// True for a link such as libcublas.so.12 -> libcublas.so.13, which people make to get past a
+/// load error.
+bool is_mislabelled(const Candidate& candidate) {
+  const auto claimed = catalog::parse_library_name(os::file_name(candidate.path));
+  const auto real = catalog::parse_library_name(candidate.soname);
+  if (real.entry != candidate.entry) return true;
+  const bool is_soname = claimed.number.size() > 0 && claimed.number.size() <= real.number.size();
+  return is_soname && claimed.number[0] != real.number[0];
+}
+
+void inspect_library(Candidate& candidate) {
+  binary::Elf elf(candidate.path);
+  candidate.soname = elf.soname().empty() ? os::file_name(candidate.path) : elf.soname();
+  if (elf.defect() != binary::Defect::none) {
+    return set_flaw(candidate, flaw_of(elf.defect()), elf.problem());
+  }
+  if (!elf.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
+  if (!elf.soname().empty() && is_mislabelled(candidate)) {
+    return set_flaw(candidate, Flaw::mislabelled, cat("is really ", elf.soname()));
+  }
+  candidate.needed = elf.needed();
+  candidate.search_path = elf.search_path();
+  // WSL's driver is a thin layer over Windows' own, with no more code than a stub.
+  if (os::file_name(candidate.real_folder) == "stubs" ||
+      (!is_wsl_folder(candidate.path) && elf.is_stub())) {
+    set_flaw(candidate, Flaw::stub, "is a stub, made only for linking");
+  }
+}
+
+void inspect_program(Candidate& candidate) {
+  if (!os::status(candidate.path).executable) {
+    return set_flaw(candidate, Flaw::damaged, "is not executable");
+  }
+  if (os::read_start(candidate.path, 2) == "#!") return;
+  const binary::Elf elf(candidate.path);
+  if (elf.defect() != binary::Defect::none)
+    set_flaw(candidate, flaw_of(elf.defect()), elf.problem());
+}
+
+void inspect_data(Candidate& candidate, const std::string& path) {
+  const os::File file(path);
+  const std::string start = file.read(0, 8);
+  const Kind kind = candidate.entry->kind;
+  const std::string subject =
+      kind == Kind::headers ? cat("has a ", candidate.entry->file, " that ") : "";
+  if (!file.problem().empty()) {
+    set_flaw(candidate, Flaw::damaged, cat(subject, "cannot be read: ", file.problem()));
+  } else if (start.empty()) {
+    set_flaw(candidate, Flaw::damaged, cat(subject, "is an empty file"));
+  } else if (kind == Kind::static_library && start != "!<arch>\n" && start != "!<thin>\n") {
+    set_flaw(candidate, Flaw::damaged, "is no static library");
+  } else if (kind == Kind::bitcode && !base::starts_with(start, "BC\xc0\xde") &&
+             !base::starts_with(start, "\xde\xc0\x17\x0b")) {
+    set_flaw(candidate, Flaw::damaged, "is not LLVM bitcode");
+  }
+}
+
+}  // namespace
+
+void inspect(Candidate& candidate) {
+  switch (candidate.entry->kind) {
+    case Kind::library:
+      return inspect_library(candidate);
+    case Kind::program:
+      return inspect_program(candidate);
+    case Kind::headers:
+      return inspect_data(candidate, os::child(candidate.path, candidate.entry->file));
+    default:
+      return inspect_data(candidate, candidate.path);
+  }
+}
+
+std::string find_missing_import(const Candidate& user, const Candidate& provider) {
+  binary::Elf exporter(provider.path);
+  if (exporter.defect() != binary::Defect::none) return "";
+  for (const binary::Import& import : binary::Elf(user.path).imports()) {
+    const bool is_providers = import.library.empty()
+                                  ? catalog::symbol_owner(import.name) == provider.entry
+                                  : import.library == provider.soname;
+    if (is_providers && !exporter.exports(import.name)) return import.name;
+  }
+  return "";
+}
+
+}  // namespace softcu::discover

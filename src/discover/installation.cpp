@@ -1,0 +1,170 @@
+#include "discover/installation.hpp"
+
+#include "discover/conda.hpp"
+#include "discover/toolkit.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using base::Strings;
+using base::Version;
+using catalog::Entry;
+using catalog::Kind;
+
+std::string subfolders_for(Kind kind, bool in_wheel) {
+  const std::string multiarch = cat(os::processor, "-linux-gnu");
+  switch (kind) {
+    case Kind::headers:
+      return cat("include include/cccl include/", multiarch, " build/include");
+    case Kind::program:
+      return "bin";
+    case Kind::bitcode:
+      return "libdevice nvvm/libdevice lib lib64";
+    default:
+      return in_wheel ? "lib nvvm/lib64" : cat("lib64 lib lib/", multiarch, " build/lib");
+  }
+}
+
+}  // namespace
+
+std::string installation_root(Folders& folders, const std::string& folder) {
+  std::string site_packages = site_packages_above(folders, folder);
+  return site_packages.empty() ? toolkit_root(folder) : site_packages;
+}
+
+Installation::Installation(Folders& folders, std::string root)
+    : folders_(folders),
+      root_(std::move(root)),
+      is_conda_(is_conda_prefix(root_)),
+      prefixes_(toolkit_prefixes(folders, root_)) {
+  // /usr/local/nvidia and /opt/nvidia are no wheels, and have their own places in the search.
+  if (!base::ends_with(root_, "/usr/local") && os::file_name(root_) != "opt") {
+    wheel_prefixes_ = wheel_prefixes(folders, root_);
+  }
+}
+
+const Strings& Installation::folders_for(Kind kind) {
+  std::optional<Strings>& found = folders_by_kind_.at(static_cast<std::size_t>(kind));
+  if (found) return *found;
+  found.emplace();
+  for (const Strings* prefixes : {&prefixes_, &wheel_prefixes_}) {
+    const bool in_wheel = prefixes == &wheel_prefixes_;
+    const std::string subfolders =
+        subfolders_for(kind, in_wheel) + (in_wheel && kind == Kind::headers ? " nvvm/include" : "");
+    for (const std::string& prefix : *prefixes) {
+      const Strings inside = existing_folders(prefix, subfolders);
+      found->insert(found->end(), inside.begin(), inside.end());
+      if (inside.empty() || !in_wheel) found->push_back(prefix);
+    }
+  }
+  return *found;
+}
+
+bool Installation::is_in_wheel(const std::string& path) const {
+  return std::any_of(wheel_prefixes_.begin(), wheel_prefixes_.end(),
+                     [&](const std::string& prefix) { return os::is_within(path, prefix); });
+}
+
+std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::string& path,
+                                            const Version& number) {
+  if (!is_in_wheel(path)) return std::nullopt;
+  const std::string_view relative = std::string_view(path).substr(root_.size() + 1);
+  const int folder_major = Version(
+      base::after(relative, "/cu1").empty() ? "" : cat("1", base::after(relative, "/cu1")))[0];
+  std::vector<Wheel> wheels;
+  for (Wheel& wheel : wheels_for(folders_, root_, entry)) {
+    // From CUDA 13 the toolkit's wheels have no suffix, and share a folder that has it instead.
+    const bool shares_folder = wheel.cuda_major == 0 && entry.is(Entry::in_toolkit);
+    if (shares_folder) wheel.cuda_major = catalog::major_of(entry, wheel.version);
+    const bool is_elsewhere = folder_major == 0
+                                  ? shares_folder
+                                  : wheel.cuda_major != 0 && wheel.cuda_major != folder_major;
+    if (wheel.cuda_major == 0) wheel.cuda_major = folder_major;
+    if (!is_elsewhere && number.first(1).agrees_with(wheel.version)) wheels.push_back(wheel);
+  }
+  if (wheels.size() == 1) return wheels.front();
+  // Wheels for two majors may overwrite each other's file; the size tells whose is there.
+  for (const Wheel& wheel : wheels) {
+    const std::string record = os::read_start(wheel.record, largest_record);
+    if (recorded_size(record, relative) == os::status(path).size) return wheel;
+  }
+  // A frozen application keeps the folders but not the records.
+  return Wheel{"", {}, folder_major, ""};
+}
+
+const std::string& Installation::version_json() {
+  constexpr std::size_t largest = std::size_t{256} << 10U;
+  if (!version_json_) version_json_ = os::read_start(os::child(root_, "version.json"), largest);
+  return *version_json_;
+}
+
+Version Installation::recorded_version(const Entry& entry) {
+  const auto version_of = [&](std::string_view package) {
+    return is_conda_ ? conda_version(folders_, root_, package)
+                     : listed_version(version_json(), package);
+  };
+  Version version = version_of(entry.package);
+  if (!version.empty() || entry.wheel != "nvidia-nvvm") return version;
+  version = version_of("libnvvm");
+  return version.empty() ? version_of("cuda-nvcc") : version;
+}
+
+Version Installation::version_in_headers(const Entry& entry) {
+  if (entry.version_macros.empty() && !entry.is(Entry::toolkit_versioned)) return {};
+  for (const std::string& folder : folders_for(Kind::headers)) {
+    Version version = is_in_wheel(folder) ? Version() : header_version(folder, entry);
+    if (!version.empty()) return version;
+  }
+  return {};
+}
+
+Version Installation::companion_version(const Entry& entry, const std::string& folder) {
+  Version version;
+  for (const LibraryFile& file : folders_.libraries(folder)) {
+    if (file.parsed.entry->name != entry.companions || file.parsed.number.empty()) continue;
+    if (!version.agrees_with(file.parsed.number)) return {};
+    version = file.parsed.number.first(2);
+  }
+  return version;
+}
+
+Version Installation::find_release() {
+  Version version = is_conda_ ? conda_version(folders_, root_, "cuda-version")
+                              : listed_version(version_json(), "cuda");
+  if (version.empty() && is_conda_) version = conda_version(folders_, root_, "cudatoolkit");
+  if (version.empty()) version = version_in_headers(*catalog::named("cudart"));
+  if (!version.empty()) return version.first(2);
+
+  for (const std::string& folder : folders_for(Kind::library)) {
+    if (is_in_wheel(folder)) break;
+    for (const LibraryFile& file : folders_.libraries(folder)) {
+      const Entry& entry = *file.parsed.entry;
+      const bool gives_minor =
+          file.parsed.number.size() >= (entry.name == "nvrtc-builtins" ? 2 : 3);
+      if (!entry.is(Entry::toolkit_versioned) || entry.is(Entry::file_hides_version) ||
+          !gives_minor) {
+        continue;
+      }
+      // A folder with several releases has no release of its own.
+      if (!version.first(2).agrees_with(file.parsed.number)) return {};
+      version = file.parsed.number;
+    }
+  }
+  const std::string real_root = os::real_path(root_);
+  const bool is_named_for_cuda = base::has_text(os::file_name(real_root), "cuda") ||
+                                 os::file_name(os::parent(real_root)) == "cuda";
+  if (version.empty() && is_named_for_cuda && !base::has_text(os::file_name(real_root), "cudnn")) {
+    version = version_in_name(os::file_name(real_root));
+  }
+  return version.first(2);
+}
+
+const Version& Installation::release() {
+  if (!release_) release_ = find_release();
+  return *release_;
+}
+
+}  // namespace softcu::discover

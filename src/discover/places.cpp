@@ -1,0 +1,184 @@
+#include "discover/places.hpp"
+
+#include "binary/elf.hpp"
+#include "discover/conda.hpp"
+#include "discover/system.hpp"
+#include "discover/toolkit.hpp"
+#include "discover/wheels.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using Reach = Place::Reach;
+
+class OrderBuilder {
+ public:
+  OrderBuilder(Folders& folders, const Machine& machine) : folders_(folders), machine_(machine) {}
+
+  SearchOrder build() {
+    for (const std::string& path : machine_.program_paths) {
+      add_given(path, Step::program, "the program's paths");
+    }
+    for (const auto path : list("SOFTCU_PATH")) add_given(path, Step::softcu_path, "SOFTCU_PATH");
+    add_beside_binary();
+    for (const std::string& folder : site_packages_of(folders_, machine_)) {
+      add(folder, Step::wheels, "site-packages");
+    }
+    for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Step::conda, "conda");
+    for (const auto folder : list("LD_LIBRARY_PATH")) {
+      if (base::has_text(folder, handover_folder)) continue;
+      mark_linked(add(os::tidy(folder), Step::library_path, "LD_LIBRARY_PATH"));
+    }
+    add_cuda_variables();
+    add_system();
+    add_last_resorts();
+    return std::move(order_);
+  }
+
+ private:
+  std::vector<std::string_view> list(std::string_view variable) {
+    auto folders = base::split(machine_.environment.get(variable), os::path_list_separator);
+    if (folders.size() > most_listed_folders) {
+      order_.remarks.push_back(cat("only the first ", base::decimal(most_listed_folders),
+                                   " folders of ", variable, " are searched"));
+      folders.resize(most_listed_folders);
+    }
+    return folders;
+  }
+
+  /// Null if it is no folder. A relative path is none, as it would search the working directory.
+  Place* add(const std::string& folder, Step step, std::string_view via,
+             Reach reach = Reach::installation) {
+    const os::FileStatus status = os::is_absolute(folder) ? os::status(folder) : os::FileStatus();
+    if (status.kind != os::FileStatus::Kind::folder) return nullptr;
+    for (std::size_t index = 0; index < ids_.size(); ++index) {
+      Place& known = order_.places[index];
+      if (ids_[index] == status.id &&
+          (known.reach == reach || known.reach == Reach::installation)) {
+        return &known;
+      }
+    }
+    if (order_.places.empty() || step != Step::system || order_.places.back().step != step) ++rank_;
+    ids_.push_back(status.id);
+    Place& place = order_.places.emplace_back();
+    place.folder = folder;
+    place.step = step;
+    place.via = via;
+    place.rank = rank_;
+    place.reach = reach;
+    return &place;
+  }
+
+  void add_toolkits(const std::string& root, Step step, std::string_view via, int preference = 0) {
+    base::Strings roots = hpc_sdk_toolkits(folders_, root);
+    if (roots.empty()) roots.push_back(root);
+    for (const std::string& toolkit : roots) prefer(add(toolkit, step, via), preference);
+  }
+
+  /// A path that someone set on purpose, so that ignoring it deserves a remark.
+  void add_given(std::string_view value, Step step, std::string_view via) {
+    std::string path = clean_path(value);
+    if (path.empty()) return;
+    if (os::is_absolute(path) && os::is_file(path)) path = os::parent(path);
+    if (os::is_absolute(path) && os::is_folder(path)) {
+      add_toolkits(path, step, via);
+    } else {
+      order_.remarks.push_back(cat(via, " names ", path, ", which ",
+                                   os::is_absolute(path) ? "is no folder" : "is not absolute"));
+    }
+  }
+
+  static void prefer(Place* place, int preference) {
+    if (place != nullptr) place->preference = std::max(place->preference, preference);
+  }
+
+  static void mark_linked(Place* place) {
+    if (place != nullptr) place->linker_looks_here = true;
+  }
+
+  void add_beside_binary() {
+    if (machine_.binary.empty()) return;
+    const std::string folder = os::parent(machine_.binary);
+    add(folder, Step::beside_binary, "beside the binary", Reach::folder);
+    // PyInstaller's bundle
+    add(os::child(folder, "_internal"), Step::beside_binary, "beside the binary");
+    const binary::Elf elf(machine_.binary);
+    for (const std::string& entry : elf.search_path()) {
+      if (!os::is_absolute(entry) || order_.places.size() > most_listed_folders) continue;
+      mark_linked(add(base::has_text(entry, "/..") ? os::real_path(entry) : os::tidy(entry),
+                      Step::beside_binary, "RUNPATH"));
+    }
+  }
+
+  void add_cuda_variables() {
+    std::vector<std::string_view> variables = {"CUDA_PATH", "CUDA_HOME"};
+    for (const catalog::Entry& entry : catalog::entries()) {
+      if (!entry.home_variable.empty()) base::add_once(variables, entry.home_variable);
+    }
+    for (const std::string_view variable : variables) {
+      add_given(machine_.environment.get(variable), Step::cuda_variable, variable);
+    }
+  }
+
+  void add_system() {
+    enum Preference { none, cached, default_link, on_path };
+    for (const std::string& folder : cached_folders(machine_)) {
+      Place* place = add(folder, Step::system, "system");
+      mark_linked(place);
+      prefer(place, cached);
+    }
+    for (const std::string& folder : default_linker_folders(machine_)) {
+      mark_linked(add(folder, Step::system, "system"));
+    }
+    for (const std::string& folder : driver_folders(machine_)) add(folder, Step::system, "system");
+    add_toolkits(toolkit_on_path(machine_), Step::system, "system", on_path);
+    for (const std::string& root : well_known_toolkits(folders_, machine_)) {
+      add_toolkits(root, Step::system, "system",
+                   os::file_name(root) == "cuda" ? default_link : none);
+    }
+    for (const auto folder : list("PATH"))
+      add(os::tidy(folder), Step::system, "PATH", Reach::programs);
+  }
+
+  /// The binary, and a library that is loaded or named by an override, each bring the rest of their
+  /// installation.
+  void add_last_resorts() {
+    add(os::parent(machine_.binary), Step::last_resort, "beside the binary");
+    for (const std::string& path : machine_.loaded) {
+      if (catalog::parse_library_name(os::file_name(path)).entry == nullptr) continue;
+      add(os::parent(path), Step::last_resort, "already loaded");
+    }
+    for (const auto& [variable, value] : machine_.environment.starting_with("SOFTCU_")) {
+      if (!base::ends_with(variable, "_PATH") || variable == "SOFTCU_PATH") continue;
+      const std::string path = clean_path(value);
+      add(os::is_file(path) ? os::parent(path) : path, Step::last_resort, variable);
+    }
+  }
+
+  Folders& folders_;
+  const Machine& machine_;
+  SearchOrder order_;
+  std::vector<os::FileId> ids_;
+  int rank_ = 0;
+};
+
+}  // namespace
+
+SearchOrder search_order(Folders& folders, const Machine& machine) {
+  return OrderBuilder(folders, machine).build();
+}
+
+std::string clean_path(std::string_view value) {
+  value = base::trim(value);
+  if (value.size() >= 2 && value.front() == value.back() &&
+      base::has_text("\"'", value.substr(0, 1))) {
+    value = value.substr(1, value.size() - 2);
+  }
+  std::string path = os::tidy(value);
+  return path.empty() && !value.empty() ? "." : path;
+}
+
+}  // namespace softcu::discover

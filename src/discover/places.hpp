@@ -1,0 +1,29 @@
+// The search order.
+#pragma once
+
+#include <deque>
+
+#include "discover/folders.hpp"
+#include "discover/inventory.hpp"
+#include "discover/machine.hpp"
+
+namespace softcu::discover {
+
+/// Of the folders in one variable; real ones have a few dozen.
+constexpr std::size_t most_listed_folders = 500;
+
+/// In the path of the folders that `softcu run` makes. They only echo an earlier search, so the
+/// next one skips them.
+constexpr std::string_view handover_folder = "/softcu/links/";
+
+struct SearchOrder {
+  std::deque<Place> places;  ///< Best first
+  base::Strings remarks;
+};
+
+SearchOrder search_order(Folders& folders, const Machine& machine);
+
+/// A path from a variable, without the blanks, quotes and trailing slash that people leave on it.
+std::string clean_path(std::string_view value);
+
+}  // namespace softcu::discover

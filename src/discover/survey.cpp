@@ -1,0 +1,264 @@
+#include "discover/survey.hpp"
+
+#include "discover/inspect.hpp"
+#include "discover/system.hpp"
+#include "os/path.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::Strings;
+using catalog::Entry;
+using catalog::Kind;
+
+/// For one component; a cluster with every release installed has a few dozen.
+constexpr std::size_t most_candidates = 256;
+
+}  // namespace
+
+Survey::Survey(Machine machine)
+    : machine_(std::move(machine)), order_(search_order(folders_, machine_)) {
+  for (const std::string& path : machine_.loaded) {
+    if (catalog::parse_library_name(os::file_name(path)).entry != nullptr) {
+      loaded_files_.emplace_back(path, os::status(path).id);
+    }
+  }
+}
+
+Installation& Survey::installation_at(const std::string& root) {
+  for (Installation& installation : installations_) {
+    if (installation.root() == root) return installation;
+  }
+  return installations_.emplace_back(folders_, root);
+}
+
+Installation& Survey::installation_of(Place& place) {
+  Installation& installation = installation_at(installation_root(folders_, place.folder));
+  if (place.root.empty()) place.root = os::real_path(installation.root());
+  return installation;
+}
+
+Place& Survey::extra_place(const std::string& folder, Step step, std::string via) {
+  Place& place = extra_places_.emplace_back();
+  place.folder = folder;
+  place.step = step;
+  place.via = std::move(via);
+  place.rank = step == Step::override_variable ? 0 : static_cast<int>(order_.places.size()) + 1;
+  return place;
+}
+
+Strings Survey::folders_of(Place& place, Kind kind) {
+  if (place.reach == Place::Reach::programs) {
+    return kind == Kind::program ? Strings{place.folder} : Strings();
+  }
+  Strings folders = {place.folder};
+  Installation& installation =
+      place.reach == Place::Reach::folder ? installation_at(place.folder) : installation_of(place);
+  for (const std::string& folder : installation.folders_for(kind)) base::add_once(folders, folder);
+  return folders;
+}
+
+void Survey::add(Place& place, const Entry& entry, const std::string& path, Candidates& found) {
+  if (found.size() >= most_candidates) return;
+  const std::string file = entry.kind == Kind::headers ? os::child(path, entry.file) : path;
+  const os::FileStatus status = os::status(file);
+  const bool exists = status.kind != os::FileStatus::Kind::missing;
+  if (!exists && entry.kind != Kind::library) return;
+  for (const Candidate* known : found) {
+    // A name that lies about a sound file must not hide its true name.
+    const bool is_mislabelled = known->flaw == Flaw::mislabelled;
+    if (known->path == path || (exists && known->id == status.id && !is_mislabelled)) return;
+  }
+  Candidate& candidate = store_.emplace_back();
+  candidate.entry = &entry;
+  candidate.place = &place;
+  candidate.path = path;
+  candidate.id = status.id;
+  candidate.real_folder = os::parent(exists ? os::real_path(file) : file);
+  inspect(candidate);
+  for (const auto& [loaded_path, id] : loaded_files_) {
+    candidate.loaded |= loaded_path == path || (exists && id == status.id);
+  }
+  // The process has its copy, whatever has become of the file since.
+  if (candidate.loaded && candidate.flaw != Flaw::stub) candidate.flaw = Flaw::none;
+  for (const auto& [broken_path, reason] : machine_.broken) {
+    if (broken_path != path) continue;
+    candidate.flaw = Flaw::unloadable;
+    candidate.flaw_text = base::cat("would not load: ", reason);
+  }
+  // A link such as /usr/bin/ptxas takes its version from the toolkit that it leads to.
+  Installation* installation = &installation_of(place);
+  if (entry.kind == Kind::program && !os::is_within(candidate.real_folder, place.root) &&
+      !installation->wheel_of(entry, path, {})) {
+    installation = &installation_at(installation_root(folders_, candidate.real_folder));
+  }
+  identify(candidate, *installation);
+  found.push_back(&candidate);
+}
+
+void Survey::collect(Place& place, const Entry& entry, Candidates& found) {
+  for (const std::string& folder : folders_of(place, entry.kind)) {
+    if (entry.kind != Kind::library) {
+      add(place, entry, entry.kind == Kind::headers ? folder : os::child(folder, entry.file),
+          found);
+      continue;
+    }
+    for (const LibraryFile& file : folders_.libraries(folder)) {
+      if (file.parsed.entry == &entry) add(place, entry, os::child(folder, file.name), found);
+    }
+  }
+}
+
+void Survey::collect_override(const Entry& entry, const std::string& path, Candidates& found) {
+  const os::FileStatus::Kind kind = os::status(path).kind;
+  if (!os::is_absolute(path) || kind == os::FileStatus::Kind::missing) return;
+  const bool is_folder = kind == os::FileStatus::Kind::folder;
+  Place& place = extra_place(is_folder ? path : os::parent(path), Step::override_variable,
+                             catalog::override_variable(entry));
+  if (is_folder || entry.kind == Kind::headers) {
+    place.reach = Place::Reach::folder;
+    collect(place, entry, found);
+  } else {
+    add(place, entry, path, found);
+  }
+}
+
+const Candidates& Survey::candidates(const Entry& entry) {
+  for (const auto& [known, found] : by_entry_) {
+    if (known == &entry) return found;
+  }
+  Candidates found;
+  if (const std::string path = override_of(entry); !path.empty()) {
+    collect_override(entry, path, found);
+  } else {
+    for (Place& place : order_.places) collect(place, entry, found);
+    for (const auto& [loaded_path, id] : loaded_files_) {
+      if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
+      add(extra_place(os::parent(loaded_path), Step::last_resort, "already loaded"), entry,
+          loaded_path, found);
+    }
+  }
+  return by_entry_.emplace_back(&entry, std::move(found)).second;
+}
+
+Candidates Survey::providers(const Candidate& user, const Entry& entry) {
+  Candidates found = candidates(entry);
+  if (!override_of(entry).empty()) return found;
+  Strings folders = user.search_path;
+  folders.push_back(os::parent(user.path));
+  folders.push_back(user.real_folder);
+  for (const std::string& folder : folders) {
+    if (!os::is_absolute(folder)) continue;
+    for (const LibraryFile& file : folders_.libraries(folder)) {
+      if (file.parsed.entry != &entry) continue;
+      const std::string path = os::child(folder, file.name);
+      const os::FileId id = os::status(path).id;
+      // Each file is one candidate, also when several libraries lead to it.
+      const auto known = std::find_if(store_.begin(), store_.end(), [&](const Candidate& other) {
+        return other.entry == &entry && (other.path == path || other.id == id);
+      });
+      if (known != store_.end()) {
+        base::add_once<const Candidate*>(found, &*known);
+        continue;
+      }
+      const std::string real = os::real_path(folder);
+      add(extra_place(real, Step::last_resort, base::cat("the search path of ", user.entry->name)),
+          entry, os::child(real, file.name), found);
+    }
+  }
+  return found;
+}
+
+const std::string& Survey::missing_import(const Candidate& user, const Candidate& provider) {
+  for (const ImportCheck& check : import_checks_) {
+    if (check.user == &user && check.provider == &provider) return check.missing;
+  }
+  import_checks_.push_back({&user, &provider, find_missing_import(user, provider)});
+  return import_checks_.back().missing;
+}
+
+const Candidates& Survey::loaded() {
+  if (loaded_) return *loaded_;
+  Candidates found;
+  for (const auto& [path, id] : loaded_files_) {
+    const Entry& entry = *catalog::parse_library_name(os::file_name(path)).entry;
+    for (const Candidate* candidate : candidates(entry)) {
+      if (candidate->loaded) base::add_once(found, candidate);
+    }
+  }
+  return loaded_.emplace(std::move(found));
+}
+
+void Survey::add_holdings(Place& place) {
+  for (const std::string& folder : folders_of(place, Kind::library)) {
+    for (const LibraryFile& file : folders_.libraries(folder)) {
+      const Entry& entry = *file.parsed.entry;
+      if (entry.is(Entry::in_driver)) continue;
+      Installation& installation = installation_of(place);
+      int major = file.parsed.number.empty() ? 0 : catalog::major_of(file.parsed);
+      if (major == 0) {
+        const auto wheel = installation.wheel_of(entry, os::child(folder, file.name), {});
+        const bool has_release = !wheel && entry.is(Entry::in_toolkit);
+        major = wheel ? wheel->cuda_major : has_release ? installation.release()[0] : 0;
+      }
+      if (major == 0) continue;
+      auto holding = std::find_if(holdings_->begin(), holdings_->end(), [&](const Holding& known) {
+        return known.place == &place && known.cuda_major == major;
+      });
+      if (holding == holdings_->end()) {
+        holding = holdings_->insert(holding, {&place, major, installation.release(), {}});
+      }
+      base::add_once(holding->libraries, &entry);
+    }
+  }
+}
+
+const std::vector<Holding>& Survey::holdings() {
+  if (holdings_) return *holdings_;
+  holdings_.emplace();
+  for (Place& place : order_.places) add_holdings(place);
+  return *holdings_;
+}
+
+const base::Version& Survey::module_version() {
+  if (!module_version_) module_version_ = read_module_version(machine_);
+  return *module_version_;
+}
+
+Strings Survey::gpu_models() { return read_gpu_models(machine_); }
+
+base::Version Survey::ask_driver(const Candidate& driver) {
+  return machine_.ask_driver != nullptr ? machine_.ask_driver(driver.path) : base::Version();
+}
+
+std::string Survey::override_of(const Entry& entry) {
+  return clean_path(machine_.environment.get(catalog::override_variable(entry)));
+}
+
+std::vector<const Entry*> Survey::overridden() {
+  std::vector<const Entry*> entries;
+  if (machine_.environment.starting_with("SOFTCU_").empty()) return entries;
+  for (const Entry& entry : catalog::entries()) {
+    if (!override_of(entry).empty()) entries.push_back(&entry);
+  }
+  return entries;
+}
+
+std::string Survey::listed_wheel(const Entry& entry, int cuda_major) {
+  for (const Place& place : order_.places) {
+    if (place.step != Step::wheels) continue;
+    for (const Wheel& wheel : wheels_for(folders_, place.folder, entry)) {
+      const int major =
+          wheel.cuda_major != 0 ? wheel.cuda_major : catalog::major_of(entry, wheel.version);
+      const std::string record = os::read_start(wheel.record, largest_record);
+      const std::string file = base::cat(entry.kind == Kind::library ? "/lib" : "/", entry.file,
+                                         entry.kind == Kind::library ? ".so" : ",");
+      if ((cuda_major == 0 || major == cuda_major) && base::has_text(record, file)) {
+        return base::cat(wheel.name, "==", wheel.version.text());
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace softcu::discover

@@ -1,0 +1,87 @@
+#include "discover/system.hpp"
+
+#include "binary/linker_cache.hpp"
+#include "catalog/catalog.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using base::Strings;
+
+constexpr std::size_t small_file = 4096;
+
+/// "*" stands for the processor's folder, such as x86_64-linux-gnu.
+Strings under_root(const Machine& machine, std::string_view folders) {
+  Strings found;
+  for (const std::string_view folder : base::split(folders, ' ')) {
+    found.push_back(machine.root +
+                    base::replace_all(folder, "*", cat(os::processor, "-linux-gnu")));
+  }
+  return found;
+}
+
+/// "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  550.90.07  Release Build ..."
+base::Version version_in_banner(std::string_view banner) {
+  for (const std::string_view word : base::split(banner.substr(0, banner.find('\n')), ' ')) {
+    base::Version version(word);
+    if (version.size() >= 2) return version;
+  }
+  return {};
+}
+
+}  // namespace
+
+Strings cached_folders(const Machine& machine) {
+  const std::string cache =
+      os::read_start(machine.root + "/etc/ld.so.cache", binary::largest_linker_cache);
+  constexpr std::size_t most_folders = 500;
+  Strings folders;
+  Strings driver_first;
+  for (const std::string_view path : binary::linker_cache_paths(cache)) {
+    const catalog::Entry* entry = catalog::parse_library_name(os::file_name(path)).entry;
+    if (entry == nullptr || folders.size() >= most_folders) continue;
+    const std::string folder = machine.root + os::parent(path);
+    base::add_once(folders, folder);
+    if (entry->name == "cuda") base::add_once(driver_first, folder);
+  }
+  // The cache is sorted by name, so the order that matters most would otherwise be lost.
+  for (const std::string& folder : folders) base::add_once(driver_first, folder);
+  return driver_first;
+}
+
+Strings default_linker_folders(const Machine& machine) {
+  return under_root(machine, "/usr/lib/* /lib/* /usr/lib64 /lib64 /usr/lib /lib");
+}
+
+Strings driver_folders(const Machine& machine) {
+  return under_root(machine,
+                    "/usr/lib/wsl/lib /usr/local/nvidia/lib64 /usr/local/nvidia/lib "
+                    "/run/opengl-driver/lib /usr/lib/*/nvidia/current /usr/lib/*/nvidia "
+                    "/usr/lib/*/tegra /usr/lib64/nvidia /.singularity.d/libs");
+}
+
+bool is_wsl_folder(std::string_view folder) { return base::has_text(folder, "/usr/lib/wsl/"); }
+
+base::Version read_module_version(const Machine& machine) {
+  base::Version version =
+      version_in_banner(os::read_start(machine.root + "/proc/driver/nvidia/version", small_file));
+  if (!version.empty()) return version;
+  return base::Version(os::read_start(machine.root + "/sys/module/nvidia/version", small_file));
+}
+
+Strings read_gpu_models(const Machine& machine) {
+  const std::string folder = machine.root + "/proc/driver/nvidia/gpus";
+  Strings models;
+  for (const std::string& gpu : os::list_folder(folder)) {
+    const std::string facts = os::read_start(cat(folder, "/", gpu, "/information"), small_file);
+    const std::string_view model = base::after(facts, "Model:");
+    if (!model.empty()) models.emplace_back(base::trim(model.substr(0, model.find('\n'))));
+  }
+  return models;
+}
+
+}  // namespace softcu::discover

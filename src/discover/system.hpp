@@ -1,0 +1,25 @@
+// What the operating system provides: the linker's folders, and the driver.
+#pragma once
+
+#include "discover/machine.hpp"
+
+namespace softcu::discover {
+
+/// The folders in which the linker's cache has a known library, in the cache's order.
+base::Strings cached_folders(const Machine& machine);
+
+base::Strings default_linker_folders(const Machine& machine);
+
+/// Where platforms put the driver without telling the linker.
+base::Strings driver_folders(const Machine& machine);
+
+/// Under WSL, only the driver that Windows provides can reach the GPU.
+bool is_wsl_folder(std::string_view folder);
+
+/// Empty if the module is not loaded.
+base::Version read_module_version(const Machine& machine);
+
+/// This can wake a sleeping GPU, so it is only for when the answer matters.
+base::Strings read_gpu_models(const Machine& machine);
+
+}  // namespace softcu::discover

@@ -1,0 +1,164 @@
+#include "discover/toolkit.hpp"
+
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::cat;
+using base::Strings;
+using base::Version;
+
+/// The macros stand just after the licence.
+constexpr std::size_t header_start = 8192;
+constexpr std::size_t driver_header_start = 16384;
+
+bool drop_suffix(std::string& folder, std::string_view names) {
+  for (const std::string_view name : base::split(names, ' ')) {
+    if (!base::ends_with(folder, cat("/", name))) continue;
+    folder.resize(std::max<std::size_t>(folder.size() - name.size() - 1, 1));
+    return true;
+  }
+  return false;
+}
+
+std::string macro_value(std::string_view header, std::string_view name) {
+  return Version(base::trim(base::after(header, cat("#define ", name, " ")).substr(0, 40))).text();
+}
+
+Version cuda_number_macro(const std::string& header, std::size_t limit, std::string_view name) {
+  const auto number = base::parse_decimal(macro_value(os::read_start(header, limit), name));
+  return number ? Version::from_cuda_number(static_cast<unsigned>(*number)) : Version();
+}
+
+void append(Strings& list, const Strings& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+/// The children that are named by a version, newest first.
+Strings versioned_children(Folders& folders, const std::string& folder, std::string_view start) {
+  constexpr std::size_t most = 200;
+  Strings found;
+  for (const std::string& name : folders.names(folder, start)) {
+    if (!version_in_name(name).empty() && found.size() < most)
+      found.push_back(os::child(folder, name));
+  }
+  base::sort_stably(found, [](const std::string& first, const std::string& second) {
+    return version_in_name(os::file_name(second)) < version_in_name(os::file_name(first));
+  });
+  return found;
+}
+
+}  // namespace
+
+std::string toolkit_root(const std::string& folder) {
+  std::string root = folder;
+  drop_suffix(root, cat(os::processor, "-linux-gnu"));
+  drop_suffix(root, "lib64 lib bin include libdevice");
+  drop_suffix(root, "nvvm extras/CUPTI");
+  if (os::file_name(os::parent(root)) == "targets") root = os::parent(os::parent(root));
+  // Debian spreads its toolkit over /usr.
+  if (base::ends_with(root, "/usr/lib/nvidia-cuda-toolkit") ||
+      base::ends_with(root, "/usr/lib/cuda")) {
+    return os::parent(os::parent(root));
+  }
+  // The linker's cache says /lib where that is a link to /usr/lib.
+  const os::FileStatus merged = os::status(os::child(root, "usr/lib"));
+  if (merged.kind == os::FileStatus::Kind::folder &&
+      merged.id == os::status(os::child(root, "lib")).id) {
+    return os::child(root, "usr");
+  }
+  // The HPC SDK keeps RELEASE/math_libs/12.5 beside RELEASE/cuda/12.5.
+  std::string toolkit = base::replace_all(root, "/math_libs/", "/cuda/");
+  return toolkit != root && os::is_folder(toolkit) ? toolkit : root;
+}
+
+Strings toolkit_prefixes(Folders& folders, const std::string& root) {
+  Strings prefixes = {root};
+  if (os::file_name(os::parent(root)) == "cuda") {
+    const std::string release = os::parent(os::parent(root));
+    const std::string_view version = os::file_name(root);
+    for (const std::string& sibling :
+         {cat(release, "/math_libs/", version), cat(release, "/comm_libs/", version, "/nccl"),
+          cat(release, "/comm_libs/", version, "/nvshmem")}) {
+      if (os::is_folder(sibling)) prefixes.push_back(sibling);
+    }
+  }
+  for (const std::string& prefix : Strings(prefixes)) {
+    append(prefixes, existing_folders(os::child(prefix, "targets"), os::toolkit_targets));
+  }
+  append(prefixes, existing_folders(root, "nvvm extras/CUPTI compute-sanitizer"));
+  if (os::file_name(root) != "usr") return prefixes;
+
+  append(prefixes, existing_folders(root, "lib/nvidia-cuda-toolkit lib/cuda/nvvm"));
+  // NVIDIA's packages for Debian and Red Hat give some libraries a folder for each CUDA major.
+  const std::string multiarch = cat("lib/", os::processor, "-linux-gnu");
+  for (const std::string& lib : existing_folders(root, cat(multiarch, " lib64 include"))) {
+    for (const std::string& library :
+         existing_folders(lib, "libcutensor libcusparseLt libcudss libcuquantum nvshmem")) {
+      append(prefixes, versioned_children(folders, library, ""));
+    }
+  }
+  append(prefixes, existing_folders(root, "include/nvshmem_13 include/nvshmem_12"));
+  return prefixes;
+}
+
+Strings hpc_sdk_toolkits(Folders& folders, const std::string& release) {
+  if (!os::is_folder(os::child(release, "math_libs"))) return {};
+  return versioned_children(folders, os::child(release, "cuda"), "");
+}
+
+std::string toolkit_on_path(const Machine& machine) {
+  for (const auto folder : base::split(machine.environment.get("PATH"), os::path_list_separator)) {
+    const std::string nvcc = os::child(folder, "nvcc");
+    if (!os::is_absolute(folder) || !os::is_file(nvcc)) continue;
+    // A link in /usr/bin leads to a toolkit; the HPC SDK's launcher lies in RELEASE/compilers/bin.
+    std::string root = toolkit_root(os::parent(os::real_path(nvcc)));
+    drop_suffix(root, "compilers");
+    return root;
+  }
+  return "";
+}
+
+Strings well_known_toolkits(Folders& folders, const Machine& machine) {
+  Strings roots;
+  for (const char* folder : {"/usr/local", "/opt"}) {
+    roots.push_back(cat(machine.root, folder, "/cuda"));
+    append(roots, versioned_children(folders, cat(machine.root, folder), "cuda-"));
+  }
+  const std::string hpc_sdk = cat(machine.root, "/opt/nvidia/hpc_sdk/Linux_", os::processor);
+  append(roots, versioned_children(folders, hpc_sdk, ""));
+  return roots;
+}
+
+Version listed_version(std::string_view version_json, std::string_view package) {
+  if (package.empty()) return {};
+  const std::string key = cat("\"", base::replace_all(package, "-", "_"), "\"");
+  const std::string_view rest = base::after(version_json, key);
+  return Version(base::after(base::after(rest.substr(0, rest.find('}')), "\"version\""), "\""));
+}
+
+Version version_in_name(std::string_view folder_name) {
+  for (const std::string_view word : base::split(folder_name, '-')) {
+    Version version(word);
+    if (!version.empty() && version.text() == word) return version;
+  }
+  return {};
+}
+
+Version header_version(const std::string& folder, const catalog::Entry& entry) {
+  if (entry.is(catalog::Entry::toolkit_versioned)) {
+    Version version =
+        cuda_number_macro(os::child(folder, "cuda_runtime_api.h"), header_start, "CUDART_VERSION");
+    if (!version.empty()) return version;
+    return cuda_number_macro(os::child(folder, "cuda.h"), driver_header_start, "CUDA_VERSION");
+  }
+  const std::vector<std::string_view> words = base::split(entry.version_macros, ' ');
+  if (words.empty()) return {};
+  const std::string header = os::read_start(os::child(folder, words[0]), header_start);
+  const auto part = [&](const char* name) { return macro_value(header, cat(words[1], name)); };
+  return Version(cat(part("MAJOR"), ".", part("MINOR"), ".", part("PATCH"), part("PATCHLEVEL")));
+}
+
+}  // namespace softcu::discover

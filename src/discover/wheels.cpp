@@ -1,0 +1,131 @@
+#include "discover/wheels.hpp"
+
+#include "discover/conda.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using base::Strings;
+
+constexpr std::string_view dist_info = ".dist-info";
+
+int major_in_name(std::string_view name) {
+  return base::Version(
+      base::after(name.substr(std::min(name.rfind("-cu"), name.size())), "-cu"))[0];
+}
+
+bool is_site_packages(Folders& folders, const std::string& folder) {
+  const std::string_view name = os::file_name(folder);
+  if (name == "site-packages" || name == "dist-packages") return true;
+  const Strings names = folders.names(folder);
+  return std::any_of(names.begin(), names.end(),
+                     [](const std::string& child) { return base::ends_with(child, dist_info); });
+}
+
+std::string site_packages_around(const std::string& binary) {
+  constexpr int deepest = 6;
+  std::string folder = binary;
+  for (int depth = 0; depth < deepest; ++depth) {
+    folder = os::parent(folder);
+    const std::string_view name = os::file_name(folder);
+    if (name == "site-packages" || name == "dist-packages") return folder;
+  }
+  return "";
+}
+
+void add_environment(Folders& folders, const std::string& prefix, Strings& found) {
+  if (!os::is_absolute(prefix)) return;
+  const std::string lib = os::child(os::tidy(prefix), "lib");
+  Strings pythons = folders.names(lib, "python3");
+  // Conda links python3.1 to python3.12; the real name is the better one to show.
+  base::sort_stably(pythons, [](const std::string& first, const std::string& second) {
+    return first.size() > second.size();
+  });
+  for (const std::string& python : pythons)
+    found.push_back(base::cat(lib, "/", python, "/site-packages"));
+}
+
+}  // namespace
+
+std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages,
+                              const catalog::Entry& entry) {
+  std::vector<Wheel> wheels;
+  if (entry.wheel.empty()) return wheels;
+  const std::string_view start = entry.wheel.substr(0, entry.wheel.find('-'));
+  for (const std::string& folder : folders.names(site_packages, start)) {
+    if (!base::ends_with(folder, dist_info)) continue;
+    const std::size_t dash = folder.rfind('-', folder.size() - dist_info.size());
+    if (dash == std::string::npos) continue;
+    Wheel wheel;
+    wheel.name = base::replace_all(base::lower(folder.substr(0, dash)), "_", "-");
+    wheel.cuda_major = major_in_name(wheel.name);
+    const int major = wheel.cuda_major != 0 ? wheel.cuda_major : catalog::newest_major;
+    if (wheel.name != catalog::wheel_name(entry, major)) continue;
+    wheel.version = base::Version(std::string_view(folder).substr(dash + 1));
+    wheel.record = base::cat(site_packages, "/", folder, "/RECORD");
+    wheels.push_back(std::move(wheel));
+  }
+  return wheels;
+}
+
+std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file) {
+  const std::string start = base::cat(file, ",");
+  for (const std::string_view line : base::split(record, '\n')) {
+    if (base::starts_with(line, start)) {
+      return base::parse_decimal(base::trim(line.substr(line.rfind(',') + 1)));
+    }
+  }
+  return std::nullopt;
+}
+
+Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
+  constexpr std::size_t most_prefixes = 500;
+  Strings prefixes = existing_folders(site_packages, catalog::wheel_folders);
+  const std::string nvidia = os::child(site_packages, "nvidia");
+  for (const std::string& part : folders.names(nvidia)) {
+    if (prefixes.size() >= most_prefixes) break;
+    if (part[0] == '_') continue;
+    const std::string prefix = os::child(nvidia, part);
+    prefixes.push_back(prefix);
+    if (!base::ends_with(part, "mp")) continue;
+    // The multi-process libraries have a folder for each major, as in nvidia/cublasmp/cu12.
+    for (const std::string& major : folders.names(prefix, "cu")) {
+      prefixes.push_back(os::child(prefix, major));
+    }
+  }
+  return prefixes;
+}
+
+std::string site_packages_above(Folders& folders, const std::string& folder) {
+  constexpr int deepest = 5;
+  std::string above = folder;
+  for (int depth = 0; depth < deepest; ++depth) {
+    above = os::parent(above);
+    for (const std::string_view top : base::split(catalog::wheel_folders, ' ')) {
+      if (os::is_within(folder, os::child(above, top)) && is_site_packages(folders, above)) {
+        return above;
+      }
+    }
+  }
+  return "";
+}
+
+Strings site_packages_of(Folders& folders, const Machine& machine) {
+  if (!machine.python_path.empty()) return machine.python_path;
+  Strings found = {site_packages_around(machine.binary)};
+  for (const auto entry :
+       base::split(machine.environment.get("PYTHONPATH"), os::path_list_separator)) {
+    found.push_back(os::tidy(entry));
+  }
+  const std::string own_prefix = os::parent(os::parent(machine.binary));
+  if (os::is_file(os::child(own_prefix, "pyvenv.cfg"))) add_environment(folders, own_prefix, found);
+  add_environment(folders, std::string(machine.environment.get("VIRTUAL_ENV")), found);
+  // The wheels of a merely activated environment must not outrank the binary's own environment.
+  const Strings conda = conda_prefixes(machine);
+  if (!conda.empty()) add_environment(folders, conda.front(), found);
+  return found;
+}
+
+}  // namespace softcu::discover

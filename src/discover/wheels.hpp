@@ -1,0 +1,37 @@
+// NVIDIA's wheels in a site-packages folder.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "discover/folders.hpp"
+#include "discover/machine.hpp"
+
+namespace softcu::discover {
+
+constexpr std::size_t largest_record = std::size_t{16} << 20U;
+
+struct Wheel {
+  std::string name;  ///< In pip's spelling, such as "nvidia-cublas-cu12"
+  base::Version version;
+  int cuda_major = 0;
+  std::string record;  ///< The path of its list of files
+};
+
+/// The installed wheels that may hold an entry.
+std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages,
+                              const catalog::Entry& entry);
+
+/// The size that a RECORD gives for a file under site-packages.
+std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file);
+
+/// The folders under site-packages that are laid out like a toolkit, with lib, include and bin.
+base::Strings wheel_prefixes(Folders& folders, const std::string& site_packages);
+
+/// The site-packages folder that holds a folder of a wheel; "" if it is not one.
+std::string site_packages_above(Folders& folders, const std::string& folder);
+
+/// The site-packages folders that belong to a process, in the order of Python's own search.
+base::Strings site_packages_of(Folders& folders, const Machine& machine);
+
+}  // namespace softcu::discover

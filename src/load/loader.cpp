@@ -1,0 +1,115 @@
+#include "load/loader.hpp"
+
+#include "os/loader.hpp"
+
+namespace softcu::loading {
+namespace {
+
+using base::cat;
+using resolve::Candidate;
+using resolve::major_text;
+
+std::string key_of(const resolve::Request& request) {
+  // Relinked code passes handles between its parts, so a later pin must not split it.
+  const int pin = request.built_for != 0 ? 0 : request.pinned_major;
+  return cat(request.entry->name, " ", major_text(pin), " ", major_text(request.built_for), " ",
+             request.min_version.text());
+}
+
+std::optional<Library> loaded_before(const std::string& key) {
+  for (const Record* record = notes().newest(); record != nullptr; record = record->older) {
+    if (record->kind != Record::library) continue;
+    const std::vector<std::string_view> fields = record->fields();
+    if (fields[0] != key) continue;
+    const std::vector<std::string_view> warnings = base::split(fields[6], '\n');
+    return Library{{std::string(fields[1]), std::string(fields[2]), std::string(fields[3]),
+                    base::Version(fields[4])[0], std::string(fields[5]),
+                    base::Strings(warnings.begin(), warnings.end())},
+                   record->handle};
+  }
+  return std::nullopt;
+}
+
+void note_loaded(const std::string& key, const Library& library) {
+  notes().append(Record::library,
+                 {key, library.name, library.path, library.version, major_text(library.cuda_major),
+                  library.source, base::join(library.warnings, "\n")},
+                 library.handle);
+}
+
+/// Fails if another thread has decided something since the search began.
+bool publish(const Search& search, const resolve::Resolution& resolution) {
+  base::Strings paths;
+  for (const Candidate* member : resolution.libraries()) {
+    if (!member->loaded) paths.push_back(member->path);
+  }
+  return paths.empty() || decisions().append_after(search.basis(), Record::chosen, paths);
+}
+
+void* open(const Candidate& candidate) {
+  if (!candidate.loaded) trace(cat("loading ", candidate.path));
+  const os::OpenedLibrary opened = os::open_library(candidate.path);
+  if (opened.handle == nullptr) {
+    trace(opened.problem);
+    decisions().append(Record::broken, {candidate.path, opened.problem});
+  }
+  return opened.handle;
+}
+
+/// The choice's handle, or null if something that it needs is broken.
+void* open_all(const resolve::Resolution& resolution) {
+  void* chosen = nullptr;
+  for (const Candidate* member : resolution.required) {
+    void* handle = open(*member);
+    if (handle == nullptr) return nullptr;
+    if (member == resolution.choice) chosen = handle;
+  }
+  for (const Candidate* helper : resolution.helpers) {
+    if (open(*helper) == nullptr) break;  // The rest may need it, and then get a stranger's copy.
+  }
+  return chosen;
+}
+
+/// The library will fail its calls with a bare code, and the program will ask softcu why.
+void remember_missing_driver(Search& search, const catalog::Entry& entry) {
+  if (entry.is(catalog::Entry::needs_no_driver) || search.resolver().driver().driver() != nullptr)
+    return;
+  resolve::Request request;
+  request.entry = catalog::named("cuda");
+  const resolve::Resolution resolution = search.resolve(request);
+  remember({resolution.cause, resolution.fix});
+}
+
+}  // namespace
+
+Result<Library> load_library(const resolve::Request& request) {
+  if (request.entry->kind != catalog::Kind::library) {
+    return Error{
+        cat(catalog::title(*request.entry), " is no shared library, so it cannot be loaded"),
+        "find gives its path"};
+  }
+  const std::string key = key_of(request);
+  // Each round marks a file as broken or yields to another thread's decision, and both run out.
+  for (;;) {
+    if (std::optional<Error> error = refusal()) return std::move(*error);
+    if (std::optional<Library> known = loaded_before(key)) return std::move(*known);
+    Search search;
+    const resolve::Resolution resolution = search.resolve(request);
+    if (resolution.choice == nullptr) return Error{resolution.cause, resolution.fix};
+    if (!publish(search, resolution)) continue;
+    if (void* handle = open_all(resolution)) {
+      Library library{component_of(resolution), handle};
+      note_loaded(key, library);
+      if (request.built_for != 0) remember_missing_driver(search, *request.entry);
+      return library;
+    }
+  }
+}
+
+const char* remember(const Error& error) {
+  const char* text = intern(error.message());
+  set_last_error(text);
+  return text;
+}
+
+}  // namespace softcu::loading

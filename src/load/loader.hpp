@@ -1,0 +1,14 @@
+#pragma once
+
+#include "load/search.hpp"
+
+namespace softcu::loading {
+
+/// Chooses a library and opens it, dependencies first. A file that will not open is marked as
+/// broken for the whole process, and the search runs again without it.
+Result<Library> load_library(const resolve::Request& request);
+
+/// Keeps the error's message as the last error, and returns the lasting copy.
+const char* remember(const Error& error);
+
+}  // namespace softcu::loading

@@ -1,0 +1,156 @@
+#include "load/search.hpp"
+
+#include "base/quoting.hpp"
+#include "os/loader.hpp"
+#include "resolve/report.hpp"
+
+namespace softcu::loading {
+namespace {
+
+using base::cat;
+
+constexpr const char* major_variable = "SOFTCU_CUDA_MAJOR";
+
+/// cuDriverGetVersion is the one call that needs no cuInit.
+base::Version ask_driver(const std::string& path) {
+  trace(cat("loading ", path, " to learn its version"));
+  void* handle = os::open_library(path).handle;
+  void* function = handle != nullptr ? os::find_symbol(handle, "cuDriverGetVersion") : nullptr;
+  int number = 0;
+  if (function == nullptr || reinterpret_cast<int (*)(int*)>(function)(&number) != 0) return {};
+  return number > 0 ? base::Version::from_cuda_number(static_cast<unsigned>(number))
+                    : base::Version();
+}
+
+discover::Machine this_machine(const Record* basis) {
+  discover::Machine machine;
+  machine.environment = os::Environment::current();
+  machine.loaded = os::loaded_objects();
+  machine.executable = os::executable_path();
+  machine.binary = os::own_binary_path();
+  machine.ask_driver = ask_driver;
+  bool is_configured = false;
+  bool has_python_path = false;
+  base::Strings failed;
+  for (const Record* record = basis; record != nullptr; record = record->older) {
+    const std::vector<std::string_view> fields = record->fields();
+    if (record->kind == Record::configuration && !std::exchange(is_configured, true)) {
+      machine.program_paths.assign(fields.begin() + 1, fields.end());
+    } else if (record->kind == Record::python_path && !std::exchange(has_python_path, true)) {
+      machine.python_path.assign(fields.begin(), fields.end());
+    } else if (record->kind == Record::broken) {
+      machine.broken.emplace_back(fields[0], fields[1]);
+      failed.emplace_back(fields[0]);
+    } else if (record->kind == Record::chosen) {
+      // They count as loaded, so that racing threads agree; but loading stops at a broken one.
+      for (const std::string_view path : fields) {
+        if (base::contains(failed, path)) break;
+        base::add_once(machine.loaded, std::string(path));
+      }
+    }
+  }
+  return machine;
+}
+
+Error unknown_name(std::string_view name, bool headers) {
+  if (const catalog::Entry* entry = headers ? catalog::lookup(name, false) : nullptr) {
+    return {cat(entry->name, " has no headers that softcu knows"), ""};
+  }
+  constexpr std::size_t longest_shown = 80;
+  return {cat("no component is named \"", name.substr(0, longest_shown), "\""),
+          cat("the nearest names are ", base::join(catalog::nearest_names(name), ", "))};
+}
+
+std::optional<Error> pin(resolve::Request& request, std::string_view value,
+                         std::string_view origin) {
+  if (request.pinned_major != 0 || value.empty() || value == "0") return std::nullopt;
+  const unsigned long long major = base::parse_decimal(value).value_or(0);
+  if (major < catalog::oldest_major || major > 99) {
+    return Error{cat(origin, " gives \"", value, "\" as the CUDA major"),
+                 "give one whole number from 11 up, such as 12"};
+  }
+  request.pinned_major = static_cast<int>(major);
+  request.pinned_by = origin;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<resolve::Request> make_request(std::string_view name, const Query& query) {
+  resolve::Request request;
+  request.entry = catalog::lookup(name, query.headers);
+  if (request.entry == nullptr) return unknown_name(name, query.headers);
+  request.min_version = base::Version(query.min_version);
+  if (request.min_version.text() != query.min_version) {
+    return Error{cat("\"", query.min_version, "\" is no version"),
+                 "give numbers and dots, such as 9.10"};
+  }
+  const Record* configuration = current_configuration();
+  const int major_in_name = catalog::major_of(catalog::parse_library_name(name));
+  const std::pair<std::string, std::string_view> pins[] = {
+      {std::to_string(query.cuda_major), "the query"},
+      {std::to_string(major_in_name), "the file name"},
+      {configuration != nullptr ? std::string(configuration->fields()[0]) : "",
+       "softcu::configure"},
+      {std::string(base::trim(os::variable(major_variable))), major_variable},
+  };
+  for (const auto& [value, origin] : pins) {
+    if (std::optional<Error> error = pin(request, value, origin)) return std::move(*error);
+  }
+  return request;
+}
+
+std::optional<Error> refusal() {
+  if (os::switch_is_on("SOFTCU_DISABLE")) {
+    return Error{"CUDA is switched off by SOFTCU_DISABLE", "unset SOFTCU_DISABLE"};
+  }
+  if (os::process_block().forked_mid_load) {
+    return Error{"this process was forked while its parent was loading CUDA",
+                 "fork before or after the first CUDA call, or start the child with exec"};
+  }
+  return std::nullopt;
+}
+
+Search::Search()
+    : basis_(decisions().newest()), survey_(this_machine(basis_)), resolver_(survey_) {}
+
+resolve::Resolution Search::resolve(resolve::Request request) {
+  resolve::Resolution resolution;
+  request.judge_all |= tracing();
+  if (std::optional<Error> error = refusal()) {
+    resolution.cause = std::move(error->cause);
+    resolution.fix = std::move(error->fix);
+  } else {
+    resolution = resolver_.resolve(request);
+  }
+  if (tracing()) trace(explain(resolution, request));
+  return resolution;
+}
+
+std::string Search::explain(const resolve::Resolution& resolution,
+                            const resolve::Request& request) {
+  std::string text = base::printable(resolve::explanation(resolution, request, survey_.remarks()));
+  if (resolution.choice != nullptr) return text;
+  return cat(text, "\n", Error{resolution.cause, resolution.fix}.message(), "\n");
+}
+
+Component component_of(const resolve::Resolution& resolution) {
+  const discover::Candidate& choice = *resolution.choice;
+  return {std::string(choice.entry->name),
+          choice.path,
+          choice.version.text(),
+          choice.cuda_major,
+          choice.source,
+          resolution.warnings};
+}
+
+bool tracing() { return os::switch_is_on("SOFTCU_DEBUG"); }
+
+void trace(std::string_view text) {
+  if (!tracing()) return;
+  std::string lines;
+  for (const std::string_view line : base::split(text, '\n')) lines += cat("softcu: ", line, "\n");
+  os::write_to_stderr(base::printable(lines));
+}
+
+}  // namespace softcu::loading

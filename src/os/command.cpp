@@ -1,0 +1,112 @@
+#include "os/command.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "os/environment.hpp"
+#include "os/files.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::os {
+namespace {
+
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+std::string last_problem() { return error_text(errno); }
+
+std::string write_to(std::FILE* stream, std::string_view bytes) {
+  const bool is_written = stream != nullptr &&
+                          std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() &&
+                          std::fflush(stream) == 0;
+  return is_written ? "" : last_problem();
+}
+
+std::string write_in_place(const std::string& path, std::string_view bytes) {
+  return write_to(Stream(std::fopen(path.c_str(), "wbe"), std::fclose).get(), bytes);
+}
+
+std::string staging_name(const std::string& path) {
+  return child(parent(path),
+               base::cat(".softcu-", base::decimal(static_cast<unsigned>(::getpid()))));
+}
+
+std::string move_into_place(const std::string& staged, const std::string& path,
+                            std::string problem) {
+  if (problem.empty() && std::rename(staged.c_str(), path.c_str()) != 0) problem = last_problem();
+  if (!problem.empty()) ::unlink(staged.c_str());
+  return problem;
+}
+
+}  // namespace
+
+std::string read_whole(const std::string& path, std::size_t limit, std::string& bytes) {
+  const Stream file(path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"), std::fclose);
+  std::FILE* stream = path == "-" ? stdin : file.get();
+  if (stream == nullptr) return last_problem();
+  std::array<char, 65536> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
+    bytes.append(block.data(), count);
+    if (bytes.size() > limit)
+      return base::cat("it is larger than ", base::decimal(limit >> 20U), " MiB");
+  }
+  return std::ferror(stream) != 0 ? last_problem() : "";
+}
+
+std::string write_whole(const std::string& path, std::string_view bytes) {
+  const FileStatus::Kind kind = status(path).kind;
+  if (kind == FileStatus::Kind::special) return write_in_place(path, bytes);
+  const std::string target = kind == FileStatus::Kind::file ? real_path(path) : path;
+  const std::string staged = staging_name(target);
+  return move_into_place(staged, target, write_in_place(staged, bytes));
+}
+
+std::string write_to_stdout(std::string_view bytes) { return write_to(stdout, bytes); }
+
+bool stdout_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
+
+std::string make_folder(const std::string& path) {
+  if (is_folder(path)) return "";
+  std::string problem = make_folder(parent(path));
+  if (problem.empty() && ::mkdir(path.c_str(), S_IRWXU) != 0) problem = last_problem();
+  return is_folder(path) ? "" : problem;  // Another process may have made it meanwhile.
+}
+
+std::string place_link(const std::string& target, const std::string& link) {
+  std::string current(target.size() + 1, '\0');
+  const ssize_t size = ::readlink(link.c_str(), current.data(), current.size());
+  if (size >= 0 && current.substr(0, static_cast<std::size_t>(size)) == target) return "";
+  // Jobs on several machines share one home folder, and may have equal process numbers.
+  if (size < 0 &&
+      (::symlink(target.c_str(), link.c_str()) == 0 || real_path(link) == real_path(target)))
+    return "";
+  const std::string staged = staging_name(link);
+  return move_into_place(staged, link,
+                         ::symlink(target.c_str(), staged.c_str()) == 0 ? "" : last_problem());
+}
+
+std::string find_program(const std::string& name) {
+  if (base::has_text(name, "/")) return name;
+  for (const std::string_view folder : base::split(variable("PATH"), path_list_separator)) {
+    std::string path = child(folder, name);
+    if (is_file(path) && status(path).executable) return path;
+  }
+  return "";
+}
+
+std::string execute(const base::Strings& command, const char* variable, const std::string& value) {
+  if (!value.empty()) ::setenv(variable, value.c_str(), 1);
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  ::execvp(arguments[0], arguments.data());
+  return last_problem();
+}
+
+}  // namespace softcu::os

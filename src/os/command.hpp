@@ -1,0 +1,35 @@
+// What only the softcu command does: write files, and start programs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace softcu::os {
+
+// Those that give a string give "" on success, and else the system's reason.
+
+/// Also reads pipes; "-" is standard input. Fails past `limit` bytes.
+std::string read_whole(const std::string& path, std::size_t limit, std::string& bytes);
+
+/// A regular file is replaced at once, so a failure leaves the old one whole.
+std::string write_whole(const std::string& path, std::string_view bytes);
+
+std::string write_to_stdout(std::string_view bytes);
+bool stdout_is_terminal();
+
+/// With its parents, for this user alone.
+std::string make_folder(const std::string& path);
+
+/// Makes or replaces a symbolic link, atomically.
+std::string place_link(const std::string& target, const std::string& link);
+
+/// As a shell would find it; "" if it would not.
+std::string find_program(const std::string& name);
+
+/// Replaces this process, with one variable set. It returns only on failure.
+std::string execute(const base::Strings& command, const char* variable, const std::string& value);
+
+}  // namespace softcu::os

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace softcu::os {
+
+/// A copy of environment variables.
+class Environment {
+ public:
+  using Variables = std::vector<std::pair<std::string, std::string>>;
+
+  /// This process's. It is empty in a set-uid process, whose environment an attacker may choose.
+  static Environment current();
+
+  void set(std::string_view name, std::string_view value);
+
+  /// "" when unset.
+  std::string_view get(std::string_view name) const;
+
+  Variables starting_with(std::string_view start) const;
+
+ private:
+  Variables variables_;
+};
+
+/// The one rule for switches: "0", "false", "no", "off" and "" are off, in any letter case.
+bool is_on(std::string_view value);
+
+/// One variable of Environment::current().
+std::string_view variable(const char* name);
+
+inline bool switch_is_on(const char* name) { return is_on(variable(name)); }
+
+void write_to_stderr(std::string_view text);
+
+}  // namespace softcu::os

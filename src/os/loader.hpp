@@ -1,0 +1,29 @@
+// The dynamic linker. Call these with no lock held: libraries' constructors may call back.
+#pragma once
+
+#include <string>
+
+#include "base/text.hpp"
+
+namespace softcu::os {
+
+struct OpenedLibrary {
+  void* handle = nullptr;
+  std::string problem;
+};
+
+/// The library stays for the life of the process, and its symbols stay private.
+OpenedLibrary open_library(const std::string& path);
+
+/// Null if it has no such symbol.
+void* find_symbol(void* handle, const char* name);
+
+/// The paths of the shared objects in this process, in load order.
+base::Strings loaded_objects();
+
+std::string executable_path();
+
+/// The executable or shared object that holds this copy of softcu.
+std::string own_binary_path();
+
+}  // namespace softcu::os

@@ -1,0 +1,104 @@
+#include "os/process_block.hpp"
+
+#include <link.h>
+
+#include <cstdint>
+#include <cstring>
+#include <new>
+
+// A note needs no exported symbol, and survives stripping. Its type is the block's version, and it
+// holds the distance to the anchor, which needs no relocation.
+asm(R"(
+  .pushsection .note.softcu, "a", %note
+  .balign 4
+  .long 7, 4, 1
+  .asciz "softcu"
+  .balign 4
+  .long softcu_anchor - .
+  .popsection
+)");
+
+namespace softcu::os {
+namespace {
+
+using Anchor = std::atomic<ProcessBlock*>;
+
+Anchor* anchor_in(char* notes, std::size_t size, std::size_t alignment) {
+  constexpr char owner[] = "softcu";
+  constexpr unsigned block_version = 1;
+  const auto aligned = [&](std::size_t at) { return (at + alignment - 1) / alignment * alignment; };
+  for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+    ElfW(Nhdr) note;
+    std::memcpy(&note, notes + at, sizeof note);
+    const std::size_t body = aligned(at + sizeof note + note.n_namesz);
+    std::int32_t distance = 0;
+    if (note.n_type == block_version && note.n_namesz == sizeof owner &&
+        body + sizeof distance <= size &&
+        std::memcmp(notes + at + sizeof note, owner, sizeof owner) == 0) {
+      std::memcpy(&distance, notes + body, sizeof distance);
+      return reinterpret_cast<Anchor*>(notes + body + distance);
+    }
+    at = aligned(body + note.n_descsz);
+  }
+  return nullptr;
+}
+
+/// Tools that rewrite binaries can leave a note segment outside all that is mapped.
+bool is_mapped(const dl_phdr_info& object, const ElfW(Phdr) & notes) {
+  for (int index = 0; index < object.dlpi_phnum; ++index) {
+    const ElfW(Phdr)& segment = object.dlpi_phdr[index];
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
+        notes.p_vaddr >= segment.p_vaddr &&
+        notes.p_vaddr + notes.p_memsz <= segment.p_vaddr + segment.p_filesz) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Anchor* anchor_of(const dl_phdr_info& object) {
+  for (int index = 0; index < object.dlpi_phnum; ++index) {
+    const ElfW(Phdr)& segment = object.dlpi_phdr[index];
+    if (segment.p_type != PT_NOTE || !is_mapped(object, segment)) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives addresses as integers.
+    auto* notes = reinterpret_cast<char*>(object.dlpi_addr + segment.p_vaddr);
+    if (Anchor* anchor = anchor_in(notes, segment.p_memsz, segment.p_align == 8 ? 8 : 4)) {
+      return anchor;
+    }
+  }
+  return nullptr;
+}
+
+/// Offers `block` to an anchor, and takes the anchor's instead if it has one.
+void agree(Anchor& anchor, ProcessBlock*& block) {
+  ProcessBlock* held = nullptr;
+  if (!anchor.compare_exchange_strong(held, block)) block = held;
+}
+
+/// Joining at load time keeps the block known even if every earlier copy is unloaded later.
+[[gnu::constructor(101)]] void join_at_load() { process_block(); }
+
+}  // namespace
+
+[[gnu::used]] Anchor softcu_anchor;
+
+ProcessBlock& join_process() {
+  // The oldest copy's anchor decides, so copies that race still agree.
+  static ProcessBlock private_block;
+  auto* const offered = new (std::nothrow) ProcessBlock();
+  ProcessBlock* block = offered;
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t /*size*/, void* context) {
+        if (Anchor* anchor = anchor_of(*object)) {
+          agree(*anchor, *static_cast<ProcessBlock**>(context));
+        }
+        return 0;
+      },
+      &block);
+  if (block == nullptr) block = &private_block;
+  agree(softcu_anchor, block);  // In case a linker script dropped the note.
+  if (block != offered) delete offered;
+  return *block;
+}
+
+}  // namespace softcu::os

@@ -1,0 +1,33 @@
+// The memory that all copies of softcu in a process share.
+#pragma once
+
+#include <array>
+#include <atomic>
+
+namespace softcu::os {
+
+/// Copies from different releases meet here, so this layout and the layouts of all that it leads to
+/// are fixed: a release may only take a spare slot. It holds data alone, never a pointer to code,
+/// since any copy may be unloaded.
+struct ProcessBlock {
+  enum Slot { decisions, notes, last_error, registrations, runtime_errors, slot_count = 31 };
+
+  /// Set in a child that was forked in the middle of a load, whose libraries may be half made.
+  std::atomic<bool> forked_mid_load;
+  std::array<std::atomic<void*>, slot_count> slots;
+};
+
+/// Finds the block that other copies have made, or makes it.
+ProcessBlock& join_process();
+
+extern "C" {
+/// This copy's pointer to the block. An ELF note tells the other copies where it is.
+[[gnu::visibility("hidden")]] extern std::atomic<ProcessBlock*> softcu_anchor;
+}
+
+inline ProcessBlock& process_block() {
+  ProcessBlock* block = softcu_anchor.load(std::memory_order_acquire);
+  return block != nullptr ? *block : join_process();
+}
+
+}  // namespace softcu::os

@@ -1,0 +1,194 @@
+#include "resolve/driver.hpp"
+
+#include "discover/system.hpp"
+#include "os/path.hpp"
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using base::Version;
+
+struct Branch {
+  int driver;
+  unsigned cuda;
+};
+
+constexpr Branch branches[] = {
+    {418, 10010}, {440, 10020}, {450, 11000}, {455, 11010}, {460, 11020}, {465, 11030},
+    {470, 11040}, {495, 11050}, {510, 11060}, {515, 11070}, {520, 11080}, {525, 12000},
+    {530, 12010}, {535, 12020}, {545, 12030}, {550, 12040}, {555, 12050}, {560, 12060},
+    {565, 12070}, {570, 12080}, {575, 12090}, {580, 13000}, {590, 13010}, {595, 13020},
+};
+
+/// The forward-compatibility driver, which runs on an older kernel module.
+bool is_compat(const Candidate& candidate) {
+  const auto says_so = [](std::string_view folder) {
+    return base::has_text(os::file_name(folder), "compat") || base::has_text(folder, "/compat/");
+  };
+  return says_so(candidate.real_folder) || says_so(os::parent(candidate.path));
+}
+
+bool is_consumer_gpu(std::string_view model) {
+  return base::has_text(model, "GeForce") || base::has_text(model, "TITAN");
+}
+
+bool is_imposed(const Candidate& candidate) {
+  return candidate.loaded || candidate.place->step == discover::Step::override_variable;
+}
+
+}  // namespace
+
+Version cuda_of_driver(const Version& driver) {
+  if (driver.empty() || driver[0] > std::end(branches)[-1].driver) return {};
+  unsigned cuda = 10000;
+  for (const Branch& branch : branches) {
+    if (driver[0] >= branch.driver) cuda = branch.cuda;
+  }
+  return Version::from_cuda_number(cuda);
+}
+
+int least_driver_for(int cuda_major) {
+  for (const Branch& branch : branches) {
+    if (static_cast<int>(branch.cuda) == cuda_major * 1000) return branch.driver;
+  }
+  return 0;
+}
+
+Objection DriverRules::module_objection(const Candidate& candidate) {
+  const Version& module = inventory_.module_version();
+  const Version& version = candidate.version;
+  if (module.empty() || version.empty() || version.agrees_with(module)) return {};
+  const bool may_run_ahead = candidate.entry->name == "cuda" && version[0] > module[0];
+  if (may_run_ahead && is_imposed(candidate)) return {};
+  if (!is_compat(candidate)) {
+    return {Reason::module_mismatch,
+            cat("does not match the kernel module, which is ", module.text()),
+            "reboot, so that the updated driver's module is loaded; else reinstall the driver"};
+  }
+  const std::string fix = cat("remove the cuda-compat package, or keep ",
+                              os::parent(candidate.path), " off the linker's path");
+  if (!may_run_ahead) {
+    return {Reason::compat_driver,
+            cat("is a compatibility driver no newer than the kernel module, ", module.text(),
+                " (error 803)"),
+            fix};
+  }
+  for (const std::string& model : inventory_.gpu_models()) {
+    if (is_consumer_gpu(model)) {
+      return {Reason::compat_driver,
+              cat("is a compatibility driver, which cannot run on ", model, " (error 804)"), fix};
+    }
+  }
+  return {};
+}
+
+Objection DriverRules::objection(const Candidate& candidate) {
+  if (Objection flaw = flaw_objection(candidate)) return flaw;
+  if (!discover::is_wsl_folder(candidate.path) && !is_imposed(candidate)) {
+    for (const Candidate* other : inventory_.candidates(*candidate.entry)) {
+      if (!discover::is_wsl_folder(other->path) || other->flaw != discover::Flaw::none) continue;
+      const std::string branch =
+          candidate.version.empty() ? "*" : candidate.version.first(1).text();
+      return {Reason::wsl_shadowed, "is a Linux driver, which cannot reach the GPU under WSL",
+              cat("remove the package that holds it, such as libnvidia-compute-", branch)};
+    }
+  }
+  return module_objection(candidate);
+}
+
+const Candidate* DriverRules::choose(const catalog::Entry& entry) {
+  // A compatibility driver is safe only when the module's version and the GPUs are known to suit
+  // it.
+  const auto is_doubtful = [&](const Candidate& candidate) {
+    if (!is_compat(candidate)) return false;
+    const base::Strings models = inventory_.gpu_models();
+    return inventory_.module_version().empty() || models.empty() ||
+           std::any_of(models.begin(), models.end(), [](const std::string& model) {
+             return base::has_text(model, "RTX") || base::has_text(model, "Quadro");
+           });
+  };
+  const Candidate* best = nullptr;
+  int best_grade = 0;
+  for (const Candidate* candidate : inventory_.candidates(entry)) {
+    if (objection(*candidate)) continue;
+    const int grade = candidate->loaded ? 3 : is_doubtful(*candidate) ? 1 : 2;
+    if (grade > best_grade) best = candidate;
+    best_grade = std::max(best_grade, grade);
+  }
+  return best;
+}
+
+const Candidate* DriverRules::driver() {
+  if (!driver_) driver_ = choose(*catalog::named("cuda"));
+  return *driver_;
+}
+
+Version DriverRules::version() {
+  const bool is_named = driver() != nullptr && !driver()->version.empty();
+  if (is_named) return driver()->version;
+  // A compatibility driver that lacks a version in its name may be newer than the module.
+  return driver() != nullptr && is_compat(*driver()) ? Version() : inventory_.module_version();
+}
+
+const Version& DriverRules::cuda_version() {
+  if (!cuda_version_) {
+    cuda_version_ = cuda_of_driver(version());
+    if (cuda_version_->empty() && driver() != nullptr)
+      cuda_version_ = inventory_.ask_driver(*driver());
+  }
+  return *cuda_version_;
+}
+
+bool DriverRules::runs(int cuda_major) {
+  const int least = least_driver_for(cuda_major);
+  if (cuda_major == 0 || (least != 0 && version()[0] >= least)) return true;
+  return cuda_version().empty() || cuda_version()[0] >= cuda_major;
+}
+
+Objection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
+  if (runs(cuda_major)) return {};
+  const int least = least_driver_for(cuda_major);
+  const std::string own = version().empty() ? "the driver" : cat("driver ", version().text());
+  std::string fix = least != 0 ? cat("update the driver to ", major_text(least), " or newer")
+                               : "update the driver";
+  if (const int supported = cuda_version()[0]; supported >= catalog::oldest_major) {
+    fix += cat(", or use CUDA ", major_text(supported), ": ", install_advice(entry, supported));
+  }
+  return {Reason::driver_too_old,
+          cat("is for CUDA ", major_text(cuda_major), ", but ", own,
+              " is too old: it runs CUDA up to ", cuda_version().text()),
+          fix};
+}
+
+Candidates DriverRules::helpers() {
+  Candidates found;
+  if (driver() == nullptr) return found;
+  for (const Candidate* candidate : inventory_.candidates(*driver()->entry)) {
+    if (!candidate->place->linker_looks_here) continue;
+    if (candidate == driver()) return found;
+    break;
+  }
+  for (const catalog::Entry* entry : catalog::all_named(driver()->entry->helpers)) {
+    for (const Candidate* helper : inventory_.providers(*driver(), *entry)) {
+      if (helper->flaw == discover::Flaw::none && helper->real_folder == driver()->real_folder &&
+          helper->version.agrees_with(driver()->version)) {
+        found.push_back(helper);
+        break;
+      }
+    }
+  }
+  return found;
+}
+
+const Candidate* DriverRules::hazard() {
+  if (driver() != nullptr) return nullptr;
+  for (const Candidate* candidate : inventory_.candidates(*catalog::named("cuda"))) {
+    if (candidate->flaw == discover::Flaw::truncated && candidate->place->linker_looks_here) {
+      return candidate;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace softcu::resolve

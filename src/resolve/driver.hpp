@@ -1,0 +1,54 @@
+// Which driver can reach the GPU, and which CUDA it runs.
+#pragma once
+
+#include <optional>
+
+#include "resolve/objection.hpp"
+
+namespace softcu::resolve {
+
+/// The newest CUDA that a driver version runs; empty if it is newer than any that is known.
+base::Version cuda_of_driver(const base::Version& driver);
+
+/// The first driver branch that runs a CUDA major; 0 if that is not known.
+int least_driver_for(int cuda_major);
+
+class DriverRules {
+ public:
+  explicit DriverRules(discover::Inventory& inventory) : inventory_(inventory) {}
+
+  /// For a library that comes with the driver.
+  Objection objection(const Candidate& candidate);
+
+  /// The best such library that has no objection, or null.
+  const Candidate* choose(const catalog::Entry& entry);
+
+  /// The CUDA driver, or null.
+  const Candidate* driver();
+
+  /// The driver's version, or the kernel module's where no library fits that.
+  base::Version version();
+
+  /// The newest CUDA that the driver runs; empty without a driver. This may load the driver.
+  const base::Version& cuda_version();
+
+  /// With no driver at all, nothing is too new.
+  bool runs(int cuda_major);
+
+  Objection too_new(int cuda_major, const catalog::Entry& entry);
+
+  /// The driver's compilers, which it opens by bare name; none where the linker finds them anyway.
+  Candidates helpers();
+
+  /// A driver that would kill the process if one of NVIDIA's libraries opened it by name.
+  const Candidate* hazard();
+
+ private:
+  Objection module_objection(const Candidate& candidate);
+
+  discover::Inventory& inventory_;
+  std::optional<const Candidate*> driver_;
+  std::optional<base::Version> cuda_version_;
+};
+
+}  // namespace softcu::resolve

@@ -1,0 +1,80 @@
+#include "resolve/objection.hpp"
+
+#include "base/quoting.hpp"
+#include "os/path.hpp"
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+using discover::Flaw;
+using discover::Step;
+
+constexpr const char* driver_advice =
+    "install NVIDIA's driver; start a container with its GPU flags (docker run --gpus all)";
+
+}  // namespace
+
+std::string major_text(int major) { return base::decimal(static_cast<unsigned>(major)); }
+
+std::string describe(const Candidate& candidate) {
+  const std::string& version = candidate.version.text();
+  return cat(catalog::title(*candidate.entry), version.empty() ? "" : " ", version, " (",
+             candidate.source, ")");
+}
+
+std::string whereabouts(const Candidate& candidate) {
+  const bool is_folder = candidate.entry->kind == catalog::Kind::headers;
+  return cat(is_folder ? candidate.path : os::parent(candidate.path), " (", candidate.source, ")");
+}
+
+std::string install_advice(const Entry& entry, int major) {
+  if (entry.is(Entry::in_driver)) return driver_advice;
+  const std::string wheel = catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major);
+  const std::string by_hand = cat("set ", catalog::override_variable(entry), " to a copy");
+  if (!wheel.empty()) return cat("pip install ", wheel, ", or ", by_hand);
+  return cat("install NVIDIA's package ", entry.package, ", or ", by_hand);
+}
+
+std::string removal_advice(const Candidate& candidate) {
+  const discover::Place& place = *candidate.place;
+  if (place.step == Step::library_path || place.step == Step::softcu_path) {
+    return cat("remove ", place.folder, " from ", place.via);
+  }
+  if (place.step == Step::override_variable || place.step == Step::cuda_variable) {
+    return cat("change or unset ", place.via);
+  }
+  if (!candidate.wheel.empty())
+    return cat("pip install --upgrade ", base::shell_word(candidate.wheel));
+  return cat("update or remove ", candidate.path);
+}
+
+std::string reinstall_advice(const Candidate& candidate) {
+  if (candidate.flaw == Flaw::mislabelled) {
+    return cat("delete ", candidate.path, "; a link cannot turn one library into another");
+  }
+  if (candidate.entry->is(Entry::in_driver)) return cat("re", driver_advice);
+  if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);
+  return cat("pip install --force-reinstall --no-deps ",
+             base::shell_word(cat(candidate.wheel, "==", candidate.version.text())));
+}
+
+Objection flaw_objection(const Candidate& candidate) {
+  const std::string install = install_advice(*candidate.entry, candidate.cuda_major);
+  switch (candidate.flaw) {
+    case Flaw::none:
+      return {};
+    case Flaw::wrong_processor:
+      return {Reason::wrong_processor, candidate.flaw_text, install};
+    case Flaw::stub:
+      return {Reason::stub, candidate.flaw_text, install};
+    case Flaw::unloadable:
+      return {Reason::dependency_missing, candidate.flaw_text,
+              cat("install what it lacks, or ", reinstall_advice(candidate))};
+    default:
+      return {Reason::damaged, candidate.flaw_text, reinstall_advice(candidate)};
+  }
+}
+
+}  // namespace softcu::resolve

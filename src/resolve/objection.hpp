@@ -1,0 +1,58 @@
+// Why a candidate is passed over, in words for the user.
+#pragma once
+
+#include <string>
+
+#include "discover/inventory.hpp"
+
+namespace softcu::resolve {
+
+using discover::Candidate;
+using discover::Candidates;
+
+/// A later reason tells more about why a search failed, and is reported before an earlier one.
+enum class Reason {
+  none,
+  wrong_processor,
+  stub,
+  wrong_major,
+  driver_too_old,
+  too_old,
+  wsl_shadowed,
+  compat_driver,
+  module_mismatch,
+  damaged,
+  at_odds,
+  companion_missing,
+  dependency_missing,
+  dependency_too_old,
+};
+
+struct Objection {
+  Reason reason = Reason::none;
+  std::string text;  ///< Completes "the candidate ..."
+  std::string fix;
+
+  explicit operator bool() const { return reason != Reason::none; }
+};
+
+std::string major_text(int major);
+
+/// Such as "cusparse 12.5.8 (wheel nvidia-cusparse-cu12)".
+std::string describe(const Candidate& candidate);
+
+/// Such as "/opt/cuda-12.1/lib64 (LD_LIBRARY_PATH)".
+std::string whereabouts(const Candidate& candidate);
+
+/// How to get a component for a CUDA major, or for any if that is 0.
+std::string install_advice(const catalog::Entry& entry, int major);
+
+std::string reinstall_advice(const Candidate& candidate);
+
+/// How to keep a candidate from being found.
+std::string removal_advice(const Candidate& candidate);
+
+/// What is wrong with the file itself.
+Objection flaw_objection(const Candidate& candidate);
+
+}  // namespace softcu::resolve

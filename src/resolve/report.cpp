@@ -1,0 +1,115 @@
+#include "resolve/report.hpp"
+
+#include "base/quoting.hpp"
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+
+std::string subject_of(const Verdict& verdict) {
+  const Candidate& candidate = *verdict.candidate;
+  const bool is_about_file =
+      candidate.flaw != discover::Flaw::none || candidate.entry->is(Entry::in_driver);
+  if (!is_about_file) return describe(candidate);
+  const bool shows_version = candidate.flaw == discover::Flaw::none && !candidate.version.empty();
+  return cat(candidate.path, " (", shows_version ? cat(candidate.version.text(), ", ") : "",
+             candidate.source, ")");
+}
+
+const Verdict* most_telling(const Resolution& resolution) {
+  const Verdict* best = nullptr;
+  for (const Verdict& verdict : resolution.verdicts) {
+    if (best == nullptr || verdict.objection.reason > best->objection.reason) best = &verdict;
+  }
+  return best;
+}
+
+std::string line_for(const Candidate& candidate) {
+  return cat(candidate.path, ": ", describe(candidate),
+             candidate.cuda_major != 0 ? cat(", CUDA ", major_text(candidate.cuda_major)) : "",
+             candidate.loaded ? ", loaded" : "");
+}
+
+}  // namespace
+
+void state_failure(discover::Inventory& inventory, DriverRules& driver, const Request& request,
+                   Resolution& resolution) {
+  const Entry& entry = *request.entry;
+  const std::string name = entry.is(Entry::in_driver) && entry.name == "cuda"
+                               ? "NVIDIA driver (libcuda.so.1)"
+                               : catalog::title(entry);
+  const std::string override_path = inventory.override_of(entry);
+  const Verdict* verdict = most_telling(resolution);
+  int major = resolution.cuda_major;
+  if (!entry.is(Entry::in_driver) && !driver.runs(major != 0 ? major : catalog::newest_major)) {
+    major = std::max(driver.cuda_version()[0], catalog::oldest_major);
+  }
+  resolution.cause = cat("found no ", name);
+  resolution.fix = install_advice(entry, major);
+
+  if (verdict != nullptr) {
+    const Objection& objection = verdict->objection;
+    resolution.cause =
+        cat(objection.reason <= Reason::stub ? cat("found no usable ", name, ": ") : "",
+            subject_of(*verdict), " ", objection.text);
+    if (objection.reason > Reason::stub) resolution.fix = objection.fix;
+    if (objection.reason == Reason::wrong_major && request.built_for == 0) {
+      resolution.cause += cat(";\nCUDA ", major_text(resolution.cuda_major), " is in use because ",
+                              resolution.major_reason);
+      resolution.fix +=
+          cat(", or set SOFTCU_CUDA_MAJOR=", major_text(verdict->candidate->cuda_major));
+    }
+  }
+  if (!override_path.empty()) {
+    const std::string variable = catalog::override_variable(entry);
+    if (verdict == nullptr) {
+      resolution.cause =
+          cat(variable, " names ", override_path, ", which ",
+              override_path[0] == '/' ? cat("holds no ", name) : "is not an absolute path");
+    }
+    resolution.fix = cat("point ", variable, " at a usable copy, or unset it");
+  } else if (verdict == nullptr || verdict->objection.reason <= Reason::wrong_major) {
+    const std::string wheel = inventory.listed_wheel(entry, resolution.cuda_major);
+    if (!wheel.empty()) {
+      resolution.cause = cat("pip lists ", wheel, ", but its ", name, " is gone or unusable");
+      resolution.fix = cat("pip install --force-reinstall --no-deps ", base::shell_word(wheel));
+    } else if (!inventory.remarks().empty()) {
+      resolution.cause += cat(";\n", inventory.remarks().front());
+    }
+  }
+}
+
+std::string verdict_text(const Resolution& resolution, const Verdict& verdict) {
+  if (verdict.candidate == resolution.choice) return "taken";
+  if (!verdict.objection) return "passed over: it is usable, but another is preferred";
+  return cat("passed over: it ", base::replace_all(verdict.objection.text, "\n", " "));
+}
+
+std::string explanation(const Resolution& resolution, const Request& request,
+                        const base::Strings& remarks) {
+  std::string text =
+      cat(catalog::title(*request.entry), ": ",
+          resolution.choice != nullptr ? resolution.choice->path : "none usable", "\n");
+  if (resolution.cuda_major != 0) {
+    text += cat("CUDA ", major_text(resolution.cuda_major), ", because ", resolution.major_reason,
+                "\n");
+  }
+  if (!resolution.verdicts.empty()) text += "\ncandidates:\n";
+  for (const Verdict& verdict : resolution.verdicts) {
+    text +=
+        cat("  ", line_for(*verdict.candidate), "\n    ", verdict_text(resolution, verdict), "\n");
+  }
+  std::string others;
+  for (const Candidate* member : resolution.libraries()) {
+    if (member != resolution.choice) others += cat("  ", line_for(*member), "\n");
+  }
+  if (!others.empty()) text += cat("\nloaded with it:\n", others);
+  if (!remarks.empty() || !resolution.warnings.empty()) text += "\n";
+  for (const std::string& remark : remarks) text += cat("note: ", remark, "\n");
+  for (const std::string& warning : resolution.warnings) text += cat("warning: ", warning, "\n");
+  return text;
+}
+
+}  // namespace softcu::resolve

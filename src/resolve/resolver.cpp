@@ -1,0 +1,244 @@
+#include "resolve/resolver.hpp"
+
+#include "resolve/report.hpp"
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+using catalog::Kind;
+
+Objection version_objection(const Candidate& candidate, const base::Version& least) {
+  const base::Version& version = candidate.version;
+  if (least.empty() || !(version < least)) return {};
+  const bool is_unsure = version.agrees_with(least);
+  return {Reason::too_old,
+          cat(is_unsure ? "is not known to be " : "is older than ", least.text(),
+              is_unsure ? " or newer" : "", ", which was asked for"),
+          cat("install ", candidate.entry->name, " ", least.text(),
+              " or newer: ", install_advice(*candidate.entry, candidate.cuda_major))};
+}
+
+enum Grade { together, same_release, unrelated, unknown_release, other_release };
+
+/// How well headers, bitcode or a program suit the library that they are used with.
+Grade grade_against(const Candidate& candidate, const Candidate& leader) {
+  const bool same_installation = candidate.place->root == leader.place->root;
+  const bool share_numbers =
+      candidate.entry->is(Entry::toolkit_versioned) == leader.entry->is(Entry::toolkit_versioned);
+  if (!share_numbers) return same_installation ? together : unrelated;
+  if (!candidate.version.first(2).agrees_with(leader.version)) return other_release;
+  if (same_installation) return together;
+  return candidate.version.size() >= 2 && leader.version.size() >= 2 ? same_release
+                                                                     : unknown_release;
+}
+
+bool is_used_by(const Candidate& candidate, const Candidate& leader,
+                const Candidates& leaders_set) {
+  const bool is_kin = catalog::family_of(*candidate.entry) == catalog::family_of(*leader.entry);
+  return base::contains(leaders_set, &candidate) || (is_kin && same_origin(candidate, leader));
+}
+
+Candidates without(const Candidates& all, const Candidates& unwanted) {
+  Candidates rest;
+  for (const Candidate* candidate : all) {
+    if (!base::contains(unwanted, candidate)) rest.push_back(candidate);
+  }
+  return rest;
+}
+
+}  // namespace
+
+Candidates Resolution::libraries() const {
+  Candidates all = required;
+  for (const Candidate* helper : helpers) base::add_once(all, helper);
+  return all;
+}
+
+std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuilder& builder,
+                                                    const Candidates& beside) {
+  const Candidates candidates = ranked(inventory_, inventory_.candidates(entry));
+  Candidates leaders_set = beside;
+  const Candidate* leader = nullptr;
+  if (candidates.size() > (entry.kind == Kind::library ? 1U : 0U)) {
+    for (const Entry* followed : catalog::all_named(entry.follows)) {
+      if (leader == nullptr) leader = add_best(*followed, builder, leaders_set);
+    }
+  }
+  std::vector<Option> options;
+  for (const Candidate* candidate : candidates) {
+    Option option{candidate, together, ""};
+    if (entry.kind != Kind::library) {
+      if (leader != nullptr) option.grade = grade_against(*candidate, *leader);
+      if (option.grade >= unknown_release) {
+        option.shortcoming =
+            cat(option.grade == other_release ? "does not match " : "may not match ",
+                describe(*leader));
+      }
+    } else if (!candidate->loaded) {
+      if (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set))
+        option.grade = unrelated;
+      if (const std::string part = builder.missing_part(*candidate); !part.empty()) {
+        option = {candidate, other_release, cat("lacks its part ", part, ", which lies elsewhere")};
+      }
+    }
+    options.push_back(std::move(option));
+  }
+  base::sort_stably(options, [](const Option& first, const Option& second) {
+    return first.grade < second.grade;
+  });
+  return options;
+}
+
+const Candidate* Resolver::add_best(const Entry& entry, SetBuilder& builder, Candidates& set) {
+  if (entry.is(Entry::in_driver)) {
+    const Candidate* chosen = driver_.choose(entry);
+    if (chosen != nullptr) base::add_once(set, chosen);
+    return chosen;
+  }
+  for (const Option& option : options_for(entry, builder, set)) {
+    if (!builder.add(*option.candidate, set)) return option.candidate;
+  }
+  return nullptr;
+}
+
+std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
+  if (request.pinned_major != 0) {
+    return {{request.pinned_major, cat(request.pinned_by, " asks for it"), true}};
+  }
+  std::vector<Attempt> attempts;
+  const auto offer = [&](int major, std::string reason, bool driverless_may_be_newer) {
+    for (const Attempt& known : attempts) {
+      if (known.major == major && known.driverless_may_be_newer == driverless_may_be_newer) return;
+    }
+    attempts.push_back({major, std::move(reason), driverless_may_be_newer});
+  };
+  const Entry& entry = *request.entry;
+  const bool is_overridden = !inventory_.override_of(entry).empty();
+  if (request.built_for != 0)
+    offer(request.built_for, "the program was built for it", is_overridden);
+
+  const SettledMajor settled = settle_major(inventory_, driver_, entry);
+  if (settled.major != 0) offer(settled.major, settled.reason, is_overridden);
+  // Otherwise one major serves the whole machine, so that separate searches agree.
+  const bool may_leave_settled = settled.major == 0 || request.built_for != 0 || is_overridden ||
+                                 (!request.min_version.empty() && !settled.is_loaded);
+  if (may_leave_settled) {
+    for (const Candidate* candidate : ranked(inventory_, inventory_.candidates(entry))) {
+      offer(candidate->cuda_major, cat(describe(*candidate), " is for it"), is_overridden);
+    }
+  }
+  // A program that only compiles ran on this driver before it was relinked, and still must.
+  if (request.built_for != 0) offer(request.built_for, "the program was built for it", true);
+  if (attempts.empty()) offer(0, "", false);
+  return attempts;
+}
+
+void Resolver::complete(Resolution& resolution, SetBuilder& builder, const Candidates& beside,
+                        Candidates set) {
+  const Candidate& choice = *resolution.choice;
+  if (choice.entry->kind != Kind::library) return;
+  // NVIDIA's libraries open the driver by bare name, so it has to be there before them.
+  if (!choice.entry->is(Entry::needs_no_driver) && driver_.driver() != nullptr) {
+    resolution.required = {driver_.driver()};
+    resolution.helpers = driver_.helpers();
+  }
+  for (const Candidate* member : without(set, beside)) base::add_once(resolution.required, member);
+  const Candidates members = set;
+  for (const Candidate* member : resolution.required) {
+    if (member == driver_.driver()) continue;
+    for (const Entry* helper : catalog::all_named(member->entry->helpers))
+      add_best(*helper, builder, set);
+  }
+  for (const Candidate* helper : without(set, members)) resolution.helpers.push_back(helper);
+
+  const base::Version runs = cuda_of_driver(driver_.version());
+  const bool emits_ptx = choice.entry->name == "nvrtc" || choice.entry->name == "nvvm";
+  if (emits_ptx && !runs.empty() && runs < choice.version.first(2)) {
+    resolution.warnings.push_back(
+        cat(describe(choice), " is newer than the driver, which runs CUDA ", runs.text(), ": ",
+            driver_.runs(choice.cuda_major) ? "cubin works, PTX does not"
+                                            : "its output will not run here"));
+  }
+}
+
+Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
+                             const Candidates& beside) {
+  Resolution resolution;
+  resolution.cuda_major = attempt.major;
+  resolution.major_reason = attempt.major != 0 ? attempt.reason : "";
+  SetBuilder builder(inventory_, driver_, attempt.major, attempt.driverless_may_be_newer);
+  for (const Option& option : options_for(*request.entry, builder, beside)) {
+    const Candidate& candidate = *option.candidate;
+    const int major = candidate.cuda_major;
+    Candidates set = beside;
+    Objection objection = builder.add(candidate, set);
+    if (!objection) objection = version_objection(candidate, request.min_version);
+    if (!objection && request.built_for != 0 && major != 0 &&
+        (major < request.oldest_usable || major > request.newest_usable)) {
+      objection = {Reason::wrong_major,
+                   cat("is for CUDA ", major_text(major), ", which a program built for CUDA ",
+                       major_text(request.built_for), " cannot use"),
+                   install_advice(*request.entry, request.built_for)};
+    }
+    if (!objection && resolution.choice == nullptr) {
+      resolution.choice = &candidate;
+      if (!option.shortcoming.empty()) {
+        resolution.warnings.push_back(cat(describe(candidate), " ", option.shortcoming));
+      }
+      complete(resolution, builder, beside, std::move(set));
+    } else if (!objection && !option.shortcoming.empty()) {
+      objection = {Reason::at_odds, option.shortcoming, ""};
+    }
+    resolution.verdicts.push_back({&candidate, std::move(objection)});
+    if (resolution.choice != nullptr && !request.judge_all) break;
+  }
+  return resolution;
+}
+
+Resolution Resolver::resolve_driver_part(const Request& request) {
+  Resolution resolution;
+  const Candidate* best = driver_.choose(*request.entry);
+  for (const Candidate* candidate : inventory_.candidates(*request.entry)) {
+    Objection objection = driver_.objection(*candidate);
+    if (!objection) objection = version_objection(*candidate, request.min_version);
+    if (!objection && candidate == best) {
+      resolution.choice = candidate;
+      resolution.required = {candidate};
+      if (candidate == driver_.driver()) resolution.helpers = driver_.helpers();
+    }
+    resolution.verdicts.push_back({candidate, std::move(objection)});
+  }
+  return resolution;
+}
+
+Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
+  Resolution failure;
+  if (request.entry->is(Entry::in_driver)) {
+    failure = resolve_driver_part(request);
+    if (failure.choice != nullptr) return failure;
+  } else {
+    const std::vector<Attempt> attempts = attempts_for(request);
+    for (const Attempt& next : attempts) {
+      Resolution resolution = attempt(request, next, beside);
+      if (resolution.choice != nullptr) return resolution;
+      if (&next == &attempts.front()) {
+        failure = std::move(resolution);
+        continue;
+      }
+      // A candidate's own major says more about it than "it is for another".
+      for (Verdict& verdict : failure.verdicts) {
+        for (Verdict& later : resolution.verdicts) {
+          if (later.candidate == verdict.candidate && verdict.candidate->cuda_major == next.major) {
+            verdict.objection = std::move(later.objection);
+          }
+        }
+      }
+    }
+  }
+  state_failure(inventory_, driver_, request, failure);
+  return failure;
+}
+
+}  // namespace softcu::resolve

@@ -1,0 +1,90 @@
+// Chooses among an inventory's candidates. It does no I/O of its own.
+#pragma once
+
+#include <deque>
+
+#include "resolve/ranking.hpp"
+#include "resolve/set_builder.hpp"
+
+namespace softcu::resolve {
+
+struct Request {
+  const catalog::Entry* entry = nullptr;
+  base::Version min_version;
+
+  int pinned_major = 0;
+  std::string pinned_by;
+
+  /// For the link layer: the major that the program was built for, and those that it can run on.
+  int built_for = 0;
+  int oldest_usable = 0;
+  int newest_usable = 0;
+
+  /// Also try the candidates that rank below the choice, to give a verdict on each.
+  bool judge_all = false;
+};
+
+struct Verdict {
+  const Candidate* candidate;
+  Objection objection;  ///< None for the choice, and for usable ones that rank lower
+};
+
+struct Resolution {
+  const Candidate* choice = nullptr;
+
+  /// The choice and all that it needs, in the order to load them, with the driver first.
+  Candidates required;
+
+  /// Libraries that it may open later, and their needs. It can do without them.
+  Candidates helpers;
+
+  int cuda_major = 0;
+  std::string major_reason;
+  std::vector<Verdict> verdicts;
+  base::Strings warnings;
+
+  /// Why there is no choice.
+  std::string cause;
+  std::string fix;
+
+  /// The required ones, then the helpers.
+  Candidates libraries() const;
+};
+
+class Resolver {
+ public:
+  explicit Resolver(discover::Inventory& inventory) : inventory_(inventory), driver_(inventory) {}
+
+  /// The choice works with `beside`, the libraries of earlier resolutions.
+  Resolution resolve(const Request& request, const Candidates& beside = {});
+
+  DriverRules& driver() { return driver_; }
+
+ private:
+  struct Attempt {
+    int major;
+    std::string reason;
+    bool driverless_may_be_newer;
+  };
+
+  /// A candidate, and what makes it a worse choice than its rank suggests.
+  struct Option {
+    const Candidate* candidate;
+    int grade;  ///< Lower is better
+    std::string shortcoming;
+  };
+
+  Resolution resolve_driver_part(const Request& request);
+  std::vector<Attempt> attempts_for(const Request& request);
+  Resolution attempt(const Request& request, const Attempt& attempt, const Candidates& beside);
+  std::vector<Option> options_for(const catalog::Entry& entry, SetBuilder& builder,
+                                  const Candidates& beside);
+  const Candidate* add_best(const catalog::Entry& entry, SetBuilder& builder, Candidates& set);
+  void complete(Resolution& resolution, SetBuilder& builder, const Candidates& beside,
+                Candidates set);
+
+  discover::Inventory& inventory_;
+  DriverRules driver_;
+};
+
+}  // namespace softcu::resolve

@@ -1,0 +1,283 @@
+#include "resolve/set_builder.hpp"
+
+#include "os/path.hpp"
+#include "resolve/ranking.hpp"
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using base::Version;
+using catalog::Entry;
+
+/// Bounds the search on a machine that is made to defeat it. Real ones take a dozen steps.
+constexpr int most_steps = 20'000;
+
+Version abi_of(const Candidate& candidate) {
+  return catalog::parse_library_name(candidate.soname).number.first(1);
+}
+
+/// Two files with one soname, or two releases of one family, cannot share a process.
+bool clash(const Candidate& first, const Candidate& second) {
+  if (&first == &second || first.entry->kind != catalog::Kind::library) return false;
+  if (first.soname == second.soname) return true;
+  return first.entry != second.entry &&
+         catalog::family_of(*first.entry) == catalog::family_of(*second.entry) &&
+         abi_of(first) == abi_of(second) && !same_origin(first, second);
+}
+
+const Candidate* first_clash(const Candidate& candidate, const Candidates& others) {
+  for (const Candidate* other : others) {
+    if (other->flaw == discover::Flaw::none && clash(candidate, *other)) return other;
+  }
+  return nullptr;
+}
+
+/// nvJitLink's symbols end in the release that brought them, as in __nvJitLinkAddData_12_4.
+std::string release_in_symbol(std::string_view symbol) {
+  const std::vector<std::string_view> words = base::split(symbol, '_');
+  if (words.size() < 3) return "";
+  const Version release(cat(words[words.size() - 2], ".", words.back()));
+  return release.size() == 2 ? release.text() : "";
+}
+
+Objection too_old_objection(const Candidate& provider, const std::string& symbol) {
+  const std::string release = release_in_symbol(symbol);
+  const std::string_view name = provider.entry->name;
+  const std::string version = provider.version.empty() ? "an older one" : provider.version.text();
+  return {
+      Reason::dependency_too_old,
+      cat("needs ", release.empty() ? cat("a newer ", name) : cat(name, " ", release, " or newer"),
+          " (for ", symbol, "),\nbut ", version, provider.loaded ? " is loaded" : " is the best",
+          ", from ", whereabouts(provider)),
+      removal_advice(provider)};
+}
+
+}  // namespace
+
+bool same_origin(const Candidate& first, const Candidate& second) {
+  if (first.version.size() >= 3 && second.version.size() >= 3 &&
+      !first.version.agrees_with(second.version)) {
+    return false;
+  }
+  if (first.real_folder == second.real_folder ||
+      os::parent(first.path) == os::parent(second.path)) {
+    return true;
+  }
+  // Another copy is no choice, but one that is loaded need not be held against its twin.
+  return (first.loaded || second.loaded) && first.version.size() >= 4 &&
+         first.version == second.version;
+}
+
+SetBuilder::SetBuilder(discover::Inventory& inventory, DriverRules& driver, int major,
+                       bool driverless_may_be_newer)
+    : inventory_(inventory),
+      driver_(driver),
+      major_(major),
+      driverless_may_be_newer_(driverless_may_be_newer) {}
+
+Objection SetBuilder::own_objection(const Candidate& candidate) {
+  if (Objection flaw = flaw_objection(candidate)) return flaw;
+  const Entry& entry = *candidate.entry;
+  const bool uses_driver =
+      entry.kind == catalog::Kind::library && !entry.is(Entry::needs_no_driver);
+  if (uses_driver || !driverless_may_be_newer_) {
+    if (Objection too_new = driver_.too_new(candidate.cuda_major, entry)) return too_new;
+  }
+  if (major_ != 0 && candidate.cuda_major != 0 && candidate.cuda_major != major_) {
+    return {Reason::wrong_major,
+            cat("is for CUDA ", major_text(candidate.cuda_major), ", not ", major_text(major_)),
+            install_advice(entry, major_)};
+  }
+  if (const Candidate* hazard = uses_driver ? driver_.hazard() : nullptr) {
+    return {Reason::damaged,
+            cat("would open the driver ", hazard->path, ", which ", hazard->flaw_text),
+            flaw_objection(*hazard).fix};
+  }
+  const Candidate* rival = candidate.loaded ? nullptr : first_clash(candidate, inventory_.loaded());
+  if (rival == nullptr) return {};
+  return {Reason::at_odds,
+          cat("cannot join ", rival->entry->name, " ", rival->version.text(),
+              ", which is loaded from ", whereabouts(*rival)),
+          removal_advice(*rival)};
+}
+
+Objection SetBuilder::pair_objection(const Candidate& user, const Candidate& provider,
+                                     Reason if_unusable) {
+  if (const Objection& inner = assess(provider).objection) {
+    return {std::max(inner.reason, if_unusable),
+            cat("needs ", provider.soname, ", but ", provider.path, " ", inner.text), inner.fix};
+  }
+  if (clash(user, provider)) {
+    return {Reason::at_odds,
+            cat("has no ", provider.soname, " of its own release; the one in ",
+                whereabouts(provider), " belongs to another"),
+            install_advice(*provider.entry, major_)};
+  }
+  const bool is_linked = base::contains(user.needed, provider.soname);
+  const std::string symbol = is_linked ? inventory_.missing_import(user, provider) : "";
+  return symbol.empty() ? Objection() : too_old_objection(provider, symbol);
+}
+
+Objection SetBuilder::add_need(Assessment& assessment, const Candidates& options,
+                               Reason if_unusable) {
+  const Candidate& user = *assessment.candidate;
+  Need need{&user, {}};
+  Objection worst;
+  const Candidate* better = nullptr;
+  // The linker binds a soname to the copy that is loaded, whatever softcu would choose.
+  const bool is_forced = options.front()->loaded;
+  for (const Candidate* option : options) {
+    if (is_forced && option != options.front()) {
+      const bool suits =
+          option->flaw == discover::Flaw::none && inventory_.missing_import(user, *option).empty();
+      if (worst.reason == Reason::dependency_too_old && better == nullptr && suits) better = option;
+      continue;
+    }
+    Objection objection = pair_objection(user, *option, if_unusable);
+    if (!objection) need.options.push_back(option);
+    if (objection.reason > worst.reason) worst = std::move(objection);
+  }
+  if (better != nullptr) worst.fix += cat("; ", describe(*better), " would do");
+  if (need.options.empty()) return worst;
+  assessment.needs.push_back(std::move(need));
+  return {};
+}
+
+Objection SetBuilder::add_linked_needs(Assessment& assessment) {
+  const Candidate& user = *assessment.candidate;
+  for (const std::string& soname : user.needed) {
+    const Entry* entry = catalog::parse_library_name(soname).entry;
+    if (entry == nullptr) continue;
+    Candidates options;
+    if (entry->is(Entry::in_driver)) {
+      if (const Candidate* chosen = driver_.choose(*entry)) {
+        assessment.needs.push_back({&user, {chosen}});
+        continue;
+      }
+    } else {
+      for (const Candidate* option : ranked(inventory_, inventory_.providers(user, *entry))) {
+        if (option->soname == soname) options.push_back(option);
+      }
+    }
+    if (options.empty()) {
+      return {Reason::dependency_missing, cat("needs ", soname, ", which was not found"),
+              install_advice(*entry, user.cuda_major != 0 ? user.cuda_major : major_)};
+    }
+    if (Objection objection = add_need(assessment, options, Reason::dependency_missing))
+      return objection;
+  }
+  return {};
+}
+
+Objection SetBuilder::add_companion_needs(Assessment& assessment) {
+  const Candidate& user = *assessment.candidate;
+  for (const Entry* entry : catalog::all_named(user.entry->companions)) {
+    const bool is_optional = entry->is(Entry::optional_part);
+    Candidates options;
+    for (const Candidate* option : ranked(inventory_, inventory_.providers(user, *entry))) {
+      const bool is_beside = same_origin(user, *option) && abi_of(*option) == abi_of(user);
+      const bool is_same_release = option->version.first(2) == user.version.first(2);
+      if (is_optional ? is_beside : is_same_release || (is_beside && user.version.size() < 2)) {
+        options.push_back(option);
+      }
+    }
+    base::sort_stably(options, [&](const Candidate* first, const Candidate* second) {
+      return !second->loaded && same_origin(user, *first) && !same_origin(user, *second);
+    });
+    // A release newer than any that is known may do without it.
+    if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major)) continue;
+    if (options.empty()) {
+      const std::string file = cat("lib", entry->file, ".so.", user.version.first(2).text());
+      return {Reason::companion_missing, cat("lacks ", file, ", which it cannot work without"),
+              reinstall_advice(user)};
+    }
+    if (Objection objection = add_need(assessment, options, Reason::companion_missing))
+      return objection;
+  }
+  return {};
+}
+
+const SetBuilder::Assessment& SetBuilder::assess(const Candidate& candidate) {
+  for (const Assessment& known : assessments_) {
+    if (known.candidate == &candidate) return known;
+  }
+  // It is listed before its needs are, so that libraries which need each other end the recursion.
+  Assessment& assessment = assessments_.emplace_back(Assessment{&candidate, {}, {}});
+  if (candidate.entry->is(Entry::in_driver)) return assessment;
+  Objection objection = own_objection(candidate);
+  if (!objection) objection = add_linked_needs(assessment);
+  if (!objection) objection = add_companion_needs(assessment);
+  assessment.objection = std::move(objection);
+  return assessment;
+}
+
+bool SetBuilder::satisfy(std::vector<const Need*> pending, Candidates& set) {
+  if (pending.empty()) return true;
+  const Need& need = *pending.back();
+  pending.pop_back();
+  for (const Candidate* option : need.options) {
+    if (base::contains(set, option)) return satisfy(std::move(pending), set);
+  }
+  for (const Candidate* option : need.options) {
+    const Assessment& assessment = assess(*option);
+    if (--steps_left_ < 0 || assessment.objection || first_clash(*option, set) != nullptr) continue;
+    std::vector<const Need*> more = pending;
+    for (const Need& inner : assessment.needs) more.push_back(&inner);
+    set.push_back(option);
+    if (satisfy(std::move(more), set)) return true;
+    set.pop_back();
+  }
+  return false;
+}
+
+void SetBuilder::order_for_loading(const Candidate& candidate, const Candidates& members,
+                                   Candidates& seen, Candidates& order) {
+  if (base::contains(seen, &candidate) || base::contains(order, &candidate)) return;
+  seen.push_back(&candidate);
+  Candidates afterwards;
+  for (const Need& need : assess(candidate).needs) {
+    for (const Candidate* option : need.options) {
+      if (!base::contains(members, option)) continue;
+      // A companion may itself link against the library that opens it.
+      if (base::contains(option->needed, candidate.soname)) {
+        afterwards.push_back(option);
+      } else {
+        order_for_loading(*option, members, seen, order);
+      }
+    }
+  }
+  order.push_back(&candidate);
+  for (const Candidate* option : afterwards) order_for_loading(*option, members, seen, order);
+}
+
+Objection SetBuilder::add(const Candidate& candidate, Candidates& set) {
+  if (const Objection& objection = assess(candidate).objection) return objection;
+  const Need need{&candidate, {&candidate}};
+  Candidates members = set;
+  steps_left_ = most_steps;
+  if (!satisfy({&need}, members)) {
+    return {Reason::at_odds, "has no set of dependencies that all work with each other",
+            "install it and its dependencies from one CUDA release"};
+  }
+  Candidates seen;
+  order_for_loading(candidate, members, seen, set);
+  return {};
+}
+
+std::string SetBuilder::missing_part(const Candidate& candidate) {
+  for (const Entry* entry : catalog::all_named(candidate.entry->companions)) {
+    if (!entry->is(Entry::optional_part) || entry->is(Entry::added_later)) continue;
+    const Candidate* stranger = nullptr;
+    bool has_own = false;
+    for (const Candidate* part : inventory_.providers(candidate, *entry)) {
+      if (!(abi_of(*part) == abi_of(candidate))) continue;
+      has_own |= same_origin(candidate, *part);
+      stranger = part;
+    }
+    if (!has_own && stranger != nullptr) return stranger->soname;
+  }
+  return "";
+}
+
+}  // namespace softcu::resolve

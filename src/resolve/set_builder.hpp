@@ -1,0 +1,59 @@
+// Finds, for a library, dependencies that work with it and with each other.
+#pragma once
+
+#include <deque>
+
+#include "resolve/driver.hpp"
+
+namespace softcu::resolve {
+
+/// Whether two libraries lie in one folder, or are the very same release.
+bool same_origin(const Candidate& first, const Candidate& second);
+
+/// Builds sets of one CUDA major.
+class SetBuilder {
+ public:
+  /// `driverless_may_be_newer` lets in compilers and headers that are too new for the driver.
+  SetBuilder(discover::Inventory& inventory, DriverRules& driver, int major,
+             bool driverless_may_be_newer);
+
+  /// Adds the candidate and all that it needs to `set`, dependencies first; or leaves the set as it
+  /// was, and objects.
+  Objection add(const Candidate& candidate, Candidates& set);
+
+  /// Names a part of the candidate's family that it lacks and that another folder has, since the
+  /// linker might mix that one in; "" if there is none.
+  std::string missing_part(const Candidate& candidate);
+
+ private:
+  struct Need {
+    const Candidate* user;
+    Candidates options;
+  };
+
+  /// What holds for a candidate whatever else is in the set.
+  struct Assessment {
+    const Candidate* candidate;
+    Objection objection;
+    std::vector<Need> needs;  ///< With only the options that suit it
+  };
+
+  const Assessment& assess(const Candidate& candidate);
+  Objection own_objection(const Candidate& candidate);
+  Objection add_linked_needs(Assessment& assessment);
+  Objection add_companion_needs(Assessment& assessment);
+  Objection add_need(Assessment& assessment, const Candidates& options, Reason if_unusable);
+  Objection pair_objection(const Candidate& user, const Candidate& provider, Reason if_unusable);
+  bool satisfy(std::vector<const Need*> pending, Candidates& set);
+  void order_for_loading(const Candidate& candidate, const Candidates& members, Candidates& seen,
+                         Candidates& order);
+
+  discover::Inventory& inventory_;
+  DriverRules& driver_;
+  int major_;
+  bool driverless_may_be_newer_;
+  std::deque<Assessment> assessments_;
+  int steps_left_ = 0;
+};
+
+}  // namespace softcu::resolve
