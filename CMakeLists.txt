@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(softcu VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Build once; run with any CUDA, or none")
+
+option(SOFTCU_INSTALL "Build every archive and the command, and install them" ${PROJECT_IS_TOP_LEVEL})
+option(SOFTCU_DEVELOP "Also build the scanner, the tests and the benchmarks, with warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+add_subdirectory(src)
+
+# Inside another project, this gives the same targets and function as find_package does.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/softcu-targets.cmake)
+  _softcu_define_targets("${SOFTCU_APIS}" GLOBAL)
+endif()
+
+if(SOFTCU_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(SOFTCU_DEVELOP)
+  enable_testing()
+  add_subdirectory(tools/scan)
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,30 @@
+include(CMakePackageConfigHelpers)
+
+# The folders are fixed, so that the prefix can be moved and the documented paths always hold.
+install(TARGETS softcu_core ${SOFTCU_ARCHIVES} EXPORT softcu-archives ARCHIVE DESTINATION lib)
+install(TARGETS softcu_command RUNTIME DESTINATION bin)
+install(DIRECTORY include/softcu DESTINATION include)
+install(EXPORT softcu-archives NAMESPACE softcu:: DESTINATION lib/cmake/softcu)
+
+configure_file(cmake/softcu-config.cmake.in softcu-config.cmake @ONLY)
+write_basic_package_version_file(softcu-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/softcu-config.cmake"
+  "${PROJECT_BINARY_DIR}/softcu-config-version.cmake"
+  cmake/softcu-targets.cmake
+  DESTINATION lib/cmake/softcu)
+
+function(softcu_install_pkg_config name description archives)
+  list(TRANSFORM archives PREPEND "-l")
+  list(APPEND archives -lsoftcu)
+  list(JOIN archives " " libraries)
+  configure_file(cmake/softcu.pc.in ${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION lib/pkgconfig)
+endfunction()
+
+softcu_install_pkg_config(softcu "Finds and loads the components of CUDA" "")
+foreach(major 12 13)
+  set(archives ${SOFTCU_ARCHIVES})
+  list(FILTER archives INCLUDE REGEX "^softcu_link(${major})?_")
+  softcu_install_pkg_config(softcu-cuda${major} "Stands in for the libraries of CUDA ${major}" "${archives}")
+endforeach()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <softcu/softcu.hpp>
+
+#include "base/text.hpp"
+
+namespace softcu::cli {
+
+struct Arguments {
+  base::Strings operands;
+  base::Strings rest;  ///< What follows "--"
+  Query query;
+  bool json = false;
+  bool help = false;
+  std::string arch;
+  std::string output;
+  base::Strings compiler_flags;
+};
+
+/// `allowed` lists the command's flags, separated by spaces. With `operand_ends_flags`, all from
+/// the first operand on goes into `rest`.
+Result<Arguments> parse_arguments(const base::Strings& words, std::string_view allowed,
+                                  bool operand_ends_flags);
+
+}  // namespace softcu::cli

@@ -1,0 +1,35 @@
+// run and env.
+#include "base/quoting.hpp"
+#include "cli/output.hpp"
+#include "handover/handover.hpp"
+#include "os/command.hpp"
+
+namespace softcu::cli {
+
+using base::cat;
+using base::Json;
+
+int run_command(const Arguments& arguments) {
+  const std::string& name = arguments.rest[0];
+  const auto prepared = handover::prepare(os::find_program(name), arguments.query.cuda_major);
+  if (!prepared) return report(prepared.error(), arguments);
+  warn(prepared->warnings);
+  const std::string problem = os::execute(arguments.rest, handover::variable, prepared->value);
+  return report({cat("cannot run ", name, ": ", problem), ""}, arguments);
+}
+
+int env_command(const Arguments& arguments) {
+  const auto prepared = handover::prepare("", arguments.query.cuda_major);
+  if (!prepared) return report(prepared.error(), arguments);
+  warn(prepared->warnings);
+  const std::string& value = prepared->value;
+  if (arguments.json) {
+    return print(value.empty() ? Json::object({})
+                               : Json::object({{handover::variable, Json::string(value)}}));
+  }
+  return value.empty()
+             ? fine
+             : print_exact(cat("export ", handover::variable, "=", base::shell_word(value), "\n"));
+}
+
+}  // namespace softcu::cli

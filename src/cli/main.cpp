@@ -1,0 +1,13 @@
+#include <exception>
+
+#include "cli/commands.hpp"
+#include "os/environment.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    return softcu::cli::run({argv + (argc > 0 ? 1 : 0), argv + argc});
+  } catch (const std::exception& error) {
+    for (const char* text : {"error: ", error.what(), "\n"}) softcu::os::write_to_stderr(text);
+    return softcu::cli::failed;
+  }
+}

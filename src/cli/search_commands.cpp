@@ -1,0 +1,130 @@
+// find, explain and list.
+#include "base/quoting.hpp"
+#include "cli/output.hpp"
+#include "discover/groups.hpp"
+#include "load/search.hpp"
+#include "resolve/report.hpp"
+
+namespace softcu::cli {
+namespace {
+
+using base::cat;
+using base::Json;
+using resolve::Candidate;
+
+Json::Members members_of(std::string_view name, const std::string& path, const std::string& version,
+                         int major, const std::string& source) {
+  return {{"name", Json::string(name)},
+          {"path", Json::string(path)},
+          {"version", Json::string_or_null(version)},
+          {"cuda_major", Json::number_or_null(major)},
+          {"source", Json::string(source)}};
+}
+
+Json json_of(const Candidate& candidate, const Json::Members& more = {}) {
+  Json::Members members =
+      members_of(candidate.entry->name, candidate.path, candidate.version.text(),
+                 candidate.cuda_major, candidate.source);
+  members.insert(members.end(), more.begin(), more.end());
+  return Json::object(members);
+}
+
+Json json_of(const resolve::Resolution& resolution, const resolve::Request& request,
+             const base::Strings& remarks) {
+  std::vector<Json> candidates;
+  for (const resolve::Verdict& verdict : resolution.verdicts) {
+    candidates.push_back(
+        json_of(*verdict.candidate,
+                {{"taken", Json::boolean(verdict.candidate == resolution.choice)},
+                 {"verdict", Json::string(resolve::verdict_text(resolution, verdict))}}));
+  }
+  std::vector<Json> others;
+  for (const Candidate* member : resolution.libraries()) {
+    if (member != resolution.choice) others.push_back(json_of(*member));
+  }
+  const bool is_found = resolution.choice != nullptr;
+  return Json::object(
+      {{"name", Json::string(request.entry->name)},
+       {"path", is_found ? Json::string(resolution.choice->path) : Json::null()},
+       {"cuda_major", Json::number_or_null(resolution.cuda_major)},
+       {"candidates", Json::array(candidates)},
+       {"loaded_with", Json::array(others)},
+       {"notes", Json::strings(remarks)},
+       {"warnings", Json::strings(resolution.warnings)},
+       {"error", is_found ? Json::null() : cli::json_of(Error{resolution.cause, resolution.fix})}});
+}
+
+std::string_view kind_name(catalog::Kind kind) {
+  constexpr std::string_view names[] = {"library", "headers", "static library", "bitcode",
+                                        "program"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::string padded(std::string text, std::size_t width) {
+  text.resize(std::max(text.size() + 1, width), ' ');
+  return text;
+}
+
+std::string row_for(const Candidate& candidate) {
+  return cat(
+      "  ", padded(catalog::title(*candidate.entry), 32), padded(candidate.version.text(), 13),
+      padded(
+          candidate.cuda_major != 0 ? cat("CUDA ", resolve::major_text(candidate.cuda_major)) : "",
+          9),
+      candidate.path, candidate.flaw != discover::Flaw::none ? cat(" ", candidate.flaw_text) : "",
+      "\n");
+}
+
+}  // namespace
+
+int find_command(const Arguments& arguments) {
+  const Result<Component> found = find(arguments.operands[0], arguments.query);
+  if (!found) return report(found.error(), arguments);
+  warn(found->warnings);
+  if (!arguments.json) return print_exact(found->path + "\n");
+  Json::Members members =
+      members_of(found->name, found->path, found->version, found->cuda_major, found->source);
+  members.emplace_back("warnings", Json::strings(found->warnings));
+  return print(Json::object(members));
+}
+
+int explain_command(const Arguments& arguments) {
+  const Result<resolve::Request> made =
+      loading::make_request(arguments.operands[0], arguments.query);
+  if (!made) return report(made.error(), arguments);
+  resolve::Request request = *made;
+  request.judge_all = true;
+  loading::Search search;
+  const resolve::Resolution resolution = search.resolve(request);
+  const int code = arguments.json ? print(json_of(resolution, request, search.survey().remarks()))
+                                  : print(search.explain(resolution, request));
+  return resolution.choice != nullptr ? code : failed;
+}
+
+int list_command(const Arguments& arguments) {
+  loading::Search search;
+  std::string text;
+  std::vector<Json> installations;
+  const std::optional<Error> refusal = loading::refusal();
+  if (refusal) warn({refusal->cause});
+  for (const auto& group :
+       refusal ? std::vector<discover::Group>() : discover::installations(search.survey())) {
+    text += cat(text.empty() ? "" : "\n", group.root, " (", group.via, ")\n");
+    std::vector<Json> components;
+    for (const Candidate* candidate : group.members) {
+      text += row_for(*candidate);
+      const bool is_sound = candidate->flaw == discover::Flaw::none;
+      components.push_back(json_of(
+          *candidate, {{"kind", Json::string(kind_name(candidate->entry->kind))},
+                       {"problem", is_sound ? Json::null() : Json::string(candidate->flaw_text)}}));
+    }
+    installations.push_back(Json::object({{"root", Json::string(group.root)},
+                                          {"source", Json::string(group.via)},
+                                          {"components", Json::array(components)}}));
+  }
+  warn(search.survey().remarks());
+  if (arguments.json) return print(Json::object({{"installations", Json::array(installations)}}));
+  return print(base::printable(text.empty() ? "found no part of CUDA\n" : text));
+}
+
+}  // namespace softcu::cli

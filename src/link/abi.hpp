@@ -1,0 +1,72 @@
+// The plain types that the API tables use, and the macros that expand their rows.
+// docs/api-tables.md describes the rows.
+#pragma once
+
+#include <cstdint>
+
+namespace softcu::link {
+
+// NOLINTBEGIN(readability-identifier-naming): the tables spell them so.
+using i8 = std::int8_t;
+using u8 = std::uint8_t;
+using i16 = std::int16_t;
+using u16 = std::uint16_t;
+using i32 = std::int32_t;
+using u32 = std::uint32_t;
+using i64 = std::int64_t;
+using u64 = std::uint64_t;
+using f32 = float;
+using f64 = double;
+using ptr = void*;
+using text = const char*;
+
+enum class status : i32 { success = 0 };
+
+struct status_pair {
+  status own;
+  i32 driver;
+};
+
+/// A struct passed by value.
+template <class Array>
+struct record {
+  Array elements;
+};
+
+template <class Array>
+struct alignas(16) record16 {
+  Array elements;
+};
+// NOLINTEND(readability-identifier-naming)
+
+/// As the last release of a row: it still holds.
+constexpr int LATEST = 999'999;  // NOLINT(readability-identifier-naming)
+
+}  // namespace softcu::link
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarations.
+
+// A row's parameters are a sequence, (abi, name, C type)(abi, name, C type)... Two macros that call
+// each other walk it, and _END is pasted to whichever is left over.
+#define SOFTCU_FINISH(...) SOFTCU_FINISH_EXPANDED(__VA_ARGS__)
+#define SOFTCU_FINISH_EXPANDED(...) __VA_ARGS__##_END
+
+#define SOFTCU_PARAMETERS(sequence) SOFTCU_FINISH(SOFTCU_PARAMETER_FIRST sequence)
+#define SOFTCU_PARAMETER_FIRST(abi, name, ...) abi arg_##name SOFTCU_PARAMETER_A
+#define SOFTCU_PARAMETER_A(abi, name, ...) , abi arg_##name SOFTCU_PARAMETER_B
+#define SOFTCU_PARAMETER_B(abi, name, ...) , abi arg_##name SOFTCU_PARAMETER_A
+#define SOFTCU_PARAMETER_FIRST_END
+#define SOFTCU_PARAMETER_A_END
+#define SOFTCU_PARAMETER_B_END
+
+#define SOFTCU_ARGUMENTS(sequence) SOFTCU_FINISH(SOFTCU_ARGUMENT_FIRST sequence)
+#define SOFTCU_ARGUMENT_FIRST(abi, name, ...) arg_##name SOFTCU_ARGUMENT_A
+#define SOFTCU_ARGUMENT_A(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_B
+#define SOFTCU_ARGUMENT_B(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_A
+#define SOFTCU_ARGUMENT_FIRST_END
+#define SOFTCU_ARGUMENT_A_END
+#define SOFTCU_ARGUMENT_B_END
+
+#define SOFTCU_RESULT(abi, ...) abi
+
+// NOLINTEND(bugprone-macro-parentheses)

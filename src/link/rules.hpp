@@ -1,0 +1,55 @@
+// The rules that overlays give to functions which do more than return an error without a library.
+#pragma once
+
+#include "link/entry.hpp"
+
+namespace softcu::link {
+
+/// From the API's table; null for a value that it does not have.
+using StatusNamer = const char* (*)(status value);
+
+/// Every argument points to an int that callers read, often without checking the status.
+struct ZeroesCounts : Forwards {
+  template <class Result, class... Counts>
+  static Result without_library(status error, Counts... counts) {
+    ((counts != nullptr ? *static_cast<i32*>(counts) = 0 : 0), ...);
+    return failed<Result>(error);
+  }
+};
+
+/// cuFileRead and its kin return a byte count, or an error as a negative number.
+struct ReturnsNegatedStatus : Forwards {
+  template <class Result, class... Arguments>
+  static Result without_library(status error, Arguments... /*arguments*/) {
+    return -static_cast<Result>(error);
+  }
+};
+
+/// Names a status; or, if `explains`, tells why the library is absent. This is how the reason
+/// reaches the user of a program that knows nothing of softcu.
+template <Api& api, StatusNamer name_of, bool explains>
+struct DescribesStatus : Forwards {
+  static constexpr bool notes_error = false;
+
+  static const char* describe(i32 value) {
+    const char* reason =
+        explains && status{value} == api.absent ? api.failure_line.load() : nullptr;
+    return reason != nullptr ? reason : name_of(status{value});
+  }
+
+  template <class Result>
+  static Result without_library(status /*error*/, i32 value) {
+    const char* description = describe(value);
+    return description != nullptr ? description : "unrecognized error code";
+  }
+
+  /// The driver's form. Its CUDA_ERROR_INVALID_VALUE is 1.
+  template <class Result>
+  static Result without_library(status /*error*/, i32 value, ptr description) {
+    if (description == nullptr) return status{1};
+    *static_cast<text*>(description) = describe(value);
+    return describe(value) != nullptr ? status::success : status{1};
+  }
+};
+
+}  // namespace softcu::link

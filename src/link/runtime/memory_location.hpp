@@ -1,0 +1,33 @@
+// CUDA 12 names a place by a device number, and CUDA 13 by a cudaMemLocation.
+#pragma once
+
+#include "link/runtime/layouts.hpp"
+
+namespace softcu::link {
+
+using Location = record<u32[2]>;  // Its type, then its id
+
+constexpr u32 on_device = layouts::value_of("cudaMemLocationTypeDevice");
+constexpr u32 on_host = layouts::value_of("cudaMemLocationTypeHost");
+constexpr i32 cpu_device_id = -1;
+constexpr i32 invalid_device_id = -2;
+
+inline Location location_of(i32 device) {
+  return device == cpu_device_id ? Location{{on_host, 0}}
+                                 : Location{{on_device, static_cast<u32>(device)}};
+}
+
+/// The runtime rejects the invalid id itself, where the location matters at all.
+inline i32 device_of(Location location) {
+  const auto [type, id] = location.elements;
+  if (type == on_host) return cpu_device_id;
+  return type == on_device && static_cast<i32>(id) >= 0 ? static_cast<i32>(id) : invalid_device_id;
+}
+
+inline bool is_numa_node(Location location) {
+  constexpr u32 by_id = layouts::value_of("cudaMemLocationTypeHostNuma");
+  constexpr u32 current = layouts::value_of("cudaMemLocationTypeHostNumaCurrent");
+  return location.elements[0] == by_id || location.elements[0] == current;
+}
+
+}  // namespace softcu::link

@@ -1,0 +1,230 @@
+#include "link/runtime/registration.hpp"
+
+#include <new>
+#include <tuple>
+#include <utility>
+
+#include "os/fork_guard.hpp"
+#include "os/process_block.hpp"
+
+namespace softcu::link {
+namespace {
+
+// These structs hang off the process block, so their layouts are fixed; see ProcessBlock.
+
+struct Call {
+  Call* next;
+  Registration registration;
+  Words arguments;
+};
+
+struct Module {
+  void* fat_binary;  // First, as in the runtime's own handles.
+  Module* next;
+  std::uint32_t built_for;
+  bool is_replayed;
+  void* real_handle;
+  Call* first_call;
+  Call* last_call;
+};
+
+struct Runtime {
+  void* handle;
+  const char* path;
+};
+
+struct Registry {
+  /// Guards the rest. Its holder never calls the dynamic linker, whose lock a waiter may hold.
+  std::atomic<bool> locked;
+  Module* modules;
+  std::array<Runtime, 64> runtime_of_major;
+};
+
+Registry* registry() {
+  std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::registrations];
+  void* known = slot.load();
+  if (known != nullptr) return static_cast<Registry*>(known);
+  auto* fresh = new (std::nothrow) Registry();
+  if (slot.compare_exchange_strong(known, fresh)) return fresh;
+  delete fresh;
+  return static_cast<Registry*>(known);
+}
+
+/// The registry, locked. It is null without memory, or in a child whose fork could not wait for it.
+class Locked {
+ public:
+  Locked() : registry_(registry()) {
+    while (registry_ != nullptr && registry_->locked.exchange(true, std::memory_order_acquire)) {
+      if (os::process_block().forked_mid_load) registry_ = nullptr;
+      os::pause_briefly();
+    }
+  }
+  ~Locked() {
+    if (registry_ != nullptr) registry_->locked.store(false, std::memory_order_release);
+  }
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+
+  explicit operator bool() const { return registry_ != nullptr; }
+  Registry* operator->() const { return registry_; }
+
+ private:
+  os::ForkGuard fork_guard_;
+  Registry* registry_;
+};
+
+/// Those of Registration, in its order, then the rest.
+constexpr const char* function_names[] = {
+    "__cudaRegisterFunction",  "__cudaRegisterVar",          "__cudaRegisterManagedVar",
+    "__cudaRegisterHostVar",   "__cudaRegisterUnifiedTable", "__cudaRegisterFatBinaryEnd",
+    "__cudaRegisterFatBinary", "__cudaUnregisterFatBinary",  "__cudaInitModule",
+};
+enum Function : std::size_t { register_fat_binary = 6, unregister_fat_binary, init_module };
+
+/// All from the one runtime that serves this copy's major.
+std::array<std::atomic<void*>, std::size(function_names)> functions;
+std::atomic<bool> has_functions;
+
+void look_up_functions(void* runtime) {
+  if (has_functions) return;
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    functions[index] = exact_symbol(runtime, function_names[index]);
+  }
+  has_functions = true;
+}
+
+template <class Result>
+Result call(Function function, void* argument) {
+  void* address = functions[function];
+  return address != nullptr ? reinterpret_cast<Result (*)(void*)>(address)(argument) : Result();
+}
+
+/// Callers remove their own arguments in every supported ABI, so passing too many is harmless.
+void pass_on(Registration registration, void* real_handle, const Words& words) {
+  const auto index = static_cast<std::size_t>(registration);
+  void* address = index < register_fat_binary ? functions[index].load() : nullptr;
+  if (address == nullptr) return;
+  std::apply(
+      [&](auto... word) {
+        reinterpret_cast<void (*)(void*, decltype(word)...)>(address)(real_handle, word...);
+      },
+      words);
+}
+
+void drop_calls(Module& module) {
+  while (module.first_call != nullptr)
+    delete std::exchange(module.first_call, module.first_call->next);
+}
+
+void replay(Module& module) {
+  module.real_handle = call<void*>(register_fat_binary, module.fat_binary);
+  for (const Call* next = module.first_call; next != nullptr; next = next->next) {
+    pass_on(next->registration, module.real_handle, next->arguments);
+  }
+  drop_calls(module);
+  module.is_replayed = true;
+}
+
+/// Gives the runtime to a major, unless that has one, and replays the major's modules.
+void serve(std::uint32_t major, Runtime runtime) {
+  look_up_functions(runtime.handle);
+  const Locked registry;
+  if (!registry) return;
+  Runtime& own = registry->runtime_of_major[major];
+  if (own.handle == nullptr) own = runtime;
+  for (Module* module = registry->modules; module != nullptr; module = module->next) {
+    if (module->built_for == major && !module->is_replayed && own.handle == runtime.handle)
+      replay(*module);
+  }
+}
+
+std::uint32_t own_major() { return static_cast<std::uint32_t>(runtime_api().built_for); }
+
+/// The runtime's own handle of a module that has been replayed, else null.
+void* real_handle_of(const Module& module) {
+  void* runtime = nullptr;
+  {
+    const Locked registry;
+    if (!registry || !module.is_replayed) return nullptr;
+    runtime = registry->runtime_of_major[module.built_for].handle;
+  }
+  look_up_functions(runtime);  // Another copy may have done the replay.
+  return module.real_handle;
+}
+
+}  // namespace
+
+void replay_registrations(void* runtime, const char* path) {
+  serve(own_major(), {runtime, path});
+  // Code of another major may hand its kernels to this one without ever making a call itself.
+  std::uint64_t waiting = 0;
+  if (const Locked registry; registry) {
+    for (const Module* module = registry->modules; module != nullptr; module = module->next) {
+      if (!module->is_replayed) waiting |= std::uint64_t{1} << module->built_for;
+    }
+  }
+  for (std::uint32_t major = 0; waiting != 0; ++major, waiting >>= 1U) {
+    if ((waiting & 1U) != 0 && would_choose(runtime_api(), static_cast<int>(major), path)) {
+      serve(major, {runtime, path});
+    }
+  }
+}
+
+void* open_module(void* fat_binary) noexcept {
+  auto* module =
+      new (std::nothrow) Module{fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr};
+  Runtime own{};
+  Runtime other{};
+  if (const Locked registry; registry && module != nullptr) {
+    Module** end = &registry->modules;
+    while (*end != nullptr) end = &(*end)->next;
+    *end = module;
+    own = registry->runtime_of_major[own_major()];
+    for (const Runtime& runtime : registry->runtime_of_major) {
+      if (runtime.handle != nullptr) other = runtime;
+    }
+  }
+  if (own.handle != nullptr) {
+    serve(own_major(), own);
+  } else if (other.handle != nullptr &&
+             would_choose(runtime_api(), runtime_api().built_for, other.path)) {
+    serve(own_major(), other);
+  }
+  return module;
+}
+
+void record_registration(Registration registration, void* handle, const Words& arguments) noexcept {
+  auto* module = static_cast<Module*>(handle);
+  if (module == nullptr) return;
+  if (const Locked registry; registry && !module->is_replayed) {
+    auto* recorded = new (std::nothrow) Call{nullptr, registration, arguments};
+    if (recorded == nullptr) return;
+    (module->first_call == nullptr ? module->first_call : module->last_call->next) = recorded;
+    module->last_call = recorded;
+    return;
+  }
+  if (void* real_handle = real_handle_of(*module)) pass_on(registration, real_handle, arguments);
+}
+
+void close_module(void* handle) noexcept {
+  auto* module = static_cast<Module*>(handle);
+  {
+    const Locked registry;
+    if (!registry || module == nullptr) return;
+    Module** link = &registry->modules;
+    while (*link != nullptr && *link != module) link = &(*link)->next;
+    if (*link == nullptr) return;
+    *link = module->next;
+  }
+  if (void* real_handle = real_handle_of(*module)) call<void>(unregister_fat_binary, real_handle);
+  drop_calls(*module);
+  delete module;
+}
+
+char initialise_module(void* handle) noexcept {
+  if (handle == nullptr || open(runtime_api()) == nullptr) return 0;
+  void* real_handle = real_handle_of(*static_cast<Module*>(handle));
+  return real_handle != nullptr ? call<char>(init_module, real_handle) : char{0};
+}
+
+}  // namespace softcu::link

@@ -1,0 +1,98 @@
+// The rules that only the runtime's overlay uses.
+#pragma once
+
+#include "link/entry.hpp"
+#include "link/runtime/registration.hpp"
+#include "os/process_block.hpp"
+#include "os/thread_value.hpp"
+
+namespace softcu::link {
+
+inline std::atomic<void*>& own_errors() {
+  return os::process_block().slots[os::ProcessBlock::runtime_errors];
+}
+
+/// Keeps an error of softcu's own for cudaGetLastError.
+inline void note_runtime_error(status error) {
+  os::set_thread_value(own_errors(), static_cast<int>(error));
+}
+
+template <bool clears>
+struct ReportsLastError : Forwards {
+  static constexpr Mode mode = wrapped;
+  static constexpr bool notes_error = false;
+
+  static status call(status (*function)()) {
+    // Until softcu has an error of its own, this is all that the call costs.
+    if (own_errors().load(std::memory_order_relaxed) == nullptr) return function();
+    return with_own_error(function);
+  }
+
+  template <class Result>
+  static status without_library(status /*error*/) {
+    const status own{os::thread_value(own_errors())};
+    if (clears) note_runtime_error(status::success);
+    return own;
+  }
+
+  [[gnu::noinline]] static status with_own_error(status (*function)()) {
+    const status own = without_library<status>(status::success);
+    const status real = function();
+    return real != status::success ? real : own;
+  }
+};
+using TakesLastError = ReportsLastError<true>;
+using PeeksAtLastError = ReportsLastError<false>;
+
+/// Whether a status is cudaErrorCudartUnloading. If so, the runtime's record of it is cleared.
+bool forgive_unloading(status result);
+
+/// A runtime that is loaded late is torn down before the program's globals. Their destructors would
+/// have reached a live one, and all that they want to release is gone already.
+struct Releases : Forwards {
+  static constexpr Mode mode = wrapped;
+
+  template <class... Arguments>
+  static status call(status (*function)(Arguments...), Arguments... arguments) {
+    const status result = function(arguments...);
+    return result != status::success && forgive_unloading(result) ? status::success : result;
+  }
+};
+
+/// Any result but 0 makes nvcc's code skip the launch, which it must: it would cache a null kernel.
+struct SkipsLaunch : Forwards {
+  template <class Result, class... Arguments>
+  static Result without_library(status error, Arguments... /*arguments*/) {
+    return static_cast<Result>(error);
+  }
+};
+
+struct Replaced : Forwards {
+  static constexpr Mode mode = replaced;
+};
+
+struct OpensModule : Replaced {
+  static ptr call(ptr fat_binary) { return open_module(fat_binary); }
+};
+
+struct ClosesModule : Replaced {
+  static void call(ptr handle) { close_module(handle); }
+};
+
+struct InitialisesModule : Replaced {
+  static i8 call(ptr handle) { return static_cast<i8>(initialise_module(handle)); }
+};
+
+template <Registration registration>
+struct Records : Replaced {
+  static std::uintptr_t word(ptr value) { return reinterpret_cast<std::uintptr_t>(value); }
+  static std::uintptr_t word(i32 value) { return static_cast<std::uintptr_t>(value); }
+  static std::uintptr_t word(u64 value) { return value; }
+
+  template <class... Arguments>
+  static void call(ptr handle, Arguments... arguments) {
+    record_registration(registration, handle, {word(arguments)...});
+  }
+};
+
+}  // namespace softcu::link
