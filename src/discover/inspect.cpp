@@ -20,16 +20,6 @@ Flaw flaw_of(binary::Defect defect) {
   return defect == binary::Defect::truncated ? Flaw::truncated : Flaw::damaged;
 }
 
-/// True for a link such as libcublas.so.12 -> libcublas.so.13, which people make to get past a
-/// load error.
-bool is_mislabelled(const Candidate& candidate) {
-  const auto claimed = catalog::parse_library_name(os::file_name(candidate.path));
-  const auto real = catalog::parse_library_name(candidate.soname);
-  if (real.entry != candidate.entry) return true;
-  const bool is_soname = claimed.number.size() > 0 && claimed.number.size() <= real.number.size();
-  return is_soname && claimed.number[0] != real.number[0];
-}
-
 void inspect_library(Candidate& candidate) {
   binary::Elf elf(candidate.path);
   candidate.soname = elf.soname().empty() ? os::file_name(candidate.path) : elf.soname();
@@ -37,7 +27,10 @@ void inspect_library(Candidate& candidate) {
     return set_flaw(candidate, flaw_of(elf.defect()), elf.problem());
   }
   if (!elf.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
-  if (!elf.soname().empty() && is_mislabelled(candidate)) {
+  const bool is_another_library =
+      catalog::parse_library_name(elf.soname()).entry != candidate.entry;
+  if (!elf.soname().empty() &&
+      (is_another_library || is_mislabelled(candidate.path, elf.soname()))) {
     return set_flaw(candidate, Flaw::mislabelled, cat("is really ", elf.soname()));
   }
   candidate.needed = elf.needed();
@@ -78,6 +71,12 @@ void inspect_data(Candidate& candidate, const std::string& path) {
 }
 
 }  // namespace
+
+bool is_mislabelled(std::string_view path, std::string_view soname) {
+  const base::Version claimed = catalog::parse_library_name(os::file_name(path)).number;
+  const base::Version real = catalog::parse_library_name(soname).number;
+  return !claimed.empty() && claimed.size() <= real.size() && claimed[0] != real[0];
+}
 
 void inspect(Candidate& candidate) {
   switch (candidate.entry->kind) {

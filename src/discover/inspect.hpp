@@ -5,6 +5,10 @@
 
 namespace softcu::discover {
 
+/// True for a link such as libcublas.so.12 -> libcublas.so.13, which people make to get past a load
+/// error.
+bool is_mislabelled(std::string_view path, std::string_view soname);
+
 /// Fills in a candidate's flaw, and for a library its soname and needs, from the file's own bytes.
 void inspect(Candidate& candidate);
 

@@ -65,9 +65,12 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
   const bool exists = status.kind != os::FileStatus::Kind::missing;
   if (!exists && entry.kind != Kind::library) return;
   for (const Candidate* known : found) {
-    // A name that lies about a sound file must not hide its true name.
-    const bool is_mislabelled = known->flaw == Flaw::mislabelled;
-    if (known->path == path || (exists && known->id == status.id && !is_mislabelled)) return;
+    if (known->path == path) return;
+    // A name that lies about a file is reported, and does not hide the file's true name.
+    const bool has_other_number =
+        entry.kind == Kind::library &&
+        (known->flaw == Flaw::mislabelled || is_mislabelled(path, known->soname));
+    if (exists && known->id == status.id && !has_other_number) return;
   }
   Candidate& candidate = store_.emplace_back();
   candidate.entry = &entry;

@@ -58,8 +58,10 @@ void state_failure(discover::Inventory& inventory, DriverRules& driver, const Re
     if (objection.reason == Reason::wrong_major && request.built_for == 0) {
       resolution.cause += cat(";\nCUDA ", major_text(resolution.cuda_major), " is in use because ",
                               resolution.major_reason);
-      resolution.fix +=
-          cat(", or set SOFTCU_CUDA_MAJOR=", major_text(verdict->candidate->cuda_major));
+      if (request.pinned_major == 0) {
+        resolution.fix +=
+            cat(", or set SOFTCU_CUDA_MAJOR=", major_text(verdict->candidate->cuda_major));
+      }
     }
   }
   if (!override_path.empty()) {
@@ -84,7 +86,12 @@ void state_failure(discover::Inventory& inventory, DriverRules& driver, const Re
 std::string verdict_text(const Resolution& resolution, const Verdict& verdict) {
   if (verdict.candidate == resolution.choice) return "taken";
   if (!verdict.objection) return "passed over: it is usable, but another is preferred";
-  return cat("passed over: it ", base::replace_all(verdict.objection.text, "\n", " "));
+  const Objection& objection = verdict.objection;
+  // These two leave a file on the machine that trips every other program up.
+  const bool shows_fix =
+      objection.reason == Reason::wsl_shadowed || objection.reason == Reason::compat_driver;
+  return cat("passed over: it ", base::replace_all(objection.text, "\n", " "),
+             shows_fix ? "; " + objection.fix : "");
 }
 
 std::string explanation(const Resolution& resolution, const Request& request,

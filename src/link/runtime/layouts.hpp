@@ -18,6 +18,11 @@ struct Field {
   int last;
   std::size_t offset;
   std::size_t size;
+
+  /// "reserved" or "reserved2", but not reservedSharedMemPerBlock.
+  constexpr bool is_reserved() const {
+    return path.substr(0, path.find_first_of("0123456789")) == "reserved";
+  }
 };
 
 constexpr Field fields[] = {
@@ -73,8 +78,7 @@ class Conversion {
  public:
   constexpr Conversion(Layout from, Layout to) : size_(to.size()) {
     for (const Field& source : fields) {
-      if (!from.has(source) || source.path.empty() || source.path.substr(0, 8) == "reserved")
-        continue;
+      if (!from.has(source) || source.path.empty() || source.is_reserved()) continue;
       for (const Field& target : fields) {
         if (target.size == source.size && to.has(target) && target.path == source.path)
           add(source, target);

@@ -1,0 +1,42 @@
+# Each target installs what it needs: system packages with apt, and the rest under .deps.
+PYTHON := .deps/venv/bin/python
+JOBS ?= $(shell nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
+
+.PHONY: release demo develop gpu-programs test lint format bench tables clean
+
+release:
+	tools/setup.sh build
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release
+
+demo: release
+	examples/demo/run.sh build-release "$$($(PYTHON) tools/toolkit.py)"
+
+develop:
+	tools/setup.sh develop
+	cmake --preset develop --log-level=WARNING
+	cmake --build --preset develop
+
+gpu-programs: develop
+	$(PYTHON) tests/gpu/build.py build-develop
+
+test: gpu-programs
+	ctest --preset develop --parallel $(JOBS)
+
+lint: gpu-programs
+	$(PYTHON) tools/lint.py build-develop
+
+format:
+	tools/setup.sh develop
+	$(PYTHON) tools/lint.py --format build-develop
+
+bench: develop
+	$(PYTHON) bench/run.py build-develop
+
+tables: develop
+	$(PYTHON) tools/update_tables.py --scanner build-develop/bin/softcu-scan
+	$(PYTHON) tools/version_matrix.py > docs/versions-table.md
+
+clean:
+	rm -rf build-release build-develop

@@ -1,0 +1,84 @@
+"""What relinking costs a program: for each call, at start-up, and in size."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from common import HERE, heading, maths_wheels, output_of, report
+
+MATHS = "cublas.so.13 cublasLt.so.13 cufft.so.12 curand.so.10 cusolver.so.12 cusparse.so.12"
+
+
+def link(output: Path, *inputs: str | Path) -> Path:
+    output_of("g++", "-O2", "-s", "-o", output, *inputs)
+    return output
+
+
+def call_times(program: Path, libraries: Path) -> dict[str, float]:
+    flags = ["--benchmark_format=json", "--benchmark_min_time=0.05"]
+    runs = json.loads(output_of(program, *flags, SOFTCU_PATH=libraries))["benchmarks"]
+    return {run["name"].partition("/")[2]: run["cpu_time"] for run in runs}
+
+
+def compare_calls(relinked: Path, direct: Path, libraries: Path) -> None:
+    heading("A call", "Direct")
+    rounds = [[call_times(each, libraries) for each in (relinked, direct)] for _ in range(15)]
+    for name in rounds[0][0]:
+        own, peer = (min(pair[side][name] for pair in rounds) for side in (0, 1))
+        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", "1.1x")
+
+
+def start_ups(build: Path, rounds: int, *programs: Path) -> list[list[float]]:
+    lines = output_of(build / "bin/bench_start_up", str(rounds), *programs).splitlines()
+    return [[float(word) for word in line.split()] for line in lines]
+
+
+def compare_start_up(build: Path, relinked: Path, peers: dict[str, Path], direct: Path) -> None:
+    heading("Start-up, against", "Peer")
+    own, *others = start_ups(build, 1000, relinked, *peers.values())
+    rows = [(name, figures, True) for name, figures in zip(peers, others, strict=True)]
+    rows.append(("direct linking with six maths libraries", start_ups(build, 15, direct)[0], False))
+    for name, (time, memory), has_target in rows:
+        report(
+            name,
+            f"{own[0]:.0f} us, {own[1] / 1024:.1f} MiB",
+            f"{time:.0f} us, {memory / 1024:.1f} MiB",
+            f"{own[0] / time:.3g}x, {(own[1] - memory) / 1024:+.1f} MiB",
+            "1.2x, +1 MiB" if has_target else "",
+        )
+
+
+def run(build: Path) -> None:
+    import toolkit
+
+    folder = build / "bench"
+    libraries = maths_wheels() / "nvidia/cu13/lib"
+    paths = f"{build}/prefix/lib/pkgconfig"
+    softcu = output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths).split()
+    real = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-l:libcudart.so.13", "-l:libnvrtc.so.13"]
+
+    calls = [next(folder.rglob("calls.cpp.o")), "-lbenchmark"]
+    relinked_calls = link(folder / "calls_relinked", *calls, *softcu)
+    compare_calls(relinked_calls, link(folder / "calls_direct", *calls, *real), libraries)
+
+    small = folder / "small_program.o"
+    nvcc = (toolkit.installed() or toolkit.from_wheels()) / "bin/nvcc"
+    output_of(nvcc, "-O2", "-c", HERE / "small_program.cu", "-o", small)
+    relinked = link(folder / "small_relinked", small, *softcu)
+    empty = HERE / "empty_program.cpp"
+    peers = {
+        "an empty C++ program": link(folder / "empty", "-Wl,--no-as-needed", empty),
+        "the same, with the unused libstdc++ dropped": link(
+            folder / "bare", "-Wl,--as-needed", empty
+        ),
+    }
+    maths = ["-Wl,--no-as-needed", *real, *(f"-l:lib{name}" for name in MATHS.split())]
+    compare_start_up(build, relinked, peers, link(folder / "small_maths", small, *maths))
+
+    heading("Size", "Direct")
+    own, peer = (
+        each.stat().st_size // 1024 for each in (relinked, link(folder / "small", small, *real))
+    )
+    what = "a stripped program that uses the runtime and NVRTC"
+    report(what, f"{own} KiB", f"{peer} KiB", f"+{own - peer} KiB", "+400 KiB")

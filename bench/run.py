@@ -1,0 +1,12 @@
+"""Runs the benchmarks, and prints the tables of docs/benchmarks.md: run.py BUILD [NAME...]."""
+
+import sys
+from pathlib import Path
+
+import finding
+import linking
+
+if __name__ == "__main__":
+    benchmarks = {"linking": linking.run, "finding": finding.run}
+    for name in sys.argv[2:] or benchmarks:
+        benchmarks[name](Path(sys.argv[1]).resolve())

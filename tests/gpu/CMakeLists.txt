@@ -1,0 +1,78 @@
+# The programs that tests/scenarios/test_gpu.py runs. Most are linked twice: directly, and through
+# softcu. build.py configures this project once with nvcc 13 and once with nvcc 12.
+cmake_minimum_required(VERSION 3.21)
+set(CMAKE_CUDA_ARCHITECTURES 75)
+project(gpu_programs LANGUAGES CXX CUDA)
+
+find_package(softcu REQUIRED)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${OUTPUT}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${OUTPUT}")
+string(REGEX MATCH "^[0-9]+" major ${CMAKE_CUDA_COMPILER_VERSION})
+
+add_executable(majors_${major} majors.cu)
+softcu_relink(majors_${major})
+
+add_executable(libraries_${major} libraries.cpp)
+target_include_directories(libraries_${major} SYSTEM BEFORE PRIVATE ${LIBRARY_HEADERS})
+target_compile_options(libraries_${major} PRIVATE -Wno-deprecated-declarations)
+foreach(name cudart cusolver cufft curand cudnn nccl nvml cuFile nvvm nvJitLink nvfatbin)
+  target_link_libraries(libraries_${major} PRIVATE softcu::${name})
+endforeach()
+
+if(major EQUAL 12)
+  add_library(kernels_12 SHARED kernel_library.cu)
+  softcu_relink(kernels_12)
+  return()
+endif()
+
+find_package(CUDAToolkit REQUIRED)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+# A toolkit that is made from wheels has no stub of the driver to link against.
+set(direct_driver CUDA::cuda_driver)
+if(NOT TARGET CUDA::cuda_driver)
+  set(direct_driver softcu::cuda_driver)
+endif()
+
+# Compiles the sources once, into NAME_objects, and links NAME_direct and NAME_relinked.
+function(link_both_ways name type)
+  cmake_parse_arguments(PARSE_ARGV 2 "" "" "" "SOURCES;LIBRARIES")
+  add_library(${name}_objects OBJECT ${_SOURCES})
+  foreach(target ${name}_direct ${name}_relinked)
+    if(type STREQUAL "EXECUTABLE")
+      add_executable(${target})
+    else()
+      add_library(${target} ${type})
+    endif()
+    target_link_libraries(${target} PRIVATE ${name}_objects ${_LIBRARIES})
+  endforeach()
+  softcu_relink(${name}_relinked)
+endfunction()
+
+link_both_ways(variables EXECUTABLE SOURCES variables.cu)
+link_both_ways(thrust EXECUTABLE SOURCES thrust.cu)
+link_both_ways(destructor EXECUTABLE SOURCES destructor.cu LIBRARIES CUDA::cublas)
+link_both_ways(demo EXECUTABLE SOURCES ../../examples/demo/demo.cu
+  LIBRARIES ${direct_driver} CUDA::nvrtc CUDA::cublas)
+
+link_both_ways(per_thread EXECUTABLE SOURCES per_thread.cu LIBRARIES ${direct_driver} pthread)
+target_compile_options(per_thread_objects PRIVATE --default-stream=per-thread)
+
+link_both_ways(separate EXECUTABLE SOURCES separate.cu separate_part.cu)
+set_target_properties(separate_objects separate_direct separate_relinked PROPERTIES
+  CUDA_SEPARABLE_COMPILATION ON)
+
+link_both_ways(kernels SHARED SOURCES kernel_library.cu)
+link_both_ways(library_user EXECUTABLE SOURCES library_user.cu)
+target_link_libraries(library_user_direct PRIVATE kernels_direct)
+target_link_libraries(library_user_relinked PRIVATE kernels_relinked)
+
+add_executable(plugin_host plugin_host.cpp)
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(demo_mixed)
+target_link_libraries(demo_mixed PRIVATE demo_objects softcu::cuda_driver softcu::nvrtc softcu::cublas)
+set_target_properties(demo_mixed PROPERTIES CUDA_RUNTIME_LIBRARY Static)

@@ -1,0 +1,64 @@
+"""Builds the GPU tests' programs into BUILD/gpu, with the older runtimes that they run on.
+
+That folder is all that the tests need, so it can be copied to a machine that has only a GPU.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent.parent / "tools"))
+
+import nvidia_wheels  # noqa: E402
+import toolkit  # noqa: E402
+from api_tables import all_apis  # noqa: E402
+
+
+def library_headers(release):
+    folders = [
+        folder
+        for api in all_apis()
+        for folder in (
+            api.include_folders(release)
+            if release in api.releases
+            else api.include_folders(api.releases[-1])[:1]
+        )
+    ]
+    return ";".join(dict.fromkeys(str(folder) for folder in folders if folder.exists()))
+
+
+def build_with(root, release, build):
+    folder = build / f"gpu-objects-{release}"
+    options = {
+        "CMAKE_CUDA_COMPILER": root / "bin/nvcc",
+        "CMAKE_PREFIX_PATH": build / "prefix",
+        "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+        "LIBRARY_HEADERS": library_headers(release),
+        "OUTPUT": build / "gpu",
+    }
+    flags = [f"-D{name}={value}" for name, value in options.items()]
+    configure = ["cmake", "-S", HERE, "-B", folder, "-G", "Ninja", "--log-level=WARNING", *flags]
+    subprocess.run(configure, check=True, timeout=300)
+    subprocess.run(["cmake", "--build", folder], check=True, timeout=900)
+
+
+def main(build):
+    build_with(toolkit.installed() or toolkit.from_wheels(), "13.0", build)
+    if conda := toolkit.from_conda():
+        build_with(conda, "12.9", build)
+    for name, release, part in [
+        ("runtime-12.0", "12.0", "cuda-runtime"),
+        ("runtime-12.9", "12.9", "cuda-runtime"),
+        ("nvfatbin-13.0", "13.0", "nvfatbin"),
+    ]:
+        target = build / "gpu" / name
+        target.mkdir(exist_ok=True)
+        for library in nvidia_wheels.site_packages(name, release, [part]).rglob("lib*.so.*"):
+            shutil.copy(library, target)
+    shutil.copy(build / "bin/softcu", build / "gpu")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())

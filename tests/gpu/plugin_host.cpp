@@ -1,0 +1,16 @@
+// Has no CUDA of its own. A count that starts afresh shows that the plug-in was really unloaded.
+#include <dlfcn.h>
+
+#include "check.hpp"
+
+int main(int /*argc*/, char** argv) {
+  for (int round = 0; round < 3; ++round) {
+    void* plugin = dlopen(argv[1], RTLD_NOW);
+    CHECK(plugin == nullptr);
+    const auto launch = reinterpret_cast<int (*)()>(dlsym(plugin, "library_launch"));
+    const int first = launch();
+    std::printf("%d %d;", first, launch());
+    CHECK(dlclose(plugin));
+  }
+  std::puts("");
+}

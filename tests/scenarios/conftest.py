@@ -1,0 +1,24 @@
+import functools
+
+import nvidia_wheels
+import pytest
+import toolkit
+
+
+@pytest.fixture(scope="session")
+def cuda_root():
+    return toolkit.installed() or toolkit.from_wheels()
+
+
+@pytest.fixture(scope="session")
+def wheels():
+    """Gives a site-packages folder with the real compilers, runtime and headers of a release."""
+
+    @functools.cache
+    def install(release):
+        parts = ["cuda-runtime", "cuda-nvrtc", "cuda-crt", "cuda-cccl", "nvvm", "nvjitlink"]
+        if release == "11.8":
+            parts.remove("nvjitlink")
+        return nvidia_wheels.site_packages(f"compilers-{release}", release, parts)
+
+    return install

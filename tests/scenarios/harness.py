@@ -1,0 +1,56 @@
+"""Runs programs in an environment that the test decides."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SOFTCU_BUILD_FOLDER", ROOT / "build-develop"))
+PREFIX = BUILD / "prefix"
+SOFTCU = BUILD / "bin/softcu"
+FAKES = BUILD / "fakes"
+
+STEERING = r"SOFTCU_.*|CUDA_(HOME|PATH)|LD_LIBRARY_PATH|PYTHONPATH|VIRTUAL_ENV|CONDA_PREFIX"
+
+
+def run(*command, code=0, cwd=None, stdin=None, inherit=False, **variables):
+    """Checks the exit code. Variables that steer the search are dropped, unless `inherit`."""
+    environment = {k: v for k, v in os.environ.items() if inherit or not re.fullmatch(STEERING, k)}
+    environment |= {name: str(value) for name, value in variables.items()}
+    result = subprocess.run(
+        [str(word) for word in command],
+        env=environment,
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        timeout=600,
+    )
+    assert code is None or result.returncode == code, f"{command}\n{result.stdout}{result.stderr}"
+    return result
+
+
+def needed_by(binary):
+    return re.findall(r"\(NEEDED\).*\[(.*)\]", run("readelf", "-d", binary).stdout)
+
+
+def assert_free_of_cuda(binary):
+    assert not [name for name in needed_by(binary) if re.match("lib(cu|nv|nccl)", name)]
+    symbols = run("nm", "--dynamic", "--format=just-symbols", binary).stdout.split()
+    assert not [name for name in symbols if re.match(r"_*(cu|nv|nccl)[a-z]*[A-Z]|.*softcu", name)]
+
+
+def loaded_paths(trace):
+    """The files that a SOFTCU_DEBUG trace says were opened."""
+    return re.findall(r"^softcu: loading (/.*)$", trace, re.MULTILINE)
+
+
+def require(condition, reason, variable="CI"):
+    """Skips, except where a variable says that the machine is meant to have what it takes."""
+    if not condition:
+        is_required = os.environ.get(variable, "").lower() not in ("", "0", "false", "no", "off")
+        (pytest.fail if is_required else pytest.skip)(reason)

@@ -1,0 +1,146 @@
+"""The programs of tests/gpu, on a real GPU. `make test` builds them."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import BUILD, loaded_paths, require, run
+
+pytestmark = pytest.mark.gpu
+
+GPU = BUILD / "gpu"
+SOFTCU = GPU / "softcu"
+# Where the toolkit lacks a library, the wheels beside pytest may have it.
+WHEELS = {"VIRTUAL_ENV": sys.prefix}
+
+
+@pytest.fixture(autouse=True)
+def gpu():
+    has_gpu = any(Path("/dev").glob("nvidia[0-9]*")) or Path("/dev/dxg").exists()
+    require(has_gpu, "needs a GPU", "SOFTCU_REQUIRE_GPU")
+
+
+def program(name, *arguments, **variables):
+    require((GPU / name).exists(), f"{name} was not built", "SOFTCU_REQUIRE_GPU")
+    return run(GPU / name, *arguments, inherit=True, **variables)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("variables", "total 264, managed 25"),
+        ("separate", "result 42"),
+        ("per_thread", "launches 3, streams differ"),
+        ("thrust", "sum 499500"),
+        ("demo", "It matches the CPU's result"),
+        ("library_user", "value 101"),
+        ("destructor", "freed"),
+    ],
+)
+def test_relinked_equals_direct(name, expected):
+    relinked = program(f"{name}_relinked").stdout
+    assert relinked.splitlines()[-1] == expected
+    assert relinked == program(f"{name}_direct").stdout
+
+
+@pytest.mark.parametrize("plugin", ["direct", "relinked", "12"])
+def test_plugin_is_opened_closed_and_opened_again(plugin):
+    assert program("plugin_host", GPU / f"libkernels_{plugin}.so").stdout == "101 102;" * 3 + "\n"
+
+
+def test_kernel_of_a_library_built_for_the_other_major():
+    preload = GPU / "libkernels_12.so"
+    result = program("library_user_relinked", LD_PRELOAD=preload, SOFTCU_CUDA_MAJOR=13)
+    assert result.stdout == "value 101\n"
+
+
+def test_static_runtime_mixes_with_softcu():
+    mixed = program("demo_mixed", SOFTCU_DEBUG=1)
+    assert mixed.stdout == program("demo_direct").stdout
+    names = [Path(path).name for path in loaded_paths(mixed.stderr)]
+    assert "libcublas.so.13" in names
+    assert "libcudart.so.13" not in names
+
+
+def test_under_compute_sanitizer():
+    sanitizer = shutil.which("compute-sanitizer")
+    require(sanitizer, "needs compute-sanitizer", "SOFTCU_REQUIRE_GPU")
+    output = run(sanitizer, "--error-exitcode=1", GPU / "variables_relinked", inherit=True).stdout
+    assert "total 264, managed 25" in output
+    assert "ERROR SUMMARY: 0 errors" in output
+
+
+@pytest.mark.parametrize("runtime", ["12.0", "12.9", "13"])
+@pytest.mark.parametrize("built_for", [12, 13])
+def test_one_binary_on_each_runtime(built_for, runtime):
+    override = {} if runtime == "13" else {"SOFTCU_CUDART_PATH": GPU / f"runtime-{runtime}"}
+    result = program(f"majors_{built_for}", SOFTCU_CUDA_MAJOR=runtime[:2], **override)
+    assert f"runtime {runtime.replace('.', '0')}" in result.stderr
+    assert result.stdout == program("majors_13").stdout
+    assert [line for line in result.stdout.splitlines() if not line.startswith("gpu:")] == [
+        "kernel: 7",
+        "pointer: type 3, device 0, same 1",
+        "advice: 1 0 0",
+        "advice: 1 -1 -1",
+        "graph: state 1, frontier 1, edges 2 (1, 1), counter 21",
+        "texture: 204, same array 1, view 2",
+    ]
+
+
+@pytest.mark.parametrize("built_for", [12, 13])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cublas 7 10 15 22",
+        "cublasLt 7 10 15 22",
+        "cufft 10 0 -2 2 -2 0",
+        "cusparse 210 300",
+        "cusolver 2 1 2 3",
+        "curand 50 50",
+        "cudnn 6 8",
+        "nccl 2",
+        "nvml sees a GPU",
+        "cufile 1",
+        "nvvm 2",
+        "nvJitLink ELF",
+        "nvfatbin holds the PTX",
+    ],
+)
+def test_each_library_with_only_cuda_13(line, built_for):
+    variables = {"SOFTCU_NVFATBIN_PATH": GPU / "nvfatbin-13.0", "SOFTCU_DEBUG": 1, **WHEELS}
+    result = program(f"libraries_{built_for}", line.split()[0], **variables)
+    assert result.stdout == line + "\n"
+    assert "CUDA 12, because" not in result.stderr
+
+
+@pytest.mark.parametrize("visible", ["wheels", "toolkit"])
+def test_one_binary_with_a_single_installation_visible(visible):
+    listing = json.loads(run(SOFTCU, "list", "--json", inherit=True, **WHEELS).stdout)
+    roots = {
+        installation["root"]: component["source"].startswith("wheel")
+        for installation in listing["installations"]
+        for component in installation["components"]
+        if (component["name"], component["kind"]) == ("cublas", "library")
+    }
+    has_both = set(roots.values()) == {True, False} and os.geteuid() == 0
+    require(has_both, "needs root, wheels and a toolkit", "SOFTCU_REQUIRE_GPU")
+    hidden = [root for root, is_wheels in roots.items() if is_wheels != (visible == "wheels")]
+    mounts = "".join(f"mount -t tmpfs none {shlex.quote(root)} && " for root in hidden)
+    command = ["unshare", "--mount", "sh", "-c", f'{mounts}exec "$0"', GPU / "demo_relinked"]
+    result = run(*command, SOFTCU_DEBUG=1, **WHEELS)
+    assert result.stdout.endswith("It matches the CPU's result\n")
+    paths = [path for path in loaded_paths(result.stderr) if "/libcuda.so" not in path]
+    paths = [path for path in paths if "/libnvidia-" not in path]
+    assert len(paths) >= 5
+    assert {"site-packages" in path for path in paths} == {visible == "wheels"}
+
+
+def test_run_and_compile_serve_an_unchanged_program(tmp_path):
+    command = [SOFTCU, "run", "--", GPU / "demo_direct"]
+    result = run(*command, XDG_CACHE_HOME=tmp_path, LD_DEBUG="libs", **WHEELS)
+    assert result.stdout.endswith("It matches the CPU's result\n")
+    assert f"calling init: {tmp_path}/softcu/links/" in result.stderr

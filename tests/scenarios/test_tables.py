@@ -1,0 +1,268 @@
+"""Holds the tables against the real headers, with GCC: nothing here shares code with the scanner."""
+
+import os
+import re
+import sys
+
+import pytest
+from api_tables import GENERATED_CODE_HEADER, all_apis, generated_code_header, holds, rows
+from harness import BUILD, ROOT, run
+
+CHECKS = r"""
+#include <cstddef>
+#include <type_traits>
+#include "link/abi.hpp"
+using namespace softcu::link;
+
+template <class Real, class Plain>
+constexpr bool passed_alike() {
+  if constexpr (std::is_void_v<Real> || std::is_void_v<Plain>) {
+    return std::is_same_v<Real, Plain>;
+  } else if constexpr (std::is_reference_v<Real>) {
+    return std::is_pointer_v<Plain>;
+  } else {
+    return sizeof(Real) == sizeof(Plain) && std::is_class_v<Real> == std::is_class_v<Plain> &&
+           std::is_floating_point_v<Real> == std::is_floating_point_v<Plain> &&
+           std::is_pointer_v<Real> == std::is_pointer_v<Plain> &&
+           (alignof(Real) > 8) == (alignof(Plain) > 8);
+  }
+}
+
+template <class Plain>
+struct Row;
+template <class Result, class... Plain>
+struct Row<Result(Plain...)> {
+  template <class RealResult, class... Real, std::enable_if_t<sizeof...(Real) == sizeof...(Plain), int> = 0>
+  static constexpr bool matches(RealResult (*)(Real...)) {
+    return passed_alike<RealResult, Result>() && (passed_alike<Real, Plain>() && ...);
+  }
+};
+"""
+
+
+def releases_to_check(api):
+    """Fetching every release of every library takes long, so only `make tables` asks for it."""
+    if os.environ.get("SOFTCU_TEST_EVERY_RELEASE") or api.name in ("cudart", "cuda_driver"):
+        return api.releases
+    return ["12.9", api.releases[-1]]
+
+
+def signatures(api, release):
+    """Maps each name to its result's and its parameters' ABI types."""
+    return {
+        name: re.findall(
+            r"\(([^,()]+),", re.sub(r"\((\*|void|[A-Za-z_ ]+\*)[^()]*\)", "", result + parameters)
+        )
+        for name, first, last, result, parameters in rows(api.table, "FUNCTION")
+        if holds(first, last, release)
+    }
+
+
+class Unit:
+    """One way of including a library's headers."""
+
+    def __init__(self, api, release, text, folder):
+        self.folder = folder
+        self.folders = api.include_folders(release)
+        words = text.split()
+        self.flags = ["-w", *(w for w in words if w.startswith("-D"))]
+        self.flags += [f"-I{folder}" for folder in self.folders]
+        self.own = [w for w in words if any((folder / w).exists() for folder in self.folders)]
+        included = [w.strip("<>") for w in words if w in self.own or w.startswith("<")]
+        self.includes = "".join(f"#include <{header}>\n" for header in included)
+        self.generated = generated_code_header(release)
+
+    def declared(self):
+        if self.own == [GENERATED_CODE_HEADER]:
+            return set(re.findall(r"(__cuda\w+)\(", self.generated.read_text()))
+        source, listing = self.folder / "unit.c", self.folder / "listing"
+        source.write_text("#include <stdbool.h>\n" + self.includes)
+        run("gcc", "-fsyntax-only", "-aux-info", listing, *self.flags, source)
+        found = re.findall(
+            r"^/\* (\S+):\d+:[NO]C \*/ extern .*?(\w+) \(", listing.read_text(), re.M
+        )
+        return {name for path, name in found if os.path.basename(path) in self.own}
+
+    def assert_statically(self, checks):
+        source = self.folder / "unit.cpp"
+        source.write_text(self.includes + CHECKS + "\n".join(checks))
+        return run(
+            "g++", "-std=c++17", "-fsyntax-only", f"-I{ROOT}/src", *self.flags, source, code=None
+        )
+
+
+def function_check(name, types):
+    row = f"Row<{types[0]}({', '.join(types[1:])})>"
+    return f"#undef {name}\nstatic_assert({row}::matches(&::{name}));"
+
+
+def type_checks(api, release):
+    for macro in ("STATUS", "ENUMERATOR"):
+        for _, name, first, last, value in rows(api.table, macro):
+            if holds(first, last, release):
+                yield f"static_assert(static_cast<long long>({name}) == {value}LL);"
+    for name, first, last, size, alignment in rows(api.table, "STRUCT"):
+        if holds(first, last, release):
+            yield f"static_assert(sizeof({name}) == {size} && alignof({name}) == {alignment});"
+    for name, path, first, last, offset, *_ in rows(api.table, "FIELD"):
+        if holds(first, last, release):
+            yield f"static_assert(offsetof({name}, {path}) == {offset});"
+
+
+@pytest.mark.parametrize(
+    ("api", "release"),
+    [(api, release) for api in all_apis() for release in releases_to_check(api)],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_table_has_every_declaration_with_its_abi(api, release, tmp_path):
+    table = signatures(api, release)
+    seen = set()
+    for text in api.units:
+        unit = Unit(api, release, text, tmp_path)
+        names = unit.declared() - seen
+        seen |= names
+        result = unit.assert_statically(function_check(n, table[n]) for n in names & set(table))
+        assert result.returncode == 0, result.stderr[:3000]
+    # A row may span a release that dropped the declaration for a while; it may never miss one.
+    assert seen - set(table) <= {"cufftXtSetDistribution"}
+    assert len(set(table) - seen) <= len(table) // 50, set(table) - seen
+
+    plain = " ".join(text for text in api.units if "-D" not in text and text != "cublas.h")
+    result = Unit(api, release, plain, tmp_path).assert_statically(type_checks(api, release))
+    assert result.returncode == 0, result.stderr[:3000]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        ["status", "ptr", "u32"],
+        ["status", "ptr", "f64"],
+        ["status", "ptr", "ptr"],
+        ["void", "ptr", "u64"],
+        ["status", "ptr"],
+    ],
+)
+def test_the_abi_check_can_fail(wrong, tmp_path):
+    api = next(api for api in all_apis() if api.name == "cudart")
+    unit = Unit(api, "12.9", "cuda_runtime_api.h", tmp_path)
+    right = ["status", "ptr", "u64"]
+    assert unit.assert_statically([function_check("cudaMalloc", right)]).returncode == 0
+    assert unit.assert_statically([function_check("cudaMalloc", wrong)]).returncode != 0
+
+
+PASS_BY_VALUE = r"""
+#include <cstdio>
+#include <cstring>
+#include <tuple>
+
+/// Floats stay ordinary numbers, and a bool stays 0 or 1.
+template <class Value>
+Value patterned(int seed) {
+  Value value;
+  for (std::size_t at = 0; at < sizeof value; ++at) {
+    reinterpret_cast<unsigned char*>(&value)[at] = sizeof value == 1 ? 1 : 33 + (seed * 7 + at) % 31;
+  }
+  return value;
+}
+
+template <class Value>
+bool is_patterned(const Value& value, int seed) {
+  const Value expected = patterned<Value>(seed);
+  return std::memcmp(&value, &expected, sizeof value) == 0;
+}
+
+template <class Result, class... Arguments>
+Result callee(Arguments... arguments) {
+  int seed = 0;
+  std::printf((is_patterned(arguments, ++seed) && ...) ? "arrived" : "GARBLED");
+  if constexpr (!std::is_void_v<Result>) return patterned<Result>(0);
+}
+
+template <class Result, class... Arguments>
+void* callee_like(Result (*)(Arguments...)) {
+  return reinterpret_cast<void*>(&callee<Result, Arguments...>);
+}
+
+template <class Result, class... Arguments>
+void call(Result (*function)(Arguments...)) {
+  // Twice: the first call and the later ones take different ways.
+  for (int round = 0; round < 2; ++round) {
+    int seed = 0;
+    const std::tuple<Arguments...> arguments{patterned<Arguments>(++seed)...};
+    if constexpr (std::is_void_v<Result>) {
+      std::apply(function, arguments);
+    } else if (!is_patterned(std::apply(function, arguments), 0)) {
+      std::printf("GARBLED");
+    }
+  }
+  std::puts("");
+}
+"""
+
+
+@pytest.mark.parametrize("release", ["12.9", "13.5"])
+@pytest.mark.parametrize(
+    "api",
+    [api for api in all_apis() if re.search(r"record(16)?<", api.table.read_text())],
+    ids=lambda api: api.name,
+)
+def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
+    """Types of equal size can still travel in different registers, so these are really called."""
+    table = signatures(api, release)
+    by_value = {name for name, types in table.items() if any("record" in each for each in types)}
+    major = release[:2]
+    library = tmp_path / f"lib{'nvidia-ml' if api.name == 'nvml' else api.component}.so.{major}"
+    for text in api.units:
+        unit = Unit(api, release, text, tmp_path)
+        names = sorted(unit.declared() & by_value)
+        by_value -= set(names)
+        if not names:
+            continue
+        head = unit.includes + PASS_BY_VALUE + "".join(f"#undef {name}\n" for name in names)
+        (tmp_path / "library.cpp").write_text(
+            head
+            + "".join(
+                f'extern "C" void* pick_{name}() {{ return callee_like(decltype(&{name})()); }}\n'
+                f'void as_{name}() asm("{name}") __attribute__((ifunc("pick_{name}")));\n'
+                for name in names
+            )
+        )
+        calls = "".join(f"call(&{name});" for name in names)
+        (tmp_path / "main.cpp").write_text(f"{head}int main() {{ {calls} }}")
+        compiler = ["g++", "-std=c++17", *unit.flags]
+        run(*compiler, "-shared", "-fPIC", tmp_path / "library.cpp", "-o", library)
+        archive = f"softcu_link{'' if api.comes_with_driver else major}_{api.name}"
+        linking = [f"-L{BUILD}/lib", f"-l{archive}", "-lsoftcu", "-o", tmp_path / "main"]
+        run(*compiler, tmp_path / "main.cpp", *linking)
+        variables = {
+            "SOFTCU_CUDA_PATH": "/no/driver",
+            f"SOFTCU_{api.component.upper()}_PATH": library,
+        }
+        assert run(tmp_path / "main", **variables).stdout == "arrivedarrived\n" * len(names)
+    assert not by_value
+
+
+@pytest.mark.parametrize("api", all_apis(), ids=lambda api: api.name)
+def test_overlay_names_only_real_symbols(api):
+    functions = rows(api.table, "FUNCTION") + rows(api.overlay, "FUNCTION")
+    named = [row[0] for macro in ("RULE", "ADAPTER", "RENAME") for row in rows(api.overlay, macro)]
+    assert set(named) <= {row[0] for row in functions}
+    for name, own, other, twin in rows(api.overlay, "RENAME"):
+        releases = {"12": "12.9", "13": "13.0"}
+        assert signatures(api, releases[own])[name] == signatures(api, releases[other])[twin]
+
+
+def test_tables_of_the_driver_and_the_runtime_are_current():
+    scanner = BUILD / "bin/softcu-scan"
+    script = ROOT / "tools/update_tables.py"
+    result = run(
+        sys.executable,
+        script,
+        "--check",
+        "--scanner",
+        scanner,
+        "cuda_driver",
+        "cudart",
+        inherit=True,
+    )
+    assert result.stdout.count("is current") == 2

@@ -1,0 +1,130 @@
+"""Runs clang-format, clang-tidy, ruff and mypy on all code, and checks the order of the layers."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from api_tables import Api
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = Path(sys.executable).parent
+SECONDS = 900
+
+# Each may use those before it.
+LAYERS = [
+    "base",
+    "os",
+    "binary",
+    "catalog",
+    "discover",
+    "resolve",
+    "load",
+    "link",
+    "jit",
+    "handover",
+    "doctor",
+    "cli",
+]
+
+
+def tracked(*patterns: str) -> list[str]:
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", *patterns]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
+    return [name for name in listing.stdout.splitlines() if Path(name).exists()]
+
+
+def passes(*command: str | Path) -> bool:
+    result = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS, check=False)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def layers_are_in_order() -> bool:
+    breaches = [
+        f"{name} uses the later layer {used}"
+        for name in tracked("src/*.?pp")
+        for used in re.findall(r'#include "(\w+)/', Path(name).read_text())
+        if LAYERS.index(used) > LAYERS.index(Path(name).parts[1])
+    ]
+    print(*breaches, sep="\n", end="\n" if breaches else "")
+    return not breaches
+
+
+def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
+    """Some files are compiled many times. The first and the last of the runtime's cover them."""
+    found: dict[str, list[list[str]]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags = [word for word in words if word.startswith(("-D", "-I", "-std", "-fexceptions"))]
+        flags += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
+        if "SOFTCU_TABLE" not in entry["command"] or "cudart" in entry["command"]:
+            found.setdefault(os.path.relpath(entry["file"]), []).append(flags)
+    return {name: [every[0], every[-1]][: len(every)] for name, every in found.items()}
+
+
+def flags_outside_build(name: str) -> list[str]:
+    """For the programs that the tests and the examples build in projects of their own."""
+    apis = ["cudart", "nvrtc", "cublas"]
+    if name.endswith("libraries.cpp"):
+        apis = [overlay.stem for overlay in Path("api").glob("*.overlay")]
+    folders = dict.fromkeys(f for api in apis for f in Api(api).include_folders("12.9"))
+    flags = ["-Iinclude", *(f"-isystem{folder}" for folder in folders)]
+    if name.endswith(".cu"):
+        cuda = "-xcuda --cuda-host-only -nocudainc -nocudalib -include tools/lint_cuda_prelude.hpp"
+        flags += cuda.split()
+    return flags + ([] if name.endswith(".c") else ["-std=c++17"])
+
+
+def is_tidy(build: Path) -> bool:
+    known = flags_from_build(build)
+    jobs = [
+        ["clang-tidy-14", "--quiet", name, "--", *flags]
+        for name in tracked("*.cpp", "*.c", "*.cu", ":!python")
+        for flags in known.get(name) or [flags_outside_build(name)]
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(lambda job: passes(*job), jobs)))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--format", action="store_true", help="rewrite the files; check nothing")
+    parser.add_argument("build", type=Path, help="a build folder with SOFTCU_DEVELOP on")
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    os.chdir(ROOT)
+    sources = tracked("*.cpp", "*.hpp", "*.c", "*.h", "*.cu")
+    if arguments.format:
+        passes(TOOLS / "ruff", "check", "--fix-only")
+        return int(
+            not passes("clang-format-14", "-i", *sources) or not passes(TOOLS / "ruff", "format")
+        )
+    checks = {
+        "clang-format": lambda: passes("clang-format-14", "--dry-run", "--Werror", *sources),
+        "ruff check": lambda: passes(TOOLS / "ruff", "check"),
+        "ruff format": lambda: passes(TOOLS / "ruff", "format", "--check"),
+        "mypy": lambda: passes(
+            TOOLS / "mypy", "--strict", *Path().glob("tools/*.py"), *Path().glob("bench/*.py")
+        ),
+        "layers": layers_are_in_order,
+        "clang-tidy": lambda: is_tidy(build),
+    }
+    failed = False
+    for name, check in checks.items():
+        is_clean = check()
+        failed |= not is_clean
+        print(f"{name}: {'clean' if is_clean else 'FAILED'}", flush=True)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

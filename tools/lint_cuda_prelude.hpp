@@ -1,0 +1,20 @@
+// What nvcc gives every .cu file without being asked, so that clang-tidy can read them. Clang's own
+// wrappers know only older CUDA releases.
+#pragma once
+#pragma clang system_header
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __constant__ __attribute__((constant))
+#define __managed__
+
+#include <__clang_cuda_builtin_vars.h>
+#include <cuda_runtime.h>
+
+extern "C" unsigned cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+__device__ int atomicAdd(int*, int);
+template <class Value>
+__device__ Value tex2D(cudaTextureObject_t, float, float);
+template <class Value>
+__device__ Value surf2Dread(cudaSurfaceObject_t, int, int);

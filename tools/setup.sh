@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs what a make target needs and the machine lacks: `tools/setup.sh build` or `develop`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+missing=()
+need_program() { command -v "$1" >/dev/null || missing+=("$2"); }
+need_file() { compgen -G "$1" >/dev/null || missing+=("$2"); }
+
+need_program g++ g++
+need_program cmake cmake
+need_program ninja ninja-build
+need_program python3 python3
+python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+if [ "$1" = develop ]; then
+  need_program pkg-config pkg-config
+  need_program clang-format-14 clang-format-14
+  need_program clang-tidy-14 clang-tidy-14
+  need_program strace strace
+  need_file '/usr/lib/llvm-*/include/clang-c/Index.h' libclang-dev
+  need_file /usr/include/gmock/gmock.h libgmock-dev
+  need_file /usr/include/benchmark/benchmark.h libbenchmark-dev
+  # CUDA's interop headers include these.
+  need_file /usr/include/GL/gl.h libgl-dev
+  need_file /usr/include/EGL/egl.h libegl-dev
+  need_file /usr/include/vdpau/vdpau.h libvdpau-dev
+fi
+
+if [ ${#missing[@]} -gt 0 ]; then
+  if ! command -v apt-get >/dev/null; then
+    echo "error: install your distribution's packages for: ${missing[*]}" >&2
+    exit 1
+  fi
+  as_root=(env DEBIAN_FRONTEND=noninteractive timeout 900)
+  [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+fi
+
+[ -x .deps/venv/bin/pip ] || python3 -m venv .deps/venv
+if [ "$1" = develop ] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
+  timeout 900 .deps/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
+  cp tools/requirements.txt .deps/venv/requirements.txt
+fi
