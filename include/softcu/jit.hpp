@@ -7,8 +7,7 @@ namespace softcu::jit {
 
 enum class Format {
   /// Cubin for an "sm_" architecture, else PTX; but cubin wherever the driver is too old to read
-  /// this NVRTC's PTX. With no architecture, that case alone initialises CUDA, to ask the first
-  /// GPU.
+  /// this NVRTC's PTX. With no architecture, that cubin is for the first GPU.
   automatic,
   ptx,
   cubin,
@@ -31,7 +30,8 @@ struct Output {
 };
 
 /// `source` is UTF-8, or UTF-16 with a byte order mark, with any line endings. If it does not
-/// compile, the error's cause holds the log.
+/// compile, the error's cause holds the log. It may initialise CUDA, as NVRTC itself does from 12.9
+/// on unless it is given the flag "--no-cache".
 Result<Output> compile(std::string_view source, const Options& options = {});
 
 }  // namespace softcu::jit

@@ -17,6 +17,7 @@ struct Entry {
     file_hides_version = 1U << 4U,  ///< The numbers in its file name are not its version
     optional_part = 1U << 5U,       ///< Its family's leader can start without it
     added_later = 1U << 6U,         ///< Earlier releases with the same soname lack it
+    probes_driver = 1U << 7U,  ///< It needs no driver, but from CUDA 12.9 opens any that it finds
   };
 
   std::string_view name;

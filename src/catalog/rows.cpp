@@ -30,7 +30,7 @@ constexpr Row nvcc_tool(Text name) { return tool(name, "nvidia-cuda-nvcc", "cuda
 
 // clang-format off
 constexpr Row nvrtc = compiler_library("nvrtc").from("nvidia-cuda-nvrtc", "cuda-nvrtc")
-    .header("nvrtc.h").companions("nvrtc-builtins");
+    .header("nvrtc.h").companions("nvrtc-builtins").with(Entry::probes_driver);
 constexpr Row cublas = library("cublas").toolkit("11 12 13").from("nvidia-cublas", "libcublas")
     .header("cublas.h").macros("cublas_api.h CUBLAS_VER_");
 constexpr Row cufft = library("cufft").toolkit("10 11 12").from("nvidia-cufft", "libcufft")
@@ -66,11 +66,11 @@ constexpr Row rows[] = {
 
     library("cudart").toolkit().from("nvidia-cuda-runtime", "cuda-cudart"),
     nvrtc,
-    nvrtc.part("nvrtc-builtins").family("").follows("nvrtc"),
+    compiler_library("nvrtc-builtins").from("nvidia-cuda-nvrtc", "cuda-nvrtc").follows("nvrtc"),
     compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", "cuda-nvvm")
         .header("nvvm.h"),
     compiler_library("nvJitLink").from("nvidia-nvjitlink", "libnvjitlink").header("nvJitLink.h")
-        .follows("cusparse"),
+        .follows("cusparse").with(Entry::probes_driver),
     compiler_library("nvfatbin").from("nvidia-nvfatbin", "libnvfatbin").header("nvFatbin.h"),
     library("cupti").toolkit().with(Entry::file_hides_version)
         .from("nvidia-cuda-cupti", "cuda-cupti").header("cupti.h"),

@@ -27,6 +27,7 @@ Result<resolve::Request> request_for(const Api& api, int built_for) {
 void record_failure(Api& api, const Error& error, const void* configuration) {
   const std::string line = cat(error.cause, error.fix.empty() ? "" : "; fix: ", error.fix);
   api.failure_line = loading::intern(base::printable(base::replace_all(line, "\n", " ")));
+  loading::trace(cat(api.component, " is absent: ", api.failure_line.load()));
   api.failed_configuration = configuration;
   api.failure = loading::remember(error);
 }

@@ -55,6 +55,15 @@ int least_driver_for(int cuda_major) {
   return 0;
 }
 
+bool opens_driver(const Candidate& candidate) {
+  const catalog::Entry& entry = *candidate.entry;
+  if (entry.kind != catalog::Kind::library) return false;
+  if (!entry.is(catalog::Entry::needs_no_driver)) return true;
+  const Version since("12.9");
+  return entry.is(catalog::Entry::probes_driver) &&
+         (since < candidate.version || since.agrees_with(candidate.version));
+}
+
 Objection DriverRules::module_objection(const Candidate& candidate) {
   const Version& module = inventory_.module_version();
   const Version& version = candidate.version;
@@ -184,7 +193,9 @@ Candidates DriverRules::helpers() {
 const Candidate* DriverRules::hazard() {
   if (driver() != nullptr) return nullptr;
   for (const Candidate* candidate : inventory_.candidates(*catalog::named("cuda"))) {
-    if (candidate->flaw == discover::Flaw::truncated && candidate->place->linker_looks_here) {
+    // An override hides the other candidates, and may well name what the linker would find.
+    if (candidate->flaw == discover::Flaw::truncated &&
+        (candidate->place->linker_looks_here || is_imposed(*candidate))) {
       return candidate;
     }
   }

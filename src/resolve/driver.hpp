@@ -13,6 +13,9 @@ base::Version cuda_of_driver(const base::Version& driver);
 /// The first driver branch that runs a CUDA major; 0 if that is not known.
 int least_driver_for(int cuda_major);
 
+/// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the linker finds.
+bool opens_driver(const Candidate& candidate);
+
 class DriverRules {
  public:
   explicit DriverRules(discover::Inventory& inventory) : inventory_(inventory) {}

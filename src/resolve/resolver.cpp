@@ -139,8 +139,7 @@ void Resolver::complete(Resolution& resolution, SetBuilder& builder, const Candi
                         Candidates set) {
   const Candidate& choice = *resolution.choice;
   if (choice.entry->kind != Kind::library) return;
-  // NVIDIA's libraries open the driver by bare name, so it has to be there before them.
-  if (!choice.entry->is(Entry::needs_no_driver) && driver_.driver() != nullptr) {
+  if (opens_driver(choice) && driver_.driver() != nullptr) {
     resolution.required = {driver_.driver()};
     resolution.helpers = driver_.helpers();
   }

@@ -89,7 +89,7 @@ Objection SetBuilder::own_objection(const Candidate& candidate) {
             cat("is for CUDA ", major_text(candidate.cuda_major), ", not ", major_text(major_)),
             install_advice(entry, major_)};
   }
-  if (const Candidate* hazard = uses_driver ? driver_.hazard() : nullptr) {
+  if (const Candidate* hazard = opens_driver(candidate) ? driver_.hazard() : nullptr) {
     return {Reason::damaged,
             cat("would open the driver ", hazard->path, ", which ", hazard->flaw_text),
             flaw_objection(*hazard).fix};

@@ -39,3 +39,8 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 // The name from before CUDA 3.2, with narrower arguments. A call for _v2 must never land here.
 #undef cuMemAlloc
 extern "C" CUresult cuMemAlloc(unsigned* /*pointer*/, unsigned /*size*/) { std::abort(); }
+
+// NVRTC asks for this without checking that it is there.
+CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}

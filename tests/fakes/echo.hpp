@@ -51,10 +51,11 @@ struct Echo<name, cudaError_t(Arguments...)> {
 
 // The first step lets the header's own macros add _v2 or _ptsz.
 #define ECHO(function) ECHO_SYMBOL(function)
-#define ECHO_SYMBOL(symbol)                                                             \
-  static constexpr char name_##symbol[] = #symbol;                                      \
-  extern "C" decltype(symbol)* resolve_##symbol() {                                     \
-    return &fakes::Echo<name_##symbol, decltype(symbol)>::call;                         \
-  }                                                                                     \
-  extern "C" decltype(symbol) echo_##symbol asm(#symbol) __attribute__((ifunc("resolve" \
-                                                                              "_" #symbol)));
+#define ECHO_SYMBOL(symbol)                                     \
+  static constexpr char name_##symbol[] = #symbol;              \
+  extern "C" decltype(symbol)* resolve_##symbol() {             \
+    return &fakes::Echo<name_##symbol, decltype(symbol)>::call; \
+  }                                                             \
+  extern "C" decltype(symbol) echo_##symbol asm(#symbol)        \
+      __attribute__((ifunc("resolve"                            \
+                           "_" #symbol)));

@@ -73,6 +73,15 @@ TEST_F(Driver, ANewerMinorWorksButItsPtxDoesNot) {
   }
 }
 
+TEST_F(Driver, IsLoadedBeforeACompilerThatWouldOpenAnother) {
+  toolkit("/usr/local/cuda", "13.0");
+  driver("/run/opengl-driver/lib", "580.65.06");
+  for (const char* name : {"nvrtc", "nvJitLink"}) {
+    EXPECT_EQ(find(name).libraries.front(), "/run/opengl-driver/lib/libcuda.so.1");
+  }
+  EXPECT_EQ(find("nvvm").libraries.size(), 1U);
+}
+
 TEST_F(Driver, MustMatchTheKernelModule) {
   driver(system_lib, "550.107.02");
   library(system_lib, {"libnvidia-ml.so.1"}, "550.107.02");
@@ -170,6 +179,9 @@ TEST_F(Driver, OneThatWouldCrashTheRuntimeStopsItFromLoading) {
   truncate(host_driver);
   EXPECT_THAT(find("cudart").failure, AllOf(HasSubstr(host_driver), HasSubstr("cut short")));
   EXPECT_NE(path_of("nvrtc"), "");
+  toolkit("/new", "12.9");
+  set("SOFTCU_NVRTC_PATH", "/new");
+  EXPECT_THAT(find("nvrtc").failure, HasSubstr("would open the driver"));
   write(host_driver, "");
   EXPECT_THAT(find("driver").failure, AllOf(HasSubstr("is an empty file"), HasSubstr("--gpus")));
   EXPECT_NE(path_of("cudart"), "");

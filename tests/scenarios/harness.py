@@ -49,6 +49,16 @@ def loaded_paths(trace):
     return re.findall(r"^softcu: loading (/.*)$", trace, re.MULTILINE)
 
 
+def place_for_fake(api, major, folder):
+    """Where to put a fake of an API's library, so that softcu takes it for one of that major."""
+    numbers = {"cufft": major - 1, "cusolver": major - 1, "cudnn": 9}
+    name = "nvidia-ml" if api.name == "nvml" else api.component
+    # A wheel's folder tells the major also of libraries whose names do not.
+    path = folder / f"site-packages/nvidia/cu{major}/lib/lib{name}.so.{numbers.get(name, major)}"
+    path.parent.mkdir(parents=True)
+    return path, {"SOFTCU_CUDA_PATH": "/no/driver", f"SOFTCU_{api.component.upper()}_PATH": path}
+
+
 def require(condition, reason, variable="CI"):
     """Skips, except where a variable says that the machine is meant to have what it takes."""
     if not condition:

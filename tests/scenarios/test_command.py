@@ -214,7 +214,8 @@ def test_an_older_driver_gets_cubin(softcu, tmp_path, arch):
     driver = {"SOFTCU_CUDA_PATH": FAKES / "driver"}
     report = json.loads(softcu("compile", "k.cu", *arch, "-o", "out", "--json", **driver).stdout)
     assert report["format"] == "cubin"
-    assert (b"sm_80" if arch else b"sm_86") in (tmp_path / "out").read_bytes()
+    architecture = (tmp_path / "out").read_bytes()[48]  # The low byte of the ELF flags
+    assert architecture == (80 if arch else 86)
     assert "too old for the PTX" in softcu("compile", "k.cu", *arch, **driver).stderr
 
 
@@ -261,3 +262,9 @@ def test_run_passes_everything_on(softcu, tmp_path):
     assert "XDG_CACHE_HOME" in softcu("env", XDG_CACHE_HOME=tmp_path / "k.cu", code=1).stderr
     assert "XDG_CACHE_HOME" in softcu("env", XDG_CACHE_HOME=tmp_path / "a:b", code=1).stderr
     assert json.loads(softcu("env", "--json", SOFTCU_DISABLE=1).stdout) == {}
+
+
+def test_a_driver_that_is_cut_short_does_not_kill_the_real_compiler(softcu, tmp_path):
+    (tmp_path / "libcuda.so.1").write_bytes((FAKES / "driver/libcuda.so.1").read_bytes()[:9000])
+    variables = {"LD_LIBRARY_PATH": tmp_path, "SOFTCU_CUDA_PATH": tmp_path}
+    assert "is cut short" in softcu("compile", "k.cu", code=1, **variables).stderr

@@ -38,7 +38,9 @@ def assert_demo_runs_anywhere(demo, cuda_root):
     lines = run(demo, CUDA_PATH=cuda_root, **NO_DRIVER).stdout.splitlines()
     assert lines[0].startswith("NVRTC compiled add_one")
     assert lines[1].startswith("No GPU: SOFTCU_CUDA_PATH names /no/driver")
-    assert lines[2] == "Computed on the CPU: the sum is 12821080"
+    values = [2 * (at % 7) + 1 for at in range(64 * 64)]
+    total = sum(sum(values[k::64]) * sum(values[k * 64 : k * 64 + 64]) for k in range(64))
+    assert lines[2] == f"Computed on the CPU: the sum is {total}"
     disabled = run(demo, SOFTCU_DISABLE=1).stdout.splitlines()
     assert disabled[1].startswith("No GPU: CUDA is switched off")
     assert disabled[2] == lines[2]
@@ -119,19 +121,15 @@ def test_pkg_config(prefix, tmp_path, major, compiler, main):
     assert_steers_both_copies(program, major)
 
 
-def test_pkg_config_with_nvcc(prefix, cuda_root, tmp_path):
+@pytest.mark.parametrize("mode", [["-cudart", "none"], ["-rdc=true"]])
+def test_pkg_config_with_nvcc(prefix, cuda_root, tmp_path, mode):
     flags = flags_of("softcu-cuda13", prefix)
-    run(
-        cuda_root / "bin/nvcc",
-        "-cudart",
-        "none",
-        "-rdc=true",
-        DEMO,
-        *flags,
-        "-o",
-        tmp_path / "demo",
-    )
+    run(cuda_root / "bin/nvcc", *mode, DEMO, *flags, "-o", tmp_path / "demo")
     assert_demo_runs_anywhere(tmp_path / "demo", cuda_root)
+    trace = run(
+        tmp_path / "demo", SOFTCU_DEBUG=1, LD_LIBRARY_PATH=FAKES / "driver", code=None
+    ).stderr
+    assert "softcu: cudart: " in trace, "NVIDIA's static runtime was linked instead"
 
 
 def test_the_core_alone_needs_no_cuda(prefix, tmp_path):

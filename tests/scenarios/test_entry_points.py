@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from api_tables import all_apis, rows
-from harness import BUILD, ROOT, run
+from harness import BUILD, ROOT, place_for_fake, run
 from version_matrix import functions_in, routes
 
 APIS = all_apis()
@@ -50,8 +50,7 @@ def test_absent_library_gives_its_own_error(api, major):
 
 def tracing_library(api, major, folder):
     """Exports each symbol of a major; a call prints the symbol's name, and returns zero."""
-    version = {"cufft": major - 1, "cusolver": {12: 11, 13: 12}.get(major), "cudnn": 9}
-    stem = f"lib{api.component}.so"
+    library, variables = place_for_fake(api, major, folder)
     source = "int printf(const char*, ...);\n" + "".join(
         f'long {name}() {{ static char pad[64]; printf(" >{name}", pad, 1, 2, 3, 4); return 0; }}\n'
         for name in result_types(api, major)
@@ -61,13 +60,10 @@ def tracing_library(api, major, folder):
         f"int {n}() {{ return 0; }}\n" for n in ("cudaGetLastError", "cudaPeekAtLastError")
     )
     (folder / "fake.c").write_text(source)
-    # As a wheel's folder, this tells the major also of libraries whose names do not.
-    library = folder / f"site-packages/nvidia/cu{major}/lib/{stem}.{version.get(api.name, major)}"
-    library.parent.mkdir(parents=True)
     run("gcc", "-w", "-shared", "-fPIC", folder / "fake.c", "-o", library)
     if api.name == "nvrtc":
         library.with_name(f"libnvrtc-builtins.so.{major}.0").write_bytes(library.read_bytes())
-    return folder / "site-packages"
+    return variables
 
 
 @pytest.mark.parametrize(
@@ -83,13 +79,8 @@ def tracing_library(api, major, folder):
 )
 def test_no_symbol_reaches_a_function_with_another_abi(api, built_for, found, tmp_path):
     _, unsupported = statuses(api)
-    results = call_everything(
-        api,
-        built_for,
-        SOFTCU_PATH=tracing_library(api, found, tmp_path),
-        SOFTCU_CUDA_MAJOR=found,
-        SOFTCU_CUDA_PATH="/no/driver",
-    )
+    variables = tracing_library(api, found, tmp_path)
+    results = call_everything(api, built_for, SOFTCU_CUDA_MAJOR=found, **variables)
     types = result_types(api, built_for)
     for name, (route, detail) in routes(api, built_for, found).items():
         if name.startswith(REGISTRATION) or name in ("cudaGetLastError", "cudaPeekAtLastError"):

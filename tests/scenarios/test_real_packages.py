@@ -11,8 +11,9 @@ import toolkit
 from harness import BUILD, SOFTCU, loaded_paths, require, run
 
 HALF_KERNEL = """#include <cuda_fp16.h>
+#if __CUDACC_VER_MAJOR__ > 11  // NVRTC 11 cannot read its own release's copy of this.
 #include <cuda/std/type_traits>
-static_assert(cuda::std::is_integral<int>::value, "");
+#endif
 extern "C" __global__ void twice(__half* value) { *value = __hadd(*value, *value); }
 """
 # Whatever driver this machine has must not decide between the majors.

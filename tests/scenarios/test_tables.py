@@ -5,8 +5,15 @@ import re
 import sys
 
 import pytest
-from api_tables import GENERATED_CODE_HEADER, all_apis, generated_code_header, holds, rows
-from harness import BUILD, ROOT, run
+from api_tables import (
+    GENERATED_CODE_HEADER,
+    all_apis,
+    generated_code_header,
+    holds,
+    rows,
+    split_arguments,
+)
+from harness import BUILD, ROOT, place_for_fake, run
 
 CHECKS = r"""
 #include <cstddef>
@@ -47,15 +54,19 @@ def releases_to_check(api):
     return ["12.9", api.releases[-1]]
 
 
-def signatures(api, release):
-    """Maps each name to its result's and its parameters' ABI types."""
+def declarations(api, release):
+    """Maps each name to the fields of its result and of each parameter."""
+    group = r"\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"
     return {
-        name: re.findall(
-            r"\(([^,()]+),", re.sub(r"\((\*|void|[A-Za-z_ ]+\*)[^()]*\)", "", result + parameters)
-        )
+        name: [split_arguments(fields) for fields in re.findall(group, result + parameters)]
         for name, first, last, result, parameters in rows(api.table, "FUNCTION")
         if holds(first, last, release)
     }
+
+
+def signatures(api, release):
+    """Maps each name to its result's and its parameters' ABI types."""
+    return {name: [each[0] for each in parts] for name, parts in declarations(api, release).items()}
 
 
 class Unit:
@@ -70,7 +81,12 @@ class Unit:
         self.own = [w for w in words if any((folder / w).exists() for folder in self.folders)]
         included = [w.strip("<>") for w in words if w in self.own or w.startswith("<")]
         self.includes = "".join(f"#include <{header}>\n" for header in included)
+        self.exports = set((self.folders[0].parent / "exports.txt").read_text().split())
         self.generated = generated_code_header(release)
+
+    def text(self):
+        paths = [folder / header for folder in self.folders for header in self.own]
+        return "".join(path.read_text(errors="replace") for path in paths if path.exists())
 
     def declared(self):
         if self.own == [GENERATED_CODE_HEADER]:
@@ -81,7 +97,11 @@ class Unit:
         found = re.findall(
             r"^/\* (\S+):\d+:[NO]C \*/ extern .*?(\w+) \(", listing.read_text(), re.M
         )
-        return {name for path, name in found if os.path.basename(path) in self.own}
+        names = {name for path, name in found if os.path.basename(path) in self.own}
+        # A few exported functions take __half, and so are declared only for C++.
+        text = run("g++", "-E", "-P", "-xc++", *self.flags, source).stdout
+        in_cpp, in_own = (set(re.findall(r"(\w+)\s*\(", each)) for each in (text, self.text()))
+        return names | (self.exports & in_cpp & in_own)
 
     def assert_statically(self, checks):
         source = self.folder / "unit.cpp"
@@ -91,9 +111,11 @@ class Unit:
         )
 
 
-def function_check(name, types):
+def function_check(name, types, spellings=None):
+    """`spellings` are the C types, which pick the C function from among C++ overloads."""
     row = f"Row<{types[0]}({', '.join(types[1:])})>"
-    return f"#undef {name}\nstatic_assert({row}::matches(&::{name}));"
+    cast = f"static_cast<{spellings[0]} (*)({', '.join(spellings[1:])})>" if spellings else ""
+    return f"#undef {name}\nstatic_assert({row}::matches({cast}(&::{name})));"
 
 
 def type_checks(api, release):
@@ -116,16 +138,20 @@ def type_checks(api, release):
 )
 def test_table_has_every_declaration_with_its_abi(api, release, tmp_path):
     table = signatures(api, release)
+    parts = declarations(api, release)
     seen = set()
     for text in api.units:
         unit = Unit(api, release, text, tmp_path)
         names = unit.declared() - seen
         seen |= names
-        result = unit.assert_statically(function_check(n, table[n]) for n in names & set(table))
+        overloaded = set(re.findall(r"\binline\b[\w\s]*?(\w+)\(", unit.text()))
+        result = unit.assert_statically(
+            function_check(name, table[name], name in overloaded and [p[-1] for p in parts[name]])
+            for name in names & set(table)
+        )
         assert result.returncode == 0, result.stderr[:3000]
-    # A row may span a release that dropped the declaration for a while; it may never miss one.
-    assert seen - set(table) <= {"cufftXtSetDistribution"}
-    assert len(set(table) - seen) <= len(table) // 50, set(table) - seen
+    assert seen - set(table) <= {"cufftXtSetDistribution"}  # Its row starts after it changed.
+    assert set(table) - seen == set()
 
     plain = " ".join(text for text in api.units if "-D" not in text and text != "cublas.h")
     result = Unit(api, release, plain, tmp_path).assert_statically(type_checks(api, release))
@@ -211,7 +237,7 @@ def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
     table = signatures(api, release)
     by_value = {name for name, types in table.items() if any("record" in each for each in types)}
     major = release[:2]
-    library = tmp_path / f"lib{'nvidia-ml' if api.name == 'nvml' else api.component}.so.{major}"
+    library, variables = place_for_fake(api, int(major), tmp_path)
     for text in api.units:
         unit = Unit(api, release, text, tmp_path)
         names = sorted(unit.declared() & by_value)
@@ -234,10 +260,6 @@ def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
         archive = f"softcu_link{'' if api.comes_with_driver else major}_{api.name}"
         linking = [f"-L{BUILD}/lib", f"-l{archive}", "-lsoftcu", "-o", tmp_path / "main"]
         run(*compiler, tmp_path / "main.cpp", *linking)
-        variables = {
-            "SOFTCU_CUDA_PATH": "/no/driver",
-            f"SOFTCU_{api.component.upper()}_PATH": library,
-        }
         assert run(tmp_path / "main", **variables).stdout == "arrivedarrived\n" * len(names)
     assert not by_value
 
@@ -248,7 +270,7 @@ def test_overlay_names_only_real_symbols(api):
     named = [row[0] for macro in ("RULE", "ADAPTER", "RENAME") for row in rows(api.overlay, macro)]
     assert set(named) <= {row[0] for row in functions}
     for name, own, other, twin in rows(api.overlay, "RENAME"):
-        releases = {"12": "12.9", "13": "13.0"}
+        releases = {"12": "12.9", "13": api.releases[-1]}
         assert signatures(api, releases[own])[name] == signatures(api, releases[other])[twin]
 
 
