@@ -61,7 +61,7 @@ function(softcu_add_link_archive api name built_for)
   if(api STREQUAL "cudart")
     target_compile_definitions(softcu_${name} PRIVATE SOFTCU_IS_RUNTIME)
     target_sources(softcu_${name} PRIVATE
-      link/runtime/registration.cpp link/runtime/rules.cpp link/runtime/struct_adapters.cpp)
+      link/runtime/registration.cpp link/runtime/struct_adapters.cpp)
   endif()
   set(SOFTCU_ARCHIVES ${SOFTCU_ARCHIVES} softcu_${name} PARENT_SCOPE)
 endfunction()

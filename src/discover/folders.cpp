@@ -54,10 +54,15 @@ const std::vector<LibraryFile>& Folders::libraries(const std::string& folder) {
   return listing(folder).libraries;
 }
 
-base::Strings existing_folders(const std::string& root, std::string_view names) {
+base::Strings Folders::existing(const std::string& root, std::string_view paths) {
+  const Listing& known = listing(root);
   base::Strings found;
-  for (const std::string_view name : base::split(names, ' ')) {
-    std::string folder = os::child(root, name);
+  if (&known == &nothing_) return found;
+  for (const std::string_view path : base::split(paths, ' ')) {
+    // The listing rules most out without a system call. It is empty if the root cannot be listed.
+    if (!known.names.empty() && !base::contains(known.names, path.substr(0, path.find('/'))))
+      continue;
+    std::string folder = os::child(root, path);
     if (os::is_folder(folder)) found.push_back(std::move(folder));
   }
   return found;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -23,6 +23,9 @@ class Folders {
   /// The known libraries: sonames before longer names and development links, newest first.
   const std::vector<LibraryFile>& libraries(const std::string& folder);
 
+  /// Those of the space-separated relative `paths` that are folders under `root`.
+  base::Strings existing(const std::string& root, std::string_view paths);
+
  private:
   struct Listing {
     os::FileId id;
@@ -33,11 +36,8 @@ class Folders {
   const Listing& listing(const std::string& folder);
 
   Listing nothing_;
-  std::deque<Listing> listings_;
+  std::list<Listing> listings_;
   std::vector<std::pair<std::string, const Listing*>> by_path_;
 };
-
-/// Those of the space-separated `names` that are folders under `root`.
-base::Strings existing_folders(const std::string& root, std::string_view names);
 
 }  // namespace softcu::discover

@@ -55,7 +55,7 @@ const Strings& Installation::folders_for(Kind kind) {
     const std::string subfolders =
         subfolders_for(kind, in_wheel) + (in_wheel && kind == Kind::headers ? " nvvm/include" : "");
     for (const std::string& prefix : *prefixes) {
-      const Strings inside = existing_folders(prefix, subfolders);
+      const Strings inside = folders_.existing(prefix, subfolders);
       found->insert(found->end(), inside.begin(), inside.end());
       if (inside.empty() || !in_wheel) found->push_back(prefix);
     }

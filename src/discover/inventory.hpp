@@ -27,10 +27,13 @@ enum class Step {
 /// A folder that the search order leads to.
 struct Place {
   std::string folder;
+  os::FileId id;
   Step step = Step::system;
   std::string via;   ///< How the search got there, such as "LD_LIBRARY_PATH"
   int rank = 0;      ///< Lower is better. All of the system's places have the same.
   std::string root;  ///< Of the installation that the folder is in, with links followed
+
+  std::string given_root;  ///< The same, as the search came to it
 
   enum class Reach { installation, folder, programs };
   Reach reach = Reach::installation;  ///< What is searched at this rank

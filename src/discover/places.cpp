@@ -54,17 +54,15 @@ class OrderBuilder {
              Reach reach = Reach::installation) {
     const os::FileStatus status = os::is_absolute(folder) ? os::status(folder) : os::FileStatus();
     if (status.kind != os::FileStatus::Kind::folder) return nullptr;
-    for (std::size_t index = 0; index < ids_.size(); ++index) {
-      Place& known = order_.places[index];
-      if (ids_[index] == status.id &&
-          (known.reach == reach || known.reach == Reach::installation)) {
+    for (Place& known : order_.places) {
+      if (known.id == status.id && (known.reach == reach || known.reach == Reach::installation)) {
         return &known;
       }
     }
     if (order_.places.empty() || step != Step::system || order_.places.back().step != step) ++rank_;
-    ids_.push_back(status.id);
     Place& place = order_.places.emplace_back();
     place.folder = folder;
+    place.id = status.id;
     place.step = step;
     place.via = via;
     place.rank = rank_;
@@ -161,7 +159,6 @@ class OrderBuilder {
   Folders& folders_;
   const Machine& machine_;
   SearchOrder order_;
-  std::vector<os::FileId> ids_;
   int rank_ = 0;
 };
 

@@ -1,7 +1,7 @@
 // The search order.
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "discover/folders.hpp"
 #include "discover/inventory.hpp"
@@ -17,7 +17,7 @@ constexpr std::size_t most_listed_folders = 500;
 constexpr std::string_view handover_folder = "/softcu/links/";
 
 struct SearchOrder {
-  std::deque<Place> places;  ///< Best first
+  std::list<Place> places;  ///< Best first
   base::Strings remarks;
 };
 

@@ -33,9 +33,11 @@ Installation& Survey::installation_at(const std::string& root) {
 }
 
 Installation& Survey::installation_of(Place& place) {
-  Installation& installation = installation_at(installation_root(folders_, place.folder));
-  if (place.root.empty()) place.root = os::real_path(installation.root());
-  return installation;
+  if (place.given_root.empty()) {
+    place.given_root = installation_root(folders_, place.folder);
+    place.root = os::real_path(place.given_root);
+  }
+  return installation_at(place.given_root);
 }
 
 Place& Survey::extra_place(const std::string& folder, Step step, std::string via) {

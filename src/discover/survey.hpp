@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <optional>
 
 #include "discover/installation.hpp"
@@ -29,7 +29,7 @@ class Survey final : public Inventory {
   const base::Strings& remarks() override { return order_.remarks; }
 
   const Machine& machine() const { return machine_; }
-  const std::deque<Place>& places() const { return order_.places; }
+  const std::list<Place>& places() const { return order_.places; }
 
  private:
   struct ImportCheck {
@@ -50,11 +50,11 @@ class Survey final : public Inventory {
   Machine machine_;
   Folders folders_;
   SearchOrder order_;
-  std::deque<Place> extra_places_;
-  std::deque<Installation> installations_;
-  std::deque<Candidate> store_;
-  std::deque<std::pair<const catalog::Entry*, Candidates>> by_entry_;
-  std::deque<ImportCheck> import_checks_;
+  std::list<Place> extra_places_;
+  std::list<Installation> installations_;
+  std::list<Candidate> store_;
+  std::list<std::pair<const catalog::Entry*, Candidates>> by_entry_;
+  std::list<ImportCheck> import_checks_;
   std::vector<std::pair<std::string, os::FileId>> loaded_files_;
   std::optional<Candidates> loaded_;
   std::optional<std::vector<Holding>> holdings_;

@@ -86,21 +86,21 @@ Strings toolkit_prefixes(Folders& folders, const std::string& root) {
     }
   }
   for (const std::string& prefix : Strings(prefixes)) {
-    append(prefixes, existing_folders(os::child(prefix, "targets"), os::toolkit_targets));
+    append(prefixes, folders.existing(os::child(prefix, "targets"), os::toolkit_targets));
   }
-  append(prefixes, existing_folders(root, "nvvm extras/CUPTI compute-sanitizer"));
+  append(prefixes, folders.existing(root, "nvvm extras/CUPTI compute-sanitizer"));
   if (os::file_name(root) != "usr") return prefixes;
 
-  append(prefixes, existing_folders(root, "lib/nvidia-cuda-toolkit lib/cuda/nvvm"));
+  append(prefixes, folders.existing(root, "lib/nvidia-cuda-toolkit lib/cuda/nvvm"));
   // NVIDIA's packages for Debian and Red Hat give some libraries a folder for each CUDA major.
   const std::string multiarch = cat("lib/", os::processor, "-linux-gnu");
-  for (const std::string& lib : existing_folders(root, cat(multiarch, " lib64 include"))) {
+  for (const std::string& lib : folders.existing(root, cat(multiarch, " lib64"))) {
     for (const std::string& library :
-         existing_folders(lib, "libcutensor libcusparseLt libcudss libcuquantum nvshmem")) {
+         folders.existing(lib, "libcutensor libcusparseLt libcudss libcuquantum nvshmem")) {
       append(prefixes, versioned_children(folders, library, ""));
     }
   }
-  append(prefixes, existing_folders(root, "include/nvshmem_13 include/nvshmem_12"));
+  append(prefixes, folders.existing(root, "include/nvshmem_13 include/nvshmem_12"));
   return prefixes;
 }
 

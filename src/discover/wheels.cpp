@@ -82,7 +82,8 @@ std::optional<unsigned long long> recorded_size(std::string_view record, std::st
 
 Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
   constexpr std::size_t most_prefixes = 500;
-  Strings prefixes = existing_folders(site_packages, catalog::wheel_folders);
+  Strings prefixes = folders.existing(site_packages, catalog::wheel_folders);
+  if (prefixes.empty()) return prefixes;
   const std::string nvidia = os::child(site_packages, "nvidia");
   for (const std::string& part : folders.names(nvidia)) {
     if (prefixes.size() >= most_prefixes) break;
@@ -99,12 +100,15 @@ Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
 }
 
 std::string site_packages_above(Folders& folders, const std::string& folder) {
+  const std::vector<std::string_view> tops = base::split(catalog::wheel_folders, ' ');
   constexpr int deepest = 5;
   std::string above = folder;
   for (int depth = 0; depth < deepest; ++depth) {
     above = os::parent(above);
-    for (const std::string_view top : base::split(catalog::wheel_folders, ' ')) {
-      if (os::is_within(folder, os::child(above, top)) && is_site_packages(folders, above)) {
+    const std::string_view below =
+        std::string_view(folder).substr(std::min(above.size() + 1, folder.size()));
+    for (const std::string_view top : tops) {
+      if (os::is_within(below, top) && is_site_packages(folders, above)) {
         return above;
       }
     }

@@ -40,7 +40,7 @@ struct alignas(16) record16 {
 // NOLINTEND(readability-identifier-naming)
 
 /// As the last release of a row: it still holds.
-constexpr int LATEST = 999'999;  // NOLINT(readability-identifier-naming)
+constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 
 }  // namespace softcu::link
 

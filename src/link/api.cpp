@@ -120,14 +120,15 @@ status refuse(Api& api, const char* symbol, std::string_view why) noexcept {
   return api.unsupported;
 }
 
-Lookup look_up(Api& api, const char* symbol, int first_major, int last_major) noexcept {
+Lookup look_up(Api& api, const SymbolHead& head) noexcept {
+  const char* symbol = head.name();
   void* handle = open(api);
   if (handle == nullptr) return {nullptr, api.absent};
   try {
     const int found = api.found_major;
     void* address = nullptr;
     if (api.built_for != 0 && found != 0 && found != api.built_for) {
-      address = across_majors(api, symbol, first_major <= found && found <= last_major);
+      address = across_majors(api, symbol, head.first_major <= found && found <= head.last_major);
     } else {
       address = exact_symbol(handle, symbol);
       if (address == nullptr) refuse(api, symbol, "is not in %");

@@ -40,14 +40,28 @@ struct Api {
   std::atomic<const void*> failed_configuration{};
 };
 
+/// The span of majors that a symbol's row holds for. Its name follows directly, so that one
+/// pointer, which needs no relocation, gives both.
+struct SymbolHead {
+  u8 first_major;
+  u8 last_major;
+
+  const char* name() const { return reinterpret_cast<const char*>(this + 1); }
+};
+
+template <std::size_t size>
+struct Symbol {
+  SymbolHead head;
+  char name[size];
+};
+
 struct Lookup {
   void* address;
   status error;  ///< If there is no address
 };
 
-/// Loads the library if need be, and finds what serves a symbol whose row holds for a span of
-/// majors.
-Lookup look_up(Api& api, const char* symbol, int first_major, int last_major) noexcept;
+/// Loads the library if need be, and finds what serves a symbol.
+Lookup look_up(Api& api, const SymbolHead& head) noexcept;
 
 /// Loads the library if need be; null if there is none. A failure stands until `configure` is
 /// called.

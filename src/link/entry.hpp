@@ -24,8 +24,8 @@ Result failed(status error) {
 /// The rule of an ordinary function, and the base of those that an overlay's RULE rows name.
 struct Forwards {
   enum Mode {
-    direct,    ///< The slot points into the library
-    wrapped,   ///< `call(function, arguments...)` runs in its place
+    direct,    ///< The call is a jump through the slot
+    wrapped,   ///< `call(function, arguments...)` runs, with the slot's function
     replaced,  ///< `call(arguments...)` does, and nothing is loaded for it
   };
   static constexpr Mode mode = direct;
@@ -39,39 +39,44 @@ struct Forwards {
   }
 };
 
-template <Api& api, class Symbol, class Rule, class Signature>
-class Entry;
-
-template <Api& api, class Symbol, class Rule, class Result, class... Arguments>
-class Entry<api, Symbol, Rule, Result(Arguments...)> {
+/// Symbols with one signature and rule share this, which keeps each symbol's own code to a few
+/// bytes.
+template <Api& api, class Rule, class Result, class... Arguments>
+struct FirstCall {
   using Function = Result (*)(Arguments...);
 
-  [[gnu::cold]] static Result first_call(Arguments... arguments) {
-    const Lookup found = look_up(api, Symbol::name, Symbol::first_major, Symbol::last_major);
-    auto function = reinterpret_cast<Function>(found.address);
+  [[gnu::cold, gnu::noinline]] static Result run(Arguments... arguments, const SymbolHead& symbol,
+                                                 std::atomic<Function>& slot) {
+    const Lookup found = look_up(api, symbol);
+    const auto function = reinterpret_cast<Function>(found.address);
     if (function == nullptr) {
       if (Rule::notes_error && api.note_error != nullptr) api.note_error(found.error);
       return Rule::template without_library<Result>(found.error, arguments...);
     }
-    if constexpr (Rule::mode == Forwards::wrapped) {
-      target.store(function, std::memory_order_relaxed);
-      function = wrapper;
-    }
     slot.store(function, std::memory_order_release);
     return function(arguments...);
   }
+};
 
-  static Result wrapper(Arguments... arguments) {
-    return Rule::call(target.load(std::memory_order_relaxed), arguments...);
+template <Api& api, const auto& symbol, class Rule, class Signature>
+class Entry;
+
+template <Api& api, const auto& symbol, class Rule, class Result, class... Arguments>
+class Entry<api, symbol, Rule, Result(Arguments...)> {
+  using First = FirstCall<api, Rule, Result, Arguments...>;
+
+  [[gnu::cold]] static Result first_call(Arguments... arguments) {
+    return First::run(arguments..., symbol.head, slot);
   }
 
-  static inline std::atomic<Function> target{};
-  static inline std::atomic<Function> slot{first_call};
+  static inline std::atomic<typename First::Function> slot{first_call};
 
  public:
   [[gnu::always_inline]] static Result call(Arguments... arguments) {
     if constexpr (Rule::mode == Forwards::replaced) {
       return Rule::call(arguments...);
+    } else if constexpr (Rule::mode == Forwards::wrapped) {
+      return Rule::call(slot.load(std::memory_order_acquire), arguments...);
     } else {
       return slot.load(std::memory_order_acquire)(arguments...);
     }

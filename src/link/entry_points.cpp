@@ -109,16 +109,16 @@ Api api = {component,
 using NamesStatus = DescribesStatus<api, name_of, false>;
 using ExplainsStatus = DescribesStatus<api, name_of, true>;
 
-template <class Symbol>
+template <class Tag>
 struct RuleOf {
   using Type = Forwards;
 };
 
-#define RULE(name, rule)         \
-  struct symbol_##name;          \
-  template <>                    \
-  struct RuleOf<symbol_##name> { \
-    using Type = rule;           \
+#define RULE(name, rule)      \
+  struct tag_##name;          \
+  template <>                 \
+  struct RuleOf<tag_##name> { \
+    using Type = rule;        \
   };
 #include SOFTCU_OVERLAY
 #undef RULE
@@ -129,16 +129,14 @@ struct RuleOf {
 Api& runtime_api() { return api; }
 #endif
 
-#define FUNCTION(function, first, last, result, parameters)                 \
-  namespace {                                                               \
-  struct symbol_##function {                                                \
-    static constexpr const char* name = #function;                          \
-    enum { first_major = first / 1000, last_major = last / 1000 };          \
-  };                                                                        \
-  }                                                                         \
-  extern "C" SOFTCU_RESULT result function(SOFTCU_PARAMETERS(parameters)) { \
-    return Entry<api, symbol_##function, RuleOf<symbol_##function>::Type,   \
-                 decltype(function)>::call(SOFTCU_ARGUMENTS(parameters));   \
+#define FUNCTION(name, first, last, result, parameters)                                \
+  namespace {                                                                          \
+  struct tag_##name;                                                                   \
+  constexpr Symbol<sizeof #name> symbol_##name = {{first / 1000, last / 1000}, #name}; \
+  }                                                                                    \
+  extern "C" SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)) {                \
+    return Entry<api, symbol_##name, RuleOf<tag_##name>::Type, decltype(name)>::call(  \
+        SOFTCU_ARGUMENTS(parameters));                                                 \
   }
 #include SOFTCU_OVERLAY
 #include SOFTCU_TABLE

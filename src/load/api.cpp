@@ -1,7 +1,6 @@
 // The functions of <softcu/softcu.hpp>.
 #include <softcu/softcu.hpp>
 
-#include "base/quoting.hpp"
 #include "load/loader.hpp"
 #include "os/loader.hpp"
 #include "os/path.hpp"
@@ -41,14 +40,6 @@ std::optional<Error> check(const Config& config) {
 }
 
 }  // namespace
-
-std::string Error::message() const {
-  const auto indented = [](std::string_view text) {
-    return base::replace_all(text, "\n", "\n       ");
-  };
-  return base::printable(
-      cat("error: ", indented(cause), fix.empty() ? "" : "\n  fix: ", indented(fix)));
-}
 
 void* Library::symbol(const char* exact_name) const {
   if (handle == nullptr || exact_name == nullptr) return nullptr;

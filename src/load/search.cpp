@@ -27,7 +27,8 @@ discover::Machine this_machine(const Record* basis) {
   machine.environment = os::Environment::current();
   machine.loaded = os::loaded_objects();
   machine.executable = os::executable_path();
-  machine.binary = os::own_binary_path();
+  machine.binary = os::own_library_path();
+  if (machine.binary.empty()) machine.binary = machine.executable;
   machine.ask_driver = ask_driver;
   bool is_configured = false;
   bool has_python_path = false;

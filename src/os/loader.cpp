@@ -69,10 +69,10 @@ base::Strings loaded_objects() { return object_paths(nullptr); }
 
 std::string executable_path() { return real_path("/proc/self/exe"); }
 
-std::string own_binary_path() {
+std::string own_library_path() {
   static const char marker = 0;
   const base::Strings paths = object_paths(&marker);
-  return paths.empty() ? executable_path() : paths.front();
+  return paths.empty() ? "" : paths.front();
 }
 
 }  // namespace softcu::os

@@ -23,7 +23,7 @@ base::Strings loaded_objects();
 
 std::string executable_path();
 
-/// The executable or shared object that holds this copy of softcu.
-std::string own_binary_path();
+/// The shared object that holds this copy of softcu; "" if the executable does.
+std::string own_library_path();
 
 }  // namespace softcu::os

@@ -1,8 +1,6 @@
 // Chooses among an inventory's candidates. It does no I/O of its own.
 #pragma once
 
-#include <deque>
-
 #include "resolve/ranking.hpp"
 #include "resolve/set_builder.hpp"
 

@@ -1,7 +1,7 @@
 // Finds, for a library, dependencies that work with it and with each other.
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "resolve/driver.hpp"
 
@@ -52,7 +52,7 @@ class SetBuilder {
   DriverRules& driver_;
   int major_;
   bool driverless_may_be_newer_;
-  std::deque<Assessment> assessments_;
+  std::list<Assessment> assessments_;
   int steps_left_ = 0;
 };
 

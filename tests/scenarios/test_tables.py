@@ -1,5 +1,6 @@
 """Holds the tables against the real headers, with GCC: nothing here shares code with the scanner."""
 
+import functools
 import os
 import re
 import sys
@@ -54,6 +55,7 @@ def releases_to_check(api):
     return ["12.9", api.releases[-1]]
 
 
+@functools.cache
 def declarations(api, release):
     """Maps each name to the fields of its result and of each parameter."""
     group = r"\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"
@@ -88,6 +90,9 @@ class Unit:
         paths = [folder / header for folder in self.folders for header in self.own]
         return "".join(path.read_text(errors="replace") for path in paths if path.exists())
 
+    def inline_functions(self):
+        return set(re.findall(r"\binline\b[\w\s]*?(\w+)\s*\(", self.text()))
+
     def declared(self):
         if self.own == [GENERATED_CODE_HEADER]:
             return set(re.findall(r"(__cuda\w+)\(", self.generated.read_text()))
@@ -101,7 +106,7 @@ class Unit:
         # A few exported functions take __half, and so are declared only for C++.
         text = run("g++", "-E", "-P", "-xc++", *self.flags, source).stdout
         in_cpp, in_own = (set(re.findall(r"(\w+)\s*\(", each)) for each in (text, self.text()))
-        return names | (self.exports & in_cpp & in_own)
+        return names | ((self.exports & in_cpp & in_own) - self.inline_functions())
 
     def assert_statically(self, checks):
         source = self.folder / "unit.cpp"
@@ -144,7 +149,7 @@ def test_table_has_every_declaration_with_its_abi(api, release, tmp_path):
         unit = Unit(api, release, text, tmp_path)
         names = unit.declared() - seen
         seen |= names
-        overloaded = set(re.findall(r"\binline\b[\w\s]*?(\w+)\(", unit.text()))
+        overloaded = unit.inline_functions()
         result = unit.assert_statically(
             function_check(name, table[name], name in overloaded and [p[-1] for p in parts[name]])
             for name in names & set(table)
@@ -270,8 +275,15 @@ def test_overlay_names_only_real_symbols(api):
     named = [row[0] for macro in ("RULE", "ADAPTER", "RENAME") for row in rows(api.overlay, macro)]
     assert set(named) <= {row[0] for row in functions}
     for name, own, other, twin in rows(api.overlay, "RENAME"):
-        releases = {"12": "12.9", "13": api.releases[-1]}
-        assert signatures(api, releases[own])[name] == signatures(api, releases[other])[twin]
+        first, second = (
+            next(
+                signatures(api, r)[symbol]
+                for r in api.releases
+                if r[:2] == major and symbol in signatures(api, r)
+            )
+            for symbol, major in ((name, own), (twin, other))
+        )
+        assert first == second
 
 
 def test_tables_of_the_driver_and_the_runtime_are_current():

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "link/entry.hpp"
-#include "link/runtime/registration.hpp"
+#include "link/runtime/import.hpp"
+#include "link/runtime/layouts.hpp"
 #include "os/process_block.hpp"
 #include "os/thread_value.hpp"
 
@@ -30,13 +31,12 @@ struct ReportsLastError : Forwards {
 
   template <class Result>
   static status without_library(status /*error*/) {
-    const status own{os::thread_value(own_errors())};
-    if (clears) note_runtime_error(status::success);
-    return own;
+    return status::success;
   }
 
   [[gnu::noinline]] static status with_own_error(status (*function)()) {
-    const status own = without_library<status>(status::success);
+    const status own{os::thread_value(own_errors())};
+    if (clears) note_runtime_error(status::success);
     const status real = function();
     return real != status::success ? real : own;
   }
@@ -44,8 +44,11 @@ struct ReportsLastError : Forwards {
 using TakesLastError = ReportsLastError<true>;
 using PeeksAtLastError = ReportsLastError<false>;
 
-/// Whether a status is cudaErrorCudartUnloading. If so, the runtime's record of it is cleared.
-bool forgive_unloading(status result);
+[[gnu::cold]] inline status forget_last_error() {
+  static Import get_last_error("cudaGetLastError");
+  get_last_error();
+  return status::success;
+}
 
 /// A runtime that is loaded late is torn down before the program's globals. Their destructors would
 /// have reached a live one, and all that they want to release is gone already.
@@ -55,7 +58,8 @@ struct Releases : Forwards {
   template <class... Arguments>
   static status call(status (*function)(Arguments...), Arguments... arguments) {
     const status result = function(arguments...);
-    return result != status::success && forgive_unloading(result) ? status::success : result;
+    constexpr status unloading{layouts::value_of("cudaErrorCudartUnloading")};
+    return result == unloading ? forget_last_error() : result;
   }
 };
 
