@@ -40,7 +40,10 @@ def timed(*command: str | Path, site_packages: Path) -> tuple[float, str]:
 def compare_first_find(finder: Path, site_packages: Path) -> None:
     heading("First find, in wheels", "cuda.pathfinder")
     for name in ("cudart", "nvrtc", "cublasLt"):
-        commands = [(finder, name), (sys.executable, "-c", PATHFINDER, name, site_packages)]
+        commands: list[tuple[str | Path, ...]] = [
+            (finder, name),
+            (sys.executable, "-c", PATHFINDER, name, site_packages),
+        ]
         rounds = [
             [timed(*each, site_packages=site_packages) for each in commands] for _ in range(31)
         ]
@@ -55,7 +58,15 @@ def count_bytes_read(finder: Path, site_packages: Path) -> None:
     heading("Bytes read", "The file")
     library = site_packages / "nvidia/cu13/lib/libcublasLt.so.13"
     for name, what in (("cublasLt", "finding it"), ("cublas", "checking cuBLAS's imports too")):
-        tracer = ["strace", "-o", "/dev/stdout", "-e", "trace=read,pread64,mmap", "-P", library]
+        tracer = [
+            "strace",
+            "-o",
+            "/dev/stdout",
+            "-e",
+            "trace=read,pread64,mmap",
+            "-P",
+            str(library),
+        ]
         trace = output_of(*tracer, finder, name, PYTHONPATH=site_packages)
         if "mmap(" in trace:
             sys.exit("the library was mapped, so counting reads says nothing")

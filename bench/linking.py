@@ -58,7 +58,7 @@ def run(build: Path) -> None:
     softcu = output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths).split()
     real = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-l:libcudart.so.13", "-l:libnvrtc.so.13"]
 
-    calls = [next(folder.rglob("calls.cpp.o")), "-lbenchmark"]
+    calls = [str(next(folder.rglob("calls.cpp.o"))), "-lbenchmark"]
     relinked_calls = link(folder / "calls_relinked", *calls, *softcu)
     compare_calls(relinked_calls, link(folder / "calls_direct", *calls, *real), libraries)
 

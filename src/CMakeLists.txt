@@ -25,7 +25,7 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp jit/*.cpp
-  handover/*.cpp)
+  handover/*.cpp doctor/*.cpp)
 add_library(softcu_core STATIC ${core_sources} link/api.cpp)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)

@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
     found: dict[str, list[list[str]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        flags = [word for word in words if word.startswith(("-D", "-I", "-std", "-fexceptions"))]
+        flags = [word for word in words if word.startswith(("-D", "-I", "-fexceptions"))]
         flags += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
         if "SOFTCU_TABLE" not in entry["command"] or "cudart" in entry["command"]:
             found.setdefault(os.path.relpath(entry["file"]), []).append(flags)
@@ -78,16 +79,19 @@ def flags_outside_build(name: str) -> list[str]:
         apis = [overlay.stem for overlay in Path("api").glob("*.overlay")]
     folders = dict.fromkeys(f for api in apis for f in Api(api).include_folders("12.9"))
     flags = ["-Iinclude", *(f"-isystem{folder}" for folder in folders)]
-    if name.endswith(".cu"):
+    if name.endswith("thrust.cu"):
+        # Clang 14 cannot read Thrust's GPU back end, and the file itself is plain C++.
+        flags += ["-xc++", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"]
+    elif name.endswith(".cu"):
         cuda = "-xcuda --cuda-host-only -nocudainc -nocudalib -include tools/lint_cuda_prelude.hpp"
-        flags += cuda.split()
-    return flags + ([] if name.endswith(".c") else ["-std=c++17"])
+        flags += [*cuda.split(), "--cuda-path=/nowhere"]
+    return flags
 
 
 def is_tidy(build: Path) -> bool:
     known = flags_from_build(build)
     jobs = [
-        ["clang-tidy-14", "--quiet", name, "--", *flags]
+        ["clang-tidy-14", "--quiet", name, "--", *flags, *["-std=c++17"] * (name[-2:] != ".c")]
         for name in tracked("*.cpp", "*.c", "*.cu", ":!python")
         for flags in known.get(name) or [flags_outside_build(name)]
     ]
@@ -108,7 +112,7 @@ def main() -> int:
         return int(
             not passes("clang-format-14", "-i", *sources) or not passes(TOOLS / "ruff", "format")
         )
-    checks = {
+    checks: dict[str, Callable[[], bool]] = {
         "clang-format": lambda: passes("clang-format-14", "--dry-run", "--Werror", *sources),
         "ruff check": lambda: passes(TOOLS / "ruff", "check"),
         "ruff format": lambda: passes(TOOLS / "ruff", "format", "--check"),

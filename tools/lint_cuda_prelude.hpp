@@ -9,9 +9,13 @@
 #define __constant__ __attribute__((constant))
 #define __managed__
 
+#include <stdlib.h>
+
+// These need the above.
 #include <__clang_cuda_builtin_vars.h>
 #include <cuda_runtime.h>
 
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
 extern "C" unsigned cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 __device__ int atomicAdd(int*, int);
 template <class Value>

@@ -5,15 +5,6 @@
 namespace softcu::base {
 namespace {
 
-void append_utf8(std::string& text, unsigned code) {
-  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const unsigned lead = trailing == 0 ? 0 : (0xff80U >> trailing) & 0xffU;
-  text += static_cast<char>(lead | code >> (6 * trailing));
-  for (unsigned left = trailing; left-- > 0;) {
-    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3fU));
-  }
-}
-
 std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
   if (bytes.size() % 2 != 0) return std::nullopt;
   const auto unit = [&](std::size_t at) -> unsigned {
@@ -28,7 +19,7 @@ std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
     if ((code & 0xf800U) == 0xd800) {
       at += 2;
       if (code >= 0xdc00 || (unit(at) & 0xfc00U) != 0xdc00) return std::nullopt;
-      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
+      code = join_surrogates(code, unit(at));
     }
     append_utf8(text, code);
   }
@@ -36,6 +27,19 @@ std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
 }
 
 }  // namespace
+
+void append_utf8(std::string& text, unsigned code) {
+  const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const unsigned lead = trailing == 0 ? 0 : (0xff80U >> trailing) & 0xffU;
+  text += static_cast<char>(lead | code >> (6 * trailing));
+  for (unsigned left = trailing; left-- > 0;) {
+    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3fU));
+  }
+}
+
+unsigned join_surrogates(unsigned high, unsigned low) {
+  return 0x10000 + ((high & 0x3ffU) << 10U) + (low & 0x3ffU);
+}
 
 std::optional<std::string> decode_text(std::string_view bytes) {
   const bool big_endian = starts_with(bytes, "\xfe\xff");

@@ -67,6 +67,10 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string padded(std::string_view text, std::size_t width) {
+  return std::string(text).append(width > text.size() ? width - text.size() : 1, ' ');
+}
+
 std::string lower(std::string_view text) { return shift_letters(text, 'A', 'a'); }
 
 std::string upper(std::string_view text) { return shift_letters(text, 'a', 'A'); }

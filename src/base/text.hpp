@@ -29,6 +29,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string join(const Strings& pieces, std::string_view separator);
 std::string_view trim(std::string_view text);
+/// Followed by at least one space, up to `width`.
+std::string padded(std::string_view text, std::size_t width);
+
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -68,6 +68,8 @@ std::string override_variable(const Entry& entry);
 /// The wheel that holds the entry in a CUDA major; "" if there is none.
 std::string wheel_name(const Entry& entry, int major);
 
+std::string_view kind_name(Kind kind);
+
 /// Such as "nvrtc" or "cudart headers".
 std::string title(const Entry& entry);
 

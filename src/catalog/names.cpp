@@ -142,6 +142,12 @@ std::string wheel_name(const Entry& entry, int major) {
   return cat(is_inside_nvcc ? "nvidia-cuda-nvcc" : entry.wheel, suffix);
 }
 
+std::string_view kind_name(Kind kind) {
+  constexpr std::string_view names[] = {"library", "headers", "static library", "bitcode",
+                                        "program"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
 std::string title(const Entry& entry) {
   return cat(entry.name, entry.kind == Kind::headers ? " headers" : "");
 }

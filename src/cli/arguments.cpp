@@ -18,6 +18,8 @@ std::pair<std::string, std::optional<std::string>> split_flag(const std::string&
 
 bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--json") return &arguments.json;
+  if (flag == "--redact") return &arguments.redact;
+  if (flag == "--no-probes") return &arguments.no_probes;
   if (flag == "--headers") return &arguments.query.headers;
   return flag == "--help" || flag == "-h" ? &arguments.help : nullptr;
 }
@@ -30,6 +32,12 @@ std::optional<Error> set_value(Arguments& arguments, const std::string& flag,
       return Error{cat("--cuda-major takes a number such as 12, not \"", value, "\""), ""};
     }
     arguments.query.cuda_major = static_cast<int>(major);
+  }
+  if (flag == "--timeout") {
+    const unsigned long long seconds = base::parse_decimal(value).value_or(0);
+    if (seconds < 1 || seconds > 86400)
+      return Error{cat("--timeout takes whole seconds, not \"", value, "\""), ""};
+    arguments.timeout = static_cast<int>(seconds);
   }
   if (flag == "--min-version") arguments.query.min_version = value;
   if (flag == "--arch") arguments.arch = value;

@@ -12,6 +12,10 @@ struct Arguments {
   Query query;
   bool json = false;
   bool help = false;
+  bool redact = false;
+  bool no_probes = false;
+  int timeout = 0;
+  base::Strings own_command;  ///< Starts this command again
   std::string arch;
   std::string output;
   base::Strings compiler_flags;

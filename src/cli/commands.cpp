@@ -1,4 +1,5 @@
 #include "cli/output.hpp"
+#include "doctor/probe_helper.hpp"
 #include "os/environment.hpp"
 
 namespace softcu::cli {
@@ -7,7 +8,7 @@ namespace {
 using base::cat;
 
 struct Command {
-  enum Takes { nothing, operand, operand_and_rest, program };
+  enum Takes { nothing, operand, operand_and_rest, optional_operand, any_operands, program };
 
   std::string_view name;
   std::string_view synopsis;
@@ -38,6 +39,12 @@ constexpr Command commands[] = {
     {"env", "[--cuda-major N] [--json]",
      "Print the same as shell commands, for eval \"$(softcu env)\".", "--cuda-major --json",
      Command::nothing, env_command},
+    {"doctor", "[BINARY or PACKAGE] [--no-probes] [--timeout SECONDS] [--redact] [--json]",
+     "Name what is wrong with CUDA on this machine, or for one program, and how to fix it.",
+     "--no-probes --timeout --redact --json", Command::optional_operand, doctor_command},
+    {"compare", "[REPORT.json...] [--json]",
+     "Group many machines' doctor reports, and show how the odd ones differ.", "--json",
+     Command::any_operands, compare_command},
 };
 
 std::string usage_of(const Command& command) {
@@ -65,30 +72,34 @@ std::string operand_problem(const Command& command, Arguments& arguments) {
     arguments.operands.push_back(arguments.rest.front());
     arguments.rest.erase(arguments.rest.begin());
   }
+  if (command.takes == Command::any_operands) return "";
   if (arguments.operands.size() > wanted)
     return cat("unexpected \"", arguments.operands[wanted], "\"");
-  if (arguments.operands.size() == wanted) return "";
+  if (arguments.operands.size() == wanted || command.takes == Command::optional_operand) return "";
   return cat(command.name, " needs a ", command.synopsis.substr(0, command.synopsis.find(' ')));
 }
 
-int run_one(const Command& command, const base::Strings& words) {
+int run_one(const Command& command, const base::Strings& words, const base::Strings& own_command) {
   const Result<Arguments> parsed =
       parse_arguments(words, command.flags, command.takes == Command::program);
   if (!parsed) return misuse(parsed.error().cause, usage_of(command));
   if (parsed->help) return print(usage_of(command));
   Arguments arguments = *parsed;
+  arguments.own_command = own_command;
   const std::string problem = operand_problem(command, arguments);
   return problem.empty() ? command.function(arguments) : misuse(problem, usage_of(command));
 }
 
 }  // namespace
 
-int run(const base::Strings& words) {
+int run(const base::Strings& words, const base::Strings& own_command) {
   if (words.empty()) return misuse("no command", usage());
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return print(usage());
   if (words[0] == "--version") return print("softcu " SOFTCU_VERSION "\n");
+  if (words[0] == "probe") return doctor::run_probe_helper({words.begin() + 1, words.end()});
   for (const Command& command : commands) {
-    if (command.name == words[0]) return run_one(command, {words.begin() + 1, words.end()});
+    if (command.name == words[0])
+      return run_one(command, {words.begin() + 1, words.end()}, own_command);
   }
   return misuse(cat("unknown command \"", words[0], "\""), usage());
 }

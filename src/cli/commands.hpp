@@ -13,8 +13,11 @@ int list_command(const Arguments& arguments);
 int compile_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int env_command(const Arguments& arguments);
+int doctor_command(const Arguments& arguments);
+int compare_command(const Arguments& arguments);
 
-/// The whole command line, without the program's name.
-int run(const base::Strings& words);
+/// `words` are the command line after the program's name. `own_command` starts the command again,
+/// for the doctor's probes; without it they look for a program named softcu.
+int run(const base::Strings& words, const base::Strings& own_command = {});
 
 }  // namespace softcu::cli

@@ -10,6 +10,7 @@ namespace {
 
 using base::cat;
 using base::Json;
+using base::padded;
 using resolve::Candidate;
 
 Json::Members members_of(std::string_view name, const std::string& path, const std::string& version,
@@ -52,17 +53,6 @@ Json json_of(const resolve::Resolution& resolution, const resolve::Request& requ
        {"notes", Json::strings(remarks)},
        {"warnings", Json::strings(resolution.warnings)},
        {"error", is_found ? Json::null() : cli::json_of(Error{resolution.cause, resolution.fix})}});
-}
-
-std::string_view kind_name(catalog::Kind kind) {
-  constexpr std::string_view names[] = {"library", "headers", "static library", "bitcode",
-                                        "program"};
-  return names[static_cast<std::size_t>(kind)];
-}
-
-std::string padded(std::string text, std::size_t width) {
-  text.resize(std::max(text.size() + 1, width), ' ');
-  return text;
 }
 
 std::string row_for(const Candidate& candidate) {
@@ -115,7 +105,7 @@ int list_command(const Arguments& arguments) {
       text += row_for(*candidate);
       const bool is_sound = candidate->flaw == discover::Flaw::none;
       components.push_back(json_of(
-          *candidate, {{"kind", Json::string(kind_name(candidate->entry->kind))},
+          *candidate, {{"kind", Json::string(catalog::kind_name(candidate->entry->kind))},
                        {"problem", is_sound ? Json::null() : Json::string(candidate->flaw_text)}}));
     }
     installations.push_back(Json::object({{"root", Json::string(group.root)},

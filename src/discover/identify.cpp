@@ -33,7 +33,7 @@ Version version_in_file_name(const Candidate& candidate, std::string_view real_p
 
 Version version_in_installation(const Candidate& candidate, Installation& installation) {
   const Entry& entry = *candidate.entry;
-  const Version number = soname_number(candidate);
+  Version number = soname_number(candidate);
   const auto fits = [&](const Version& version) {
     return !version.empty() && version.agrees_with(number);
   };

@@ -35,6 +35,7 @@ void inspect_library(Candidate& candidate) {
   }
   candidate.needed = elf.needed();
   candidate.search_path = elf.search_path();
+  candidate.has_rpath = elf.search_path_is_rpath();
   // WSL's driver is a thin layer over Windows' own, with no more code than a stub.
   if (os::file_name(candidate.real_folder) == "stubs" ||
       (!is_wsl_folder(candidate.path) && elf.is_stub())) {

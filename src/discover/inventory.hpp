@@ -64,6 +64,7 @@ struct Candidate {
   std::string soname;
   base::Strings needed;  ///< Sonames, of CUDA's libraries and others
   base::Strings search_path;
+  bool has_rpath = false;  ///< The search path is an RPATH, not a RUNPATH
 };
 
 using Candidates = std::vector<const Candidate*>;

@@ -1,18 +1,6 @@
 #include "jit/nvrtc.hpp"
 
 namespace softcu::jit {
-namespace {
-
-constexpr int no_such_function = -1;
-
-template <class... Arguments>
-int call(const Library& library, const char* name, Arguments... arguments) {
-  void* function = library.symbol(name);
-  if (function == nullptr) return no_such_function;
-  return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
-}
-
-}  // namespace
 
 Program::Program(Library nvrtc, const std::string& source, const std::string& name)
     : nvrtc_(std::move(nvrtc)),
@@ -58,20 +46,22 @@ base::Strings supported_architectures(const Library& nvrtc) {
   return names;
 }
 
-std::string first_gpu_architecture() {
+int architecture_of(const Library& driver, int device) {
   constexpr int major_attribute = 75;
   constexpr int minor_attribute = 76;
-  const Result<Library> driver = load("cuda");
-  int device = 0;
   int major = 0;
   int minor = 0;
-  if (!driver || call(*driver, "cuInit", 0U) != 0 ||
-      call(*driver, "cuDeviceGet", &device, 0) != 0 ||
-      call(*driver, "cuDeviceGetAttribute", &major, major_attribute, device) != 0 ||
-      call(*driver, "cuDeviceGetAttribute", &minor, minor_attribute, device) != 0) {
+  call(driver, "cuDeviceGetAttribute", &major, major_attribute, device);
+  call(driver, "cuDeviceGetAttribute", &minor, minor_attribute, device);
+  return major * 10 + minor;
+}
+
+std::string first_gpu_architecture() {
+  const Result<Library> driver = load("cuda");
+  int device = 0;
+  if (!driver || call(*driver, "cuInit", 0U) != 0 || call(*driver, "cuDeviceGet", &device, 0) != 0)
     return "";
-  }
-  return base::decimal(static_cast<unsigned>(major * 10 + minor));
+  return std::to_string(architecture_of(*driver, device));
 }
 
 }  // namespace softcu::jit

@@ -7,6 +7,16 @@
 
 namespace softcu::jit {
 
+constexpr int no_such_function = -1;
+
+/// Calls a function that returns a status. The arguments must have its exact types.
+template <class... Arguments>
+int call(const Library& library, const char* name, Arguments... arguments) {
+  void* function = library.symbol(name);
+  if (function == nullptr) return no_such_function;
+  return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+}
+
 class Program {
  public:
   Program(Library nvrtc, const std::string& source, const std::string& name);
@@ -32,6 +42,9 @@ class Program {
 
 /// Such as "75 80 86", oldest first.
 base::Strings supported_architectures(const Library& nvrtc);
+
+/// Such as 90. CUDA must be initialised.
+int architecture_of(const Library& driver, int device);
 
 /// Such as "90"; "" without a GPU. This initialises CUDA.
 std::string first_gpu_architecture();

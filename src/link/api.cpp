@@ -16,7 +16,7 @@ Result<resolve::Request> request_for(const Api& api, int built_for) {
   Query query;
   query.min_version = api.least_version;
   const Result<resolve::Request> made = loading::make_request(api.component, query);
-  if (!made) return made;
+  if (!made) return made.error();
   resolve::Request request = *made;
   request.built_for = built_for;
   request.oldest_usable = api.oldest_major;

@@ -22,6 +22,30 @@ base::Version ask_driver(const std::string& path) {
                     : base::Version();
 }
 
+Error unknown_name(std::string_view name, bool headers) {
+  if (const catalog::Entry* entry = headers ? catalog::lookup(name, false) : nullptr) {
+    return {cat(entry->name, " has no headers that softcu knows"), ""};
+  }
+  constexpr std::size_t longest_shown = 80;
+  return {cat("no component is named \"", name.substr(0, longest_shown), "\""),
+          cat("the nearest names are ", base::join(catalog::nearest_names(name), ", "))};
+}
+
+std::optional<Error> pin(resolve::Request& request, std::string_view value,
+                         std::string_view origin) {
+  if (request.pinned_major != 0 || value.empty() || value == "0") return std::nullopt;
+  const unsigned long long major = base::parse_decimal(value).value_or(0);
+  if (major < catalog::oldest_major || major > 99) {
+    return Error{cat(origin, " gives \"", value, "\" as the CUDA major"),
+                 "give one whole number from 11 up, such as 12"};
+  }
+  request.pinned_major = static_cast<int>(major);
+  request.pinned_by = origin;
+  return std::nullopt;
+}
+
+}  // namespace
+
 discover::Machine this_machine(const Record* basis) {
   discover::Machine machine;
   machine.environment = os::Environment::current();
@@ -52,30 +76,6 @@ discover::Machine this_machine(const Record* basis) {
   }
   return machine;
 }
-
-Error unknown_name(std::string_view name, bool headers) {
-  if (const catalog::Entry* entry = headers ? catalog::lookup(name, false) : nullptr) {
-    return {cat(entry->name, " has no headers that softcu knows"), ""};
-  }
-  constexpr std::size_t longest_shown = 80;
-  return {cat("no component is named \"", name.substr(0, longest_shown), "\""),
-          cat("the nearest names are ", base::join(catalog::nearest_names(name), ", "))};
-}
-
-std::optional<Error> pin(resolve::Request& request, std::string_view value,
-                         std::string_view origin) {
-  if (request.pinned_major != 0 || value.empty() || value == "0") return std::nullopt;
-  const unsigned long long major = base::parse_decimal(value).value_or(0);
-  if (major < catalog::oldest_major || major > 99) {
-    return Error{cat(origin, " gives \"", value, "\" as the CUDA major"),
-                 "give one whole number from 11 up, such as 12"};
-  }
-  request.pinned_major = static_cast<int>(major);
-  request.pinned_by = origin;
-  return std::nullopt;
-}
-
-}  // namespace
 
 Result<resolve::Request> make_request(std::string_view name, const Query& query) {
   resolve::Request request;

@@ -16,6 +16,9 @@ Result<resolve::Request> make_request(std::string_view name, const Query& query)
 /// Why nothing may be searched for or loaded in this process, if that is so.
 std::optional<Error> refusal();
 
+/// The real machine and this process, with the decisions up to `basis`.
+discover::Machine this_machine(const Record* basis = decisions().newest());
+
 class Search {
  public:
   Search();

@@ -50,14 +50,18 @@ std::string removal_advice(const Candidate& candidate) {
   return cat("update or remove ", candidate.path);
 }
 
+std::string reinstall_wheel(const std::string& name, const base::Version& version) {
+  return cat("pip install --force-reinstall --no-deps ",
+             base::shell_word(cat(name, "==", version.text())));
+}
+
 std::string reinstall_advice(const Candidate& candidate) {
   if (candidate.flaw == Flaw::mislabelled) {
     return cat("delete ", candidate.path, "; a link cannot turn one library into another");
   }
   if (candidate.entry->is(Entry::in_driver)) return cat("re", driver_advice);
   if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);
-  return cat("pip install --force-reinstall --no-deps ",
-             base::shell_word(cat(candidate.wheel, "==", candidate.version.text())));
+  return reinstall_wheel(candidate.wheel, candidate.version);
 }
 
 Objection flaw_objection(const Candidate& candidate) {

@@ -47,6 +47,7 @@ std::string whereabouts(const Candidate& candidate);
 /// How to get a component for a CUDA major, or for any if that is 0.
 std::string install_advice(const catalog::Entry& entry, int major);
 
+std::string reinstall_wheel(const std::string& name, const base::Version& version);
 std::string reinstall_advice(const Candidate& candidate);
 
 /// How to keep a candidate from being found.

@@ -1,7 +1,9 @@
 """The programs of tests/gpu, on a real GPU. `make test` builds them."""
 
+import importlib.util
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -144,3 +146,36 @@ def test_run_and_compile_serve_an_unchanged_program(tmp_path):
     result = run(*command, XDG_CACHE_HOME=tmp_path, LD_DEBUG="libs", **WHEELS)
     assert result.stdout.endswith("It matches the CPU's result\n")
     assert f"calling init: {tmp_path}/softcu/links/" in result.stderr
+
+
+def doctor(*arguments):
+    return json.loads(run(SOFTCU, "doctor", "--json", *arguments, inherit=True, **WHEELS).stdout)
+
+
+def test_doctor_runs_a_kernel_and_has_no_warning():
+    report = doctor()
+    assert [each for each in report["findings"] if each["severity"] != "note"] == []
+    assert {"name": "compile and run", "passed": True} in report["probes"]
+    assert report["gpus"][0]["architecture"] >= 75
+
+
+def test_doctor_explains_hidden_gpus():
+    result = run(SOFTCU, "doctor", code=1, inherit=True, CUDA_VISIBLE_DEVICES="")
+    assert "unset CUDA_VISIBLE_DEVICES" in result.stdout
+
+
+@pytest.mark.parametrize("package", ["torch", "cupy"])
+def test_doctor_names_the_files_that_a_package_really_loads(package):
+    require(importlib.util.find_spec(package), f"needs {package}", "SOFTCU_REQUIRE_GPU")
+    work = "a = x.ones((8, 8)); a = a.cuda() if hasattr(a, 'cuda') else a; x.fft.fft(a @ a + 1)"
+    script = f"import {package} as x; {work}; print(open('/proc/self/maps').read())"
+    maps = run(sys.executable, "-c", script, inherit=True).stdout
+    loaded = {os.path.realpath(path) for path in re.findall(r"/\S+", maps)}
+    stems = {Path(path).name.partition(".so")[0] for path in loaded}
+    named = {
+        os.path.realpath(need["path"])
+        for need in doctor("--no-probes", package)["subject"]["needs"]
+        if need["path"] and need["soname"].partition(".so")[0] in stems
+    }
+    assert len(named) >= 4
+    assert named - loaded == set()

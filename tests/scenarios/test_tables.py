@@ -1,4 +1,4 @@
-"""Holds the tables against the real headers, with GCC: nothing here shares code with the scanner."""
+"""Holds the tables against the real headers, with GCC and none of the scanner's code."""
 
 import functools
 import os

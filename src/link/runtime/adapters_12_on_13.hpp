@@ -9,7 +9,7 @@
 
 namespace softcu::link::adapters {
 
-constexpr ptr no_edge_data = nullptr;
+constexpr void* no_edge_data = nullptr;
 
 inline status mem_advise(ptr memory, u64 size, i32 advice, i32 device) {
   static Import call("cudaMemAdvise");

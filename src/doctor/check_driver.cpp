@@ -1,0 +1,102 @@
+// The driver, and the GPUs.
+#include "base/quoting.hpp"
+#include "doctor/examination.hpp"
+#include "os/path.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using base::cat;
+using resolve::major_text;
+
+bool has_nvidia_hardware(const Examination& exam) {
+  if (!exam.survey().module_version().empty()) return true;
+  const std::string devices = exam.machine().root + "/sys/bus/pci/devices/";
+  const base::Strings names = os::list_folder(devices);
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    constexpr std::size_t enough = 16;
+    return base::starts_with(os::read_start(cat(devices, name, "/vendor"), enough), "0x10de") &&
+           base::starts_with(os::read_start(cat(devices, name, "/class"), enough), "0x03");
+  });
+}
+
+/// A rejected driver matters where it is all there is, or where other programs would get it.
+void check_rejected(Examination& exam, const Candidate* linkers) {
+  const Resolution& resolution = exam.resolution_of("cuda");
+  for (const auto& [candidate, objection] : resolution.verdicts) {
+    const bool is_about_file = candidate->flaw != discover::Flaw::none;
+    if (!objection || is_about_file || (resolution.choice != nullptr && candidate != linkers))
+      continue;
+    exam.add(finding_id(objection.reason),
+             resolution.choice != nullptr ? Severity::warning : Severity::error,
+             cat("the driver ", candidate->version.text(), " in ", resolve::whereabouts(*candidate),
+                 " ", objection.text),
+             objection.fix);
+  }
+}
+
+void check_missing(Examination& exam) {
+  const auto& verdicts = exam.resolution_of("cuda").verdicts;
+  const bool is_explained =
+      std::any_of(verdicts.begin(), verdicts.end(), [](const resolve::Verdict& verdict) {
+        return verdict.objection.reason > resolve::Reason::stub;
+      });
+  if (exam.chosen("cuda") != nullptr || is_explained || exam.has("driver-missing")) return;
+  const bool has_gpu = has_nvidia_hardware(exam);
+  exam.add("driver-missing", has_gpu ? Severity::error : Severity::note,
+           has_gpu ? "there is an NVIDIA GPU, but no driver (libcuda.so.1)"
+                   : "there is no NVIDIA driver, so nothing can run on a GPU; compilers still work",
+           resolve::install_advice(*catalog::named("cuda"), 0));
+}
+
+void check_ptx(Examination& exam) {
+  const Candidate* nvrtc = exam.chosen("nvrtc");
+  const base::Version& runs = exam.driver_cuda;
+  if (nvrtc == nullptr || runs.empty() || !(runs < nvrtc->version.first(2))) return;
+  const std::string wheel = catalog::wheel_name(*nvrtc->entry, runs[0]);
+  exam.add("ptx-too-new", Severity::warning,
+           cat(resolve::describe(*nvrtc), " is newer than the driver, which runs CUDA ",
+               runs.text(), ": cubin works, PTX does not"),
+           cat("pip install ", base::shell_word(cat(wheel, "==", runs.text(), ".*")),
+               ", or update the driver, or compile with -arch=sm_NN"));
+}
+
+}  // namespace
+
+void check_driver(Examination& exam) {
+  const discover::Link link = exam.linker().find("libcuda.so.1");
+  check_rejected(exam, exam.candidate_at(*catalog::named("cuda"), link.path));
+  check_missing(exam);
+  if (const Candidate* driver = exam.chosen("cuda"); driver != nullptr && link.path.empty()) {
+    exam.add("not-on-linker-path", Severity::warning,
+             cat("the driver lies in ", os::parent(driver->path),
+                 ", where the system's linker does not look"),
+             cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(driver->path)),
+                 "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"));
+  }
+}
+
+void check_gpus(Examination& exam) {
+  check_ptx(exam);  // A probe may have learnt the driver's version.
+  // The oldest architecture that CUDA 11, 12 and 13 serve.
+  constexpr int oldest[] = {35, 50, 75};
+  const Candidate* library =
+      exam.chosen("cudart") != nullptr ? exam.chosen("cudart") : exam.chosen("nvrtc");
+  const int major = library != nullptr ? std::min(library->cuda_major, catalog::newest_major) : 0;
+  for (const Gpu& gpu : exam.gpus) {
+    int newest = major;
+    while (newest >= catalog::oldest_major &&
+           gpu.architecture < oldest[newest - catalog::oldest_major])
+      --newest;
+    if (gpu.architecture == 0 || newest == major) continue;
+    exam.add("gpu-unsupported", Severity::error,
+             cat("CUDA ", major_text(library->cuda_major), " cannot serve the ", gpu.name,
+                 ", which is sm_", major_text(gpu.architecture)),
+             newest < catalog::oldest_major
+                 ? "use a newer GPU"
+                 : cat("export SOFTCU_CUDA_MAJOR=", major_text(newest),
+                       ", and use packages for CUDA ", major_text(newest)));
+  }
+}
+
+}  // namespace softcu::doctor

@@ -1,0 +1,174 @@
+// The files themselves, and whether they work together: for softcu, and for the system's linker.
+#include "base/quoting.hpp"
+#include "discover/inspect.hpp"
+#include "discover/wheels.hpp"
+#include "doctor/examination.hpp"
+#include "os/path.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+using discover::Flaw;
+using resolve::describe;
+using resolve::Reason;
+using resolve::whereabouts;
+
+void check_files(Examination& exam, const Resolution& resolution) {
+  for (const resolve::Verdict& verdict : resolution.verdicts) {
+    const Candidate& file = *verdict.candidate;
+    if (file.flaw == Flaw::stub && file.place->linker_looks_here &&
+        os::parent(file.path) == file.place->folder) {
+      exam.add(
+          "stub-library", Severity::warning,
+          cat(file.path, " (", file.source, ") ", file.flaw_text, ", and programs may load it"),
+          resolve::removal_advice(file));
+    }
+    const resolve::Objection flaw = resolve::flaw_objection(file);
+    if (flaw.reason != Reason::damaged) continue;
+    exam.add("damaged-file", resolution.choice != nullptr ? Severity::warning : Severity::error,
+             cat(file.path, " (", file.source, ") ", file.flaw_text), flaw.fix);
+  }
+}
+
+/// The best-ranked sound copy is the one that its owner means to use.
+void check_first_choice(Examination& exam, const Entry& entry, const Resolution& resolution) {
+  for (const Candidate* candidate :
+       resolve::ranked(exam.survey(), exam.survey().candidates(entry))) {
+    const auto verdict =
+        std::find_if(resolution.verdicts.begin(), resolution.verdicts.end(),
+                     [&](const resolve::Verdict& each) { return each.candidate == candidate; });
+    if (verdict == resolution.verdicts.end() || candidate->flaw != Flaw::none) continue;
+    const resolve::Objection& objection = verdict->objection;
+    // Two majors side by side are no fault.
+    if (objection.reason == Reason::wrong_major) continue;
+    if (objection.reason == Reason::driver_too_old &&
+        (resolution.cuda_major != candidate->cuda_major || exam.has("driver-too-old")))
+      continue;
+    if (objection && objection.reason != Reason::damaged) {
+      exam.add(finding_id(objection.reason),
+               resolution.choice != nullptr ? Severity::warning : Severity::error,
+               cat(describe(*candidate), " ", objection.text),
+               objection.fix.empty() ? resolve::removal_advice(*candidate) : objection.fix);
+    }
+    return;
+  }
+}
+
+/// softcu steers round a bad dependency, but a program that links the library directly does not.
+void check_linkers_choice(Examination& exam, const Candidate& user) {
+  base::Strings sonames = user.needed;
+  for (const Entry* part : catalog::all_named(user.entry->companions)) {
+    const Candidate* own = exam.chosen(part->name);
+    if (own != nullptr && part->is(Entry::optional_part)) sonames.push_back(own->soname);
+  }
+  for (const std::string& soname : sonames) {
+    const Entry* entry = catalog::parse_library_name(soname).entry;
+    if (entry == nullptr || entry->is(Entry::in_driver)) continue;
+    const discover::Link link = user.has_rpath
+                                    ? exam.linker().find(user.path, soname, user.search_path, {})
+                                    : exam.linker().find(user.path, soname, {}, user.search_path);
+    const Candidate* given = exam.candidate_at(*entry, link.path);
+    if (given == nullptr || given->flaw != Flaw::none) continue;
+    const std::string gives = cat("the system's linker gives it ", entry->name, " ",
+                                  given->version.text(), " from ", whereabouts(*given));
+    const bool is_twin = user.version.size() >= 3 && given->version.size() >= 3 &&
+                         user.version.agrees_with(given->version);
+    const bool is_kin = catalog::family_of(*entry) == catalog::family_of(*user.entry);
+    if (is_kin && !is_twin && !resolve::same_origin(user, *given)) {
+      exam.add("shadowed", Severity::warning,
+               cat(describe(user), " needs its own ", entry->name, ", but ", gives),
+               resolve::removal_advice(*given));
+    } else if (const std::string& symbol = exam.survey().missing_import(user, *given);
+               !symbol.empty()) {
+      exam.add("dependency-too-old", Severity::warning,
+               cat(describe(user), " needs ", symbol, ", but ", gives),
+               resolve::removal_advice(*given));
+    }
+  }
+}
+
+/// Toolkits are often kept side by side on purpose; a second cuDNN or NCCL seldom is.
+void check_newer_copy(Examination& exam, const Resolution& resolution) {
+  const Candidate& choice = *resolution.choice;
+  if (choice.entry->is(Entry::in_toolkit) || !choice.entry->family.empty()) return;
+  for (const auto& [other, objection] : resolution.verdicts) {
+    if (objection || other->soname != choice.soname ||
+        !(choice.version.first(2) < other->version.first(2)))
+      continue;
+    const bool is_packaged = !choice.wheel.empty() || choice.place->step == discover::Step::conda;
+    exam.add("shadowed", is_packaged ? Severity::note : Severity::warning,
+             cat(choice.entry->name, " ", choice.version.text(), " in ", whereabouts(choice),
+                 " hides ", other->version.text(), " in ", whereabouts(*other)),
+             resolve::removal_advice(choice));
+  }
+}
+
+void check_wheel(Examination& exam, const std::string& site_packages,
+                 const discover::Wheel& wheel) {
+  const std::string record = os::read_start(wheel.record, discover::largest_record);
+  for (const std::string_view line : base::split(record, '\n')) {
+    const std::string_view file = line.substr(0, line.find(','));
+    if (catalog::parse_library_name(os::file_name(file)).entry == nullptr) continue;
+    const os::FileStatus status = os::status(os::child(site_packages, file));
+    const bool is_gone = status.kind == os::FileStatus::Kind::missing;
+    if (!is_gone && discover::recorded_size(line, file).value_or(status.size) == status.size)
+      continue;
+    exam.add("damaged-file", is_gone ? Severity::error : Severity::warning,
+             cat("pip lists ", wheel.name, " ", wheel.version.text(), ", but ", site_packages, "/",
+                 file, is_gone ? " is gone" : " is not the file that it installed"),
+             resolve::reinstall_wheel(wheel.name, wheel.version));
+  }
+}
+
+void check_wheels(Examination& exam) {
+  discover::Folders folders;
+  base::Strings seen;
+  for (const discover::Place& place : exam.survey().places()) {
+    if (place.step != discover::Step::wheels) continue;
+    for (const Entry& entry : catalog::entries()) {
+      if (entry.kind != catalog::Kind::library || !entry.family.empty()) continue;
+      for (const discover::Wheel& wheel : discover::wheels_for(folders, place.folder, entry)) {
+        if (base::contains(seen, wheel.record)) continue;
+        seen.push_back(wheel.record);
+        check_wheel(exam, place.folder, wheel);
+      }
+    }
+  }
+}
+
+void check_cufile(Examination& exam) {
+  const Candidate* cufile = exam.chosen("cufile");
+  if (cufile == nullptr) return;
+  const std::string& root = exam.machine().root;
+  if (!(cufile->version < base::Version("1.16")) &&
+      !os::File(root + "/proc/modules").problem().empty()) {
+    exam.add("cufile-unusable", Severity::warning,
+             cat(describe(*cufile),
+                 " spins for ever in cuFileDriverOpen here, since /proc/modules cannot be read"),
+             "use cuFile 1.15 or older, or a sandbox that shows /proc/modules");
+  } else if (!os::is_folder(root + "/run/udev/data")) {
+    // Most machines have cuFile only because something else brought it along.
+    exam.add("cufile-unusable", Severity::note,
+             "cuFile cannot register files here (error 5027), since udev's database is missing",
+             "start the container with -v /run/udev:/run/udev:ro");
+  }
+}
+
+}  // namespace
+
+void check_libraries(Examination& exam) {
+  for (const auto& [entry, resolution] : exam.resolutions()) {
+    check_files(exam, resolution);
+    if (entry->kind != catalog::Kind::library || entry->is(Entry::in_driver)) continue;
+    if (!entry->is(Entry::optional_part)) check_first_choice(exam, *entry, resolution);
+    if (resolution.choice == nullptr) continue;
+    check_linkers_choice(exam, *resolution.choice);
+    check_newer_copy(exam, resolution);
+  }
+  check_wheels(exam);
+  check_cufile(exam);
+}
+
+}  // namespace softcu::doctor

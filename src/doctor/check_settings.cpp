@@ -1,0 +1,141 @@
+// Variables, and the parts that must match the compiler.
+#include "base/quoting.hpp"
+#include "discover/toolkit.hpp"
+#include "doctor/examination.hpp"
+#include "os/path.hpp"
+#include "os/platform.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+using resolve::describe;
+
+bool holds_cuda(const Examination& exam, const std::string& real_root) {
+  for (const auto& [entry, resolution] : exam.resolutions()) {
+    for (const Candidate* candidate : exam.survey().candidates(*entry)) {
+      if (os::is_within(candidate->real_folder, real_root) || candidate->place->root == real_root)
+        return true;
+    }
+  }
+  return false;
+}
+
+/// Gives the toolkit that the variable leads to, with links followed; "" for none.
+std::string check_home(Examination& exam, const char* variable) {
+  const std::string_view value = exam.machine().environment.get(variable);
+  const std::string path = discover::clean_path(value);
+  if (!os::is_absolute(path) || os::status(path).kind == os::FileStatus::Kind::missing) return "";
+  const std::string folder = os::is_file(path) ? os::parent(path) : path;
+  const std::string root = discover::toolkit_root(folder);
+  if (!holds_cuda(exam, os::real_path(root))) {
+    exam.add("bad-variable", Severity::warning,
+             cat(variable, " names ", path, ", which holds no CUDA"), cat("unset ", variable));
+    return "";
+  }
+  // Conda's activation scripts point at targets/x86_64-linux on purpose.
+  if (os::tidy(value) != root && !base::has_text(path, "/targets/")) {
+    exam.add("bad-variable", Severity::warning,
+             cat(variable, " is [", value, "], but other programs expect the toolkit's own folder"),
+             cat("export ", variable, "=", base::shell_word(root)));
+  }
+  return os::real_path(root);
+}
+
+void check_variables(Examination& exam) {
+  for (const std::string& remark : exam.survey().remarks()) {
+    const std::string_view first_word = std::string_view(remark).substr(0, remark.find(' '));
+    const bool is_variable = base::upper(first_word) == first_word;
+    exam.add("bad-variable", Severity::warning, remark,
+             is_variable ? cat("unset ", first_word) : "");
+  }
+  const std::string path_root = check_home(exam, "CUDA_PATH");
+  const std::string home_root = check_home(exam, "CUDA_HOME");
+  if (!path_root.empty() && !home_root.empty() && path_root != home_root) {
+    exam.add("bad-variable", Severity::warning,
+             cat("CUDA_PATH leads to ", path_root, " but CUDA_HOME to ", home_root,
+                 "; programs differ in which they follow"),
+             cat("export CUDA_HOME=", base::shell_word(path_root)));
+  }
+  for (const auto& [entry, resolution] : exam.resolutions()) {
+    if (resolution.choice != nullptr || exam.survey().override_of(*entry).empty()) continue;
+    exam.add("bad-variable", Severity::error, resolution.cause,
+             cat("unset ", catalog::override_variable(*entry)));
+  }
+}
+
+/// Advice that names the release, since the newest wheel would match no better.
+std::string matching_install(const Entry& entry, const Candidate& leader) {
+  const std::string wheel = catalog::wheel_name(entry, leader.cuda_major);
+  if (wheel.empty() || leader.version.size() < 2)
+    return resolve::install_advice(entry, leader.cuda_major);
+  return cat("pip install ",
+             base::shell_word(cat(wheel, "==", leader.version.first(2).text(), ".*")));
+}
+
+const Candidate* leader_of(const Examination& exam, const Entry& entry) {
+  for (const Entry* followed : catalog::all_named(entry.follows)) {
+    if (const Candidate* leader = exam.chosen(followed->name)) return leader;
+  }
+  return nullptr;
+}
+
+void check_companion(Examination& exam, std::string_view name, bool headers, Severity if_absent) {
+  const Entry& entry = *catalog::lookup(name, headers);
+  const Candidate* leader = leader_of(exam, entry);
+  if (leader == nullptr) return;
+  const Resolution& resolution = exam.resolution_of(name, headers);
+  if (resolution.choice == nullptr && name != "ptxas" && name != "cudadevrt") {
+    exam.add("not-found", if_absent,
+             cat("found no ", catalog::title(entry), " for ", describe(*leader)),
+             matching_install(entry, *leader));
+  }
+  for (const std::string& warning : resolution.warnings) {
+    const bool is_certain = resolution.choice->version.size() >= 2 && leader->version.size() >= 2;
+    exam.add("version-mismatch", is_certain ? Severity::warning : Severity::note, warning,
+             matching_install(entry, *leader));
+  }
+}
+
+/// Programs that start ptxas take the first on PATH, whatever softcu would choose.
+void check_ptxas_on_path(Examination& exam) {
+  const Entry& entry = *catalog::named("ptxas");
+  const Candidate* leader = leader_of(exam, entry);
+  for (const auto folder :
+       base::split(exam.machine().environment.get("PATH"), os::path_list_separator)) {
+    const Candidate* first = exam.candidate_at(entry, os::child(folder, "ptxas"));
+    if (first == nullptr) continue;
+    const Candidate* chosen = exam.chosen("ptxas");
+    if (leader == nullptr || chosen == nullptr || first == chosen ||
+        first->version.first(2).agrees_with(leader->version))
+      return;
+    exam.add("version-mismatch", Severity::warning,
+             cat("the ptxas on PATH, in ", folder, ", is ", first->version.text(),
+                 ", but the compiler is ", describe(*leader)),
+             cat("export PATH=", base::shell_word(os::parent(chosen->path)), ":$PATH"));
+    return;
+  }
+}
+
+}  // namespace
+
+void check_settings(Examination& exam) {
+  check_variables(exam);
+  check_companion(exam, "cudart", true, Severity::note);
+  check_companion(exam, "ptxas", false, Severity::note);
+  check_companion(exam, "cudadevrt", false, Severity::note);
+  // NVVM cannot compile a call to a maths function without it; NVRTC has its own.
+  if (exam.chosen("nvvm") != nullptr) check_companion(exam, "libdevice", false, Severity::warning);
+  check_ptxas_on_path(exam);
+  const bool has_any =
+      std::any_of(exam.resolutions().begin(), exam.resolutions().end(),
+                  [](const auto& each) { return !each.first->is(Entry::in_driver); });
+  if (!has_any) {
+    const int major = exam.driver_cuda.empty() ? 0 : exam.driver_cuda[0];
+    exam.add("not-found", Severity::note, "found no CUDA toolkit, wheel or conda package",
+             resolve::install_advice(*catalog::named("cudart"), major));
+  }
+}
+
+}  // namespace softcu::doctor

@@ -1,0 +1,99 @@
+#include "doctor/examination.hpp"
+
+namespace softcu::doctor {
+
+using resolve::Reason;
+
+Examination::Examination(discover::Survey& survey, resolve::Resolver& resolver,
+                         resolve::Request basis)
+    : survey_(survey), resolver_(resolver), basis_(std::move(basis)), linker_(survey.machine()) {
+  resolve::Request request = basis_;
+  request.judge_all = true;
+  for (const catalog::Entry& entry : catalog::entries()) {
+    request.entry = &entry;
+    if (!survey.candidates(entry).empty() || !survey.override_of(entry).empty()) {
+      resolutions_.emplace_back(&entry, resolver.resolve(request));
+    }
+  }
+  driver_cuda = resolve::cuda_of_driver(resolver.driver().version());
+  for (std::string& model : survey.gpu_models()) gpus.push_back({std::move(model), 0});
+}
+
+const Resolution& Examination::resolution_of(std::string_view name, bool headers) const {
+  const catalog::Entry* wanted = headers ? catalog::lookup(name, true) : catalog::named(name);
+  for (const auto& [entry, resolution] : resolutions_) {
+    if (entry == wanted) return resolution;
+  }
+  return nothing_;
+}
+
+const Candidate* Examination::candidate_at(const catalog::Entry& entry,
+                                           const std::string& path) const {
+  const os::FileStatus status = os::status(path);
+  const Candidate* found = nullptr;
+  for (const Candidate* candidate : survey_.candidates(entry)) {
+    if (candidate->path == path) return candidate;
+    if (found == nullptr && status.kind == os::FileStatus::Kind::file && candidate->id == status.id)
+      found = candidate;
+  }
+  return found;
+}
+
+void Examination::add(std::string_view id, Severity severity, std::string message,
+                      std::string fix) {
+  for (Finding& known : findings) {
+    if (known.id != id || (known.message != message && (fix.empty() || known.fix != fix))) continue;
+    if (severity < known.severity) known = {known.id, severity, std::move(message), std::move(fix)};
+    return;
+  }
+  findings.push_back({std::string(id), severity, std::move(message), std::move(fix)});
+}
+
+bool Examination::has(std::string_view id) const {
+  return std::any_of(findings.begin(), findings.end(),
+                     [&](const Finding& finding) { return finding.id == id; });
+}
+
+std::string_view finding_id(Reason reason) {
+  switch (reason) {
+    case Reason::stub:
+      return "stub-library";
+    case Reason::driver_too_old:
+      return "driver-too-old";
+    case Reason::wsl_shadowed:
+      return "wsl-driver-shadowed";
+    case Reason::compat_driver:
+      return "compat-driver";
+    case Reason::module_mismatch:
+      return "driver-module-mismatch";
+    case Reason::damaged:
+      return "damaged-file";
+    case Reason::at_odds:
+      return "shadowed";
+    case Reason::companion_missing:
+      return "companion-missing";
+    case Reason::dependency_missing:
+      return "dependency-missing";
+    case Reason::dependency_too_old:
+      return "dependency-too-old";
+    default:
+      return "";
+  }
+}
+
+std::optional<Error> run_checks(Examination& exam, const Options& options) {
+  if (!options.subject.empty()) {
+    if (std::optional<Error> error = check_subject(exam, options.subject)) return error;
+  }
+  check_driver(exam);
+  check_libraries(exam);
+  check_settings(exam);
+  if (options.probes) run_probes(exam, options);
+  check_gpus(exam);
+  base::sort_stably(exam.findings, [](const Finding& first, const Finding& second) {
+    return first.severity < second.severity;
+  });
+  return std::nullopt;
+}
+
+}  // namespace softcu::doctor

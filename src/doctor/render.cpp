@@ -1,0 +1,182 @@
+#include "doctor/render.hpp"
+
+#include "base/json.hpp"
+#include "base/quoting.hpp"
+#include "doctor/redaction.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using base::cat;
+using base::Json;
+using base::padded;
+using catalog::Entry;
+
+/// What fits a screen: families by their leader, and of the rest only what compilers need.
+bool is_shown(const Entry& entry) {
+  if (entry.kind == catalog::Kind::library) {
+    return !entry.is(Entry::in_driver) && entry.family.empty() && entry.follows != "nvrtc";
+  }
+  const bool is_headers = entry.kind == catalog::Kind::headers;
+  return base::contains(
+      base::split(is_headers ? "cudart cccl" : "libdevice cudadevrt nvcc ptxas", ' '), entry.name);
+}
+
+class Renderer {
+ public:
+  Renderer(const Examination& exam, const std::string& host, bool redact)
+      : exam_(exam),
+        host_(host),
+        hide_(redact ? Redaction(exam.machine().environment, host) : Redaction()) {}
+
+  Report report() const {
+    Report result;
+    for (const Finding& finding : exam_.findings) {
+      result.findings.push_back({finding.id, finding.severity,
+                                 hide_(base::replace_all(finding.message, "\n", " ")),
+                                 hide_(finding.fix)});
+    }
+    result.text = base::printable(
+        cat(machine_text(), components_text(), subject_text(), findings_text(result.findings)));
+    result.json = json(result.findings).text();
+    return result;
+  }
+
+ private:
+  Json text(std::string_view value) const { return Json::string_or_null(hide_(value)); }
+
+  std::string row(std::string_view name, std::string_view version, const std::string& rest) const {
+    return cat(padded(name, 16), padded(version, 14), hide_(rest), "\n");
+  }
+
+  std::string machine_text() const {
+    const Candidate* driver = exam_.chosen("cuda");
+    const std::string runs =
+        exam_.driver_cuda.empty() ? "" : ", runs CUDA " + exam_.driver_cuda.text();
+    const std::string& module = exam_.survey().module_version().text();
+    std::string lines = driver != nullptr ? row("driver", driver->version.text(),
+                                                cat(driver->path, " (", driver->source, ")", runs))
+                                          : cat(padded("driver", 16), "none\n");
+    lines += cat(padded("kernel module", 16), module.empty() ? "not loaded" : module, "\n");
+    for (const Gpu& gpu : exam_.gpus) {
+      lines += row("GPU", gpu.architecture != 0 ? "sm_" + std::to_string(gpu.architecture) : "",
+                   gpu.name);
+    }
+    return lines;
+  }
+
+  std::string components_text() const {
+    std::string lines;
+    for (const auto& [entry, resolution] : exam_.resolutions()) {
+      const Candidate* choice = resolution.choice;
+      if (choice != nullptr && is_shown(*entry)) {
+        lines += row(catalog::title(*entry), choice->version.text(),
+                     cat(choice->path, " (", choice->source, ")"));
+      }
+    }
+    base::Strings passed;
+    for (const ProbeOutcome& probe : exam_.probes) {
+      if (probe.passed) passed.push_back(probe.name);
+    }
+    if (!passed.empty()) lines += cat("\nprobes passed: ", base::join(passed, ", "), "\n");
+    return lines.empty() ? "" : "\n" + lines;
+  }
+
+  std::string subject_text() const {
+    if (!exam_.subject) return "";
+    std::string lines =
+        cat("\n", exam_.subject->name,
+            exam_.subject->links.empty() ? " links to no CUDA library\n" : " needs:\n");
+    for (const discover::Link& link : exam_.subject->links) {
+      lines += cat("  ", padded(link.soname, 28),
+                   link.path.empty() ? "not found" : cat(link.path, " (", link.via, ")"), "\n");
+    }
+    return hide_(lines);
+  }
+
+  static std::string findings_text(const std::vector<Finding>& findings) {
+    std::string lines;
+    for (const Finding& finding : findings) {
+      lines += cat("\n", severity_name(finding.severity), ": ", finding.message, " [", finding.id,
+                   "]\n");
+      if (!finding.fix.empty()) lines += cat("  fix: ", finding.fix, "\n");
+    }
+    return findings.empty() ? "\nno problems found\n" : lines;
+  }
+
+  Json components_json() const {
+    std::vector<Json> components;
+    for (const auto& [entry, resolution] : exam_.resolutions()) {
+      const Candidate* choice = resolution.choice;
+      if (choice == nullptr) continue;
+      components.push_back(Json::object({{"name", Json::string(entry->name)},
+                                         {"kind", Json::string(catalog::kind_name(entry->kind))},
+                                         {"path", text(choice->path)},
+                                         {"version", Json::string_or_null(choice->version.text())},
+                                         {"cuda_major", Json::number_or_null(choice->cuda_major)},
+                                         {"source", text(choice->source)}}));
+    }
+    return Json::array(components);
+  }
+
+  Json subject_json() const {
+    if (!exam_.subject) return Json::null();
+    std::vector<Json> needs;
+    for (const discover::Link& link : exam_.subject->links) {
+      needs.push_back(
+          Json::object({{"soname", Json::string(link.soname)},
+                        {"needed_by", text(link.user)},
+                        {"path", text(link.path)},
+                        {"via", Json::string_or_null(link.path.empty() ? "" : link.via)}}));
+    }
+    return Json::object({{"name", text(exam_.subject->name)}, {"needs", Json::array(needs)}});
+  }
+
+  Json json(const std::vector<Finding>& findings) const {
+    std::vector<Json> gpus;
+    for (const Gpu& gpu : exam_.gpus) {
+      gpus.push_back(Json::object({{"name", Json::string(gpu.name)},
+                                   {"architecture", Json::number_or_null(gpu.architecture)}}));
+    }
+    std::vector<Json> probes;
+    for (const ProbeOutcome& probe : exam_.probes) {
+      probes.push_back(Json::object(
+          {{"name", Json::string(probe.name)}, {"passed", Json::boolean(probe.passed)}}));
+    }
+    std::vector<Json> found;
+    for (const Finding& finding : findings) {
+      found.push_back(Json::object({{"id", Json::string(finding.id)},
+                                    {"severity", Json::string(severity_name(finding.severity))},
+                                    {"message", Json::string(finding.message)},
+                                    {"fix", Json::string(finding.fix)}}));
+    }
+    const Candidate* driver = exam_.chosen("cuda");
+    return Json::object(
+        {{"schema", Json::number(schema)},
+         {"host", text(host_)},
+         {"driver", Json::string_or_null(driver != nullptr ? driver->version.text() : "")},
+         {"driver_cuda", Json::string_or_null(exam_.driver_cuda.text())},
+         {"kernel_module", Json::string_or_null(exam_.survey().module_version().text())},
+         {"gpus", Json::array(gpus)},
+         {"components", components_json()},
+         {"subject", subject_json()},
+         {"probes", Json::array(probes)},
+         {"findings", Json::array(found)}});
+  }
+
+  const Examination& exam_;
+  const std::string& host_;
+  Redaction hide_;
+};
+
+}  // namespace
+
+std::string_view severity_name(Severity severity) {
+  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+Report render(const Examination& exam, const std::string& host, bool redact) {
+  return Renderer(exam, host, redact).report();
+}
+
+}  // namespace softcu::doctor
