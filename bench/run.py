@@ -3,10 +3,11 @@
 import sys
 from pathlib import Path
 
+import diagnosing
 import finding
 import linking
 
 if __name__ == "__main__":
-    benchmarks = {"linking": linking.run, "finding": finding.run}
+    benchmarks = {"linking": linking.run, "finding": finding.run, "diagnosing": diagnosing.run}
     for name in sys.argv[2:] or benchmarks:
         benchmarks[name](Path(sys.argv[1]).resolve())

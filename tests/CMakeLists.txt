@@ -9,7 +9,7 @@ function(softcu_configure_test target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
-file(GLOB core_tests CONFIGURE_DEPENDS support/*.cpp unit/*.cpp machines/*.cpp)
+file(GLOB core_tests CONFIGURE_DEPENDS support/*.cpp unit/*.cpp machines/*.cpp doctor/*.cpp)
 add_executable(core_tests ${core_tests})
 softcu_configure_test(core_tests)
 target_link_libraries(core_tests PRIVATE softcu::softcu GTest::gmock GTest::gtest_main)

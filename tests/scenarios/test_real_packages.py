@@ -137,6 +137,10 @@ def test_real_cusparse_passes_over_an_old_nvjitlink(wheels, tmp_path):
 
     broken["LD_LIBRARY_PATH"] += f":{wheels('12.9')}/nvidia/nvjitlink/lib"
     run(program, code=127, LD_BIND_NOW=1, **broken)
+    report = json.loads(run(SOFTCU, "doctor", "--json", program, code=1, **broken).stdout)
+    [finding] = [each for each in report["findings"] if each["id"] == "dependency-too-old"]
+    assert "__nvJitLink" in finding["message"]
+    assert finding["fix"] == f"remove {old_folder} from LD_LIBRARY_PATH"
     run(SOFTCU, "run", "--", program, code=12, LD_BIND_NOW=1, XDG_CACHE_HOME=tmp_path, **broken)
 
 
