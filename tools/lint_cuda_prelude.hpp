@@ -17,6 +17,8 @@
 
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
 extern "C" unsigned cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+cudaError_t cudaMemcpyToSymbol(const int&, const void*, size_t);
+cudaError_t cudaMemcpyFromSymbol(void*, const int&, size_t);
 __device__ int atomicAdd(int*, int);
 template <class Value>
 __device__ Value tex2D(cudaTextureObject_t, float, float);

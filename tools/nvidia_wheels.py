@@ -5,6 +5,8 @@ A part is a wheel's name without "nvidia-" and "-cuNN", such as "cuda-runtime" o
 
 from __future__ import annotations
 
+import contextlib
+import fcntl
 import functools
 import re
 import shutil
@@ -12,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 DEPS = Path(__file__).resolve().parent.parent / ".deps"
@@ -68,6 +71,15 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(dir=DEPS, prefix="partial-")
 
 
+@contextlib.contextmanager
+def alone(name: str) -> Iterator[None]:
+    """Tests that run side by side may want the same download."""
+    (DEPS / "locks").mkdir(parents=True, exist_ok=True)
+    with (DEPS / "locks" / name).open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 @functools.cache
 def requirements(release: str) -> dict[str, str]:
     """Maps each part of a release to the pip requirement that names it exactly."""
@@ -105,8 +117,13 @@ def interface(release: str, part: str) -> Path:
     """A folder with a part's headers (include/) and the names that it exports (exports.txt)."""
     requirement = requirements(release)[part]
     folder = DEPS / "interfaces" / requirement.replace("==", "-")
-    if folder.exists():
-        return folder
+    with alone(folder.name):
+        if not folder.exists():
+            fetch_interface(requirement, folder)
+    return folder
+
+
+def fetch_interface(requirement: str, folder: Path) -> None:
     print(f"fetching {requirement}", file=sys.stderr, flush=True)
     with scratch_folder() as scratch:
         staged = Path(scratch) / "staged"
@@ -125,7 +142,6 @@ def interface(release: str, part: str) -> Path:
         (staged / "exports.txt").write_text("".join(f"{name}\n" for name in sorted(exports)))
         folder.parent.mkdir(exist_ok=True)
         staged.replace(folder)
-    return folder
 
 
 def site_packages(name: str, release: str, parts: list[str]) -> Path:
@@ -133,13 +149,20 @@ def site_packages(name: str, release: str, parts: list[str]) -> Path:
     wanted = sorted({requirements(release)[part] for part in parts})
     folder = DEPS / name
     stamp = folder / "requirements.txt"
-    if stamp.exists() and stamp.read_text().split() == wanted:
-        return folder
-    print(f"installing {' '.join(wanted)}", file=sys.stderr, flush=True)
-    with scratch_folder() as scratch:
-        staged = Path(scratch) / "staged"
-        pip("install", "--no-deps", "--no-cache-dir", "--no-compile", "--target", staged, *wanted)
-        (staged / stamp.name).write_text("\n".join(wanted))
-        shutil.rmtree(folder, ignore_errors=True)
-        staged.replace(folder)
+    with alone(name), scratch_folder() as scratch:
+        if not stamp.exists() or stamp.read_text().split() != wanted:
+            print(f"installing {' '.join(wanted)}", file=sys.stderr, flush=True)
+            staged = Path(scratch) / "staged"
+            pip(
+                "install",
+                "--no-deps",
+                "--no-cache-dir",
+                "--no-compile",
+                "--target",
+                staged,
+                *wanted,
+            )
+            (staged / stamp.name).write_text("\n".join(wanted))
+            shutil.rmtree(folder, ignore_errors=True)
+            staged.replace(folder)
     return folder

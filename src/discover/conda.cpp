@@ -8,7 +8,7 @@ namespace {
 std::string prefix_around(std::string path) {
   while (os::is_absolute(path) && path != "/") {
     path = os::parent(path);
-    if (is_conda_prefix(path)) return path;
+    if (is_conda_prefix(path) && !os::status(path).is_public) return path;
   }
   return "";
 }

@@ -144,7 +144,9 @@ class OrderBuilder {
   /// The binary, and a library that is loaded or named by an override, each bring the rest of their
   /// installation.
   void add_last_resorts() {
-    add(os::parent(machine_.binary), Step::last_resort, "beside the binary");
+    const std::string own_folder = os::parent(machine_.binary);
+    if (!os::status(toolkit_root(own_folder)).is_public)
+      add(own_folder, Step::last_resort, "beside the binary");
     for (const std::string& path : machine_.loaded) {
       if (catalog::parse_library_name(os::file_name(path)).entry == nullptr) continue;
       add(os::parent(path), Step::last_resort, "already loaded");

@@ -124,7 +124,9 @@ Strings site_packages_of(Folders& folders, const Machine& machine) {
     found.push_back(os::tidy(entry));
   }
   const std::string own_prefix = os::parent(os::parent(machine.binary));
-  if (os::is_file(os::child(own_prefix, "pyvenv.cfg"))) add_environment(folders, own_prefix, found);
+  if (os::is_file(os::child(own_prefix, "pyvenv.cfg")) && !os::status(own_prefix).is_public) {
+    add_environment(folders, own_prefix, found);
+  }
   add_environment(folders, std::string(machine.environment.get("VIRTUAL_ENV")), found);
   // The wheels of a merely activated environment must not outrank the binary's own environment.
   const Strings conda = conda_prefixes(machine);

@@ -78,7 +78,7 @@ bool would_choose(const Api& api, int built_for, const char* path) noexcept {
     if (!request) return false;
     loading::Search search;
     const resolve::Candidate* choice = search.resolve(*request).choice;
-    return choice != nullptr && choice->path == path;
+    return choice != nullptr && (choice->path == path || choice->id == os::status(path).id);
   } catch (const std::exception&) {
     return false;
   }

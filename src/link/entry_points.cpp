@@ -13,7 +13,7 @@
 #include "link/runtime/rules.hpp"
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming,readability-duplicate-include,bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming,readability-duplicate-include)
 #define MAJORS(first, last) \
   (SOFTCU_BUILT_FOR == 0 || (first <= SOFTCU_BUILT_FOR && SOFTCU_BUILT_FOR <= last))
 
@@ -148,4 +148,4 @@ Api& runtime_api() { return api; }
 #include SOFTCU_OVERLAY
 
 }  // namespace softcu::link
-// NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming,readability-duplicate-include,bugprone-reserved-identifier)
+// NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming,readability-duplicate-include)

@@ -50,9 +50,12 @@ discover::Machine this_machine(const Record* basis) {
   discover::Machine machine;
   machine.environment = os::Environment::current();
   machine.loaded = os::loaded_objects();
-  machine.executable = os::executable_path();
-  machine.binary = os::own_library_path();
-  if (machine.binary.empty()) machine.binary = machine.executable;
+  // Anyone can make a hard link to a set-uid program, in a folder that they have filled.
+  if (!os::is_privileged()) {
+    machine.executable = os::executable_path();
+    machine.binary = os::own_library_path();
+    if (machine.binary.empty()) machine.binary = machine.executable;
+  }
   machine.ask_driver = ask_driver;
   bool is_configured = false;
   bool has_python_path = false;

@@ -9,11 +9,8 @@
 #include "base/text.hpp"
 
 namespace softcu::os {
-namespace {
 
 bool is_privileged() { return ::getauxval(AT_SECURE) != 0; }
-
-}  // namespace
 
 Environment Environment::current() {
   Environment environment;

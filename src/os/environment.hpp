@@ -26,6 +26,9 @@ class Environment {
   Variables variables_;
 };
 
+/// Whether the process is set-uid or the like, so that its caller must not steer what it loads.
+bool is_privileged();
+
 /// The one rule for switches: "0", "false", "no", "off" and "" are off, in any letter case.
 bool is_on(std::string_view value);
 

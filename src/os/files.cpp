@@ -22,7 +22,8 @@ FileStatus status(const std::string& path) {
   return {kind,
           {facts.st_dev, facts.st_ino},
           static_cast<std::uint64_t>(facts.st_size),
-          (facts.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0};
+          (facts.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0,
+          (facts.st_mode & S_IWOTH) != 0 && (facts.st_mode & S_ISVTX) != 0};
 }
 
 std::string real_path(const std::string& path) {

@@ -26,6 +26,7 @@ struct FileStatus {
   FileId id;
   std::uint64_t size = 0;
   bool executable = false;
+  bool is_public = false;  ///< A folder like /tmp, where any user may have put things
 };
 
 /// Follows links.

@@ -56,7 +56,6 @@ cudaError_t fakes::next_result() {
   return result;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
 const char* fake_take_calls() { return take(calls); }
@@ -89,7 +88,6 @@ void __cudaUnregisterFatBinary(void** handle) {
   delete[] handle;
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error; }

@@ -6,6 +6,7 @@ That folder is all that the tests need, so it can be copied to a machine that ha
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -17,15 +18,10 @@ from api_tables import all_apis  # noqa: E402
 
 
 def library_headers(release):
-    folders = [
-        folder
-        for api in all_apis()
-        for folder in (
-            api.include_folders(release)
-            if release in api.releases
-            else api.include_folders(api.releases[-1])[:1]
-        )
-    ]
+    """The newest of the major; but nvJitLink's names would then need the newest library too."""
+    newest = max(each for each in nvidia_wheels.RELEASES if each[:2] == release[:2])
+    folders = [nvidia_wheels.interface(release, "nvjitlink") / "include"]
+    folders += [folder for api in all_apis() for folder in api.include_folders(newest)]
     return ";".join(dict.fromkeys(str(folder) for folder in folders if folder.exists()))
 
 
@@ -44,7 +40,19 @@ def build_with(root, release, build):
     subprocess.run(["cmake", "--build", folder], check=True, timeout=900)
 
 
+def fetch_headers():
+    """Side by side, since most of the time goes into waiting for large wheels."""
+    wanted = {
+        nvidia_wheels.requirements(release)[api.parts[0]]: (release, api.parts[0])
+        for api in all_apis()
+        for release in ("12.9", api.releases[-1])
+    }
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda each: nvidia_wheels.interface(*each), wanted.values()))
+
+
 def main(build):
+    fetch_headers()
     build_with(toolkit.installed() or toolkit.from_wheels(), "13.0", build)
     if conda := toolkit.from_conda():
         build_with(conda, "12.9", build)

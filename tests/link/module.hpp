@@ -1,7 +1,6 @@
 // Registers a kernel the way that nvcc's code does.
 #pragma once
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 void** __cudaRegisterFatBinary(void*);
 void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*, void*,
@@ -10,7 +9,6 @@ void __cudaRegisterFatBinaryEnd(void**);
 char __cudaInitModule(void**);
 void __cudaUnregisterFatBinary(void**);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 class [[gnu::visibility("hidden")]] Module {
  public:

@@ -1,4 +1,5 @@
 // Each source of the search order, and their ranks.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "os/files.hpp"
@@ -98,6 +99,16 @@ TEST_F(SearchOrder, RelativePathsAreNeverSearched) {
     }
   }
   ASSERT_EQ(::chdir(before.c_str()), 0);
+}
+
+TEST_F(SearchOrder, AStrangersFilesInAPublicFolderAreNotTakenForTheBinarysEnvironment) {
+  conda("/tmp", "12.4");
+  write("/tmp/pyvenv.cfg", "");
+  wheel("/tmp/lib/python3.12/site-packages", "cudart", "12.4");
+  run_from("/tmp/bin/app");
+  EXPECT_NE(path_of("cudart"), "");
+  ASSERT_EQ(::chmod(on_disk("/tmp").c_str(), 01777), 0);
+  EXPECT_EQ(path_of("cudart"), "");
 }
 
 TEST_F(SearchOrder, WheelsAreFoundByEveryRoute) {

@@ -147,14 +147,16 @@ def test_the_core_alone_needs_no_cuda(prefix, tmp_path):
     run(tmp_path / "main", code=3, SOFTCU_DISABLE=1)
 
 
-def test_a_set_uid_program_ignores_the_environment(prefix, tmp_path):
+def test_a_set_uid_program_ignores_the_environment_and_its_own_folder(prefix, tmp_path):
     program = shutil.copy(prefix / "bin/softcu", tmp_path)
     steering = {"SOFTCU_CUDART_PATH": FAKES / "12.0", "SOFTCU_DEBUG": 1, **NO_DRIVER}
     assert str(FAKES) in run(program, "find", "cudart", **steering).stdout
     require(run("chgrp", "65534", program, code=None).returncode == 0, "needs root")
     run("chmod", "g+s", program)
+    shutil.copy(FAKES / "13.0/libcudart.so.13", tmp_path)
     result = run(program, "find", "cudart", code=None, **steering)
     assert str(FAKES) not in result.stdout + result.stderr
+    assert str(tmp_path) not in result.stdout
 
 
 @pytest.mark.parametrize("name", ["variables", "separate", "thrust", "per_thread", "demo"])

@@ -1,0 +1,46 @@
+"""The manual's links, its example, and its claim to know all that cuda.pathfinder does."""
+
+import re
+
+import cuda.pathfinder as peer
+from cuda.pathfinder._dynamic_libs.descriptor_catalog import DESCRIPTOR_CATALOG
+from cuda.pathfinder._headers.header_descriptor_catalog import HEADER_DESCRIPTOR_CATALOG
+from harness import BUILD, ROOT, SOFTCU, run
+
+
+def test_links_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        page.parent / target
+        for page in pages
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text())
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_interfaces_example_runs(wheels, tmp_path):
+    source = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/interface.md").read_text(), re.DOTALL)[1]
+    flags = [f"-I{ROOT}/include", f"-L{BUILD}/lib", "-lsoftcu", "-o", tmp_path / "example"]
+    run("g++", "-std=c++17", "-xc++", "-", "-xnone", *flags, stdin=source)
+    output = run(tmp_path / "example", PYTHONPATH=wheels("12.9")).stdout
+    assert re.fullmatch(
+        r"NVRTC 12.9.86 from wheel nvidia-cuda-nvrtc-cu12\n\d+ bytes of cubin\n", output
+    )
+
+
+def test_every_name_of_cuda_pathfinder_is_known():
+    names = [each.name for each in DESCRIPTOR_CATALOG]
+    names += [
+        *peer.SUPPORTED_BINARY_UTILITIES,
+        *peer.SUPPORTED_BITCODE_LIBS,
+        *peer.SUPPORTED_STATIC_LIBS,
+    ]
+    queries = [[name] for name in names] + [
+        [each.name, "--headers"] for each in HEADER_DESCRIPTOR_CATALOG
+    ]
+    for query in queries:
+        # Only a known name gets as far as this error.
+        assert "SOFTCU_DISABLE" in run(SOFTCU, "find", *query, code=1, SOFTCU_DISABLE=1).stderr, (
+            query
+        )
