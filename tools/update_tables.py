@@ -17,6 +17,8 @@ def scan(scanner: Path, api: Api) -> str:
     command = [str(scanner), "--status", api.status_type]
     if api.comes_with_driver:
         command.append("--comes-with-driver")
+    if api.table.with_suffix(".python").exists():
+        command.append("--names")
     for unit in api.units:
         command += ["--unit", unit]
     for release in api.releases:

@@ -9,7 +9,8 @@
 namespace {
 
 constexpr const char* usage =
-    "usage: softcu-scan --status TYPE [--comes-with-driver] (--unit '[-DNAME]... HEADER...')...\n"
+    "usage: softcu-scan --status TYPE [--comes-with-driver] [--names]\n"
+    "                   (--unit '[-DNAME]... HEADER...')...\n"
     "                   (--release NUMBER (--include FOLDER)...)...\n"
     "Give releases in ascending order, as CUDA_VERSION writes them (12040 is 12.4).\n";
 
@@ -38,6 +39,10 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
     const std::string& flag = *word;
     if (flag == "--comes-with-driver") {
       arguments.comes_with_driver = true;
+      continue;
+    }
+    if (flag == "--names") {
+      arguments.recipe.wants_names = true;
       continue;
     }
     if (++word == words.end()) throw std::invalid_argument(flag + " needs a value");

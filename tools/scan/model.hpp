@@ -49,6 +49,9 @@ struct Release {
   int number = 0;  ///< As CUDA_VERSION writes it: 12040 is 12.4
   std::map<std::string, Function> functions;
   std::map<std::string, const Type*> declared_types;
+  std::map<std::string, std::string> typedefs;
+  std::map<std::string, std::string> aliases;  ///< Macros and enumerators that repeat another name
+  std::map<std::string, std::int64_t> constants;
   std::deque<Type> storage;  ///< A deque keeps the pointers above valid as it grows
 
   int major() const { return number / 1000; }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "clang_types.hpp"
+#include "names.hpp"
 
 namespace scan {
 namespace {
@@ -20,13 +21,15 @@ std::string locate(const std::string& header, const std::vector<std::string>& fo
   return "";
 }
 
-Parsed parse(CXIndex index, const Unit& unit, const std::vector<std::string>& folders) {
+Parsed parse(CXIndex index, const Unit& unit, const std::vector<std::string>& folders,
+             const std::string& epilogue = "") {
   std::string source;
   for (const std::string& header : unit.headers) {
     if (header.front() == '<') source += "#include " + header + "\n";
     if (!locate(header, folders).empty()) source += "#include <" + header + ">\n";
   }
-  std::vector<std::string> flags = {"-xc++", "-std=c++17", "-w"};
+  source += epilogue;
+  std::vector<std::string> flags = {"-xc++", "-std=c++17", "-w", "-ferror-limit=0"};
   for (const std::string& define : unit.defines) flags.push_back("-D" + define);
   for (const std::string& folder : folders) flags.push_back("-I" + folder);
   std::vector<const char*> arguments;
@@ -35,9 +38,14 @@ Parsed parse(CXIndex index, const Unit& unit, const std::vector<std::string>& fo
 
   CXUnsavedFile file = {"unit.cpp", source.c_str(), source.size()};
   Parsed parsed(clang_parseTranslationUnit(index, file.Filename, arguments.data(),
-                                           static_cast<int>(arguments.size()), &file, 1, 0),
+                                           static_cast<int>(arguments.size()), &file, 1,
+                                           CXTranslationUnit_DetailedPreprocessingRecord),
                 clang_disposeTranslationUnit);
   if (!parsed) throw std::runtime_error("libclang could not parse:\n" + source);
+  return parsed;
+}
+
+void check_compiles(const Parsed& parsed) {
   if (clang_getNumDiagnostics(parsed.get()) > 0) {
     CXDiagnostic first = clang_getDiagnostic(parsed.get(), 0);
     const std::string text =
@@ -45,7 +53,6 @@ Parsed parse(CXIndex index, const Unit& unit, const std::vector<std::string>& fo
     clang_disposeDiagnostic(first);
     throw std::runtime_error(text);
   }
-  return parsed;
 }
 
 class Collector {
@@ -56,7 +63,8 @@ class Collector {
         own_files_(own_files),
         wants_types_(wants_types),
         release_(release),
-        types_(release.storage) {}
+        types_(release.storage),
+        names_(release) {}
 
   void visit(CXCursor parent) {
     for_each_child(parent, [this](CXCursor cursor) {
@@ -69,8 +77,11 @@ class Collector {
                  cursor.kind == CXCursor_EnumDecl) {
         if (wants_types_ && is_own(cursor)) add_type(cursor);
       }
+      if (wants_types_ && recipe_.wants_names && is_own(cursor)) names_.add(cursor);
     });
   }
+
+  const NameCollector& names() const { return names_; }
 
  private:
   bool is_own(CXCursor cursor) const {
@@ -125,6 +136,7 @@ class Collector {
   bool wants_types_;
   Release& release_;
   TypeConverter types_;
+  NameCollector names_;
 };
 
 }  // namespace
@@ -139,9 +151,14 @@ void read_headers(const Recipe& recipe, const std::vector<std::string>& include_
   const Index index(clang_createIndex(0, 0), clang_disposeIndex);
   for (const Unit& unit : recipe.units) {
     const Parsed parsed = parse(index.get(), unit, include_folders);
+    check_compiles(parsed);
     // Defines uncover more functions, but also types that programs never see.
-    Collector(recipe, own_files, unit.defines.empty(), release)
-        .visit(clang_getTranslationUnitCursor(parsed.get()));
+    Collector collector(recipe, own_files, unit.defines.empty(), release);
+    collector.visit(clang_getTranslationUnitCursor(parsed.get()));
+    if (const std::string probes = collector.names().probes(); !probes.empty()) {
+      const Parsed probed = parse(index.get(), unit, include_folders, probes);
+      read_probes(clang_getTranslationUnitCursor(probed.get()), release);
+    }
   }
   if (release.declared_types.count(recipe.status_type) == 0) {
     throw std::runtime_error("the headers do not declare the status type " + recipe.status_type);

@@ -18,6 +18,7 @@ struct Unit {
 struct Recipe {
   std::string status_type;
   std::vector<Unit> units;
+  bool wants_names = false;  ///< Also typedefs, aliases and constants, which only bindings need
 };
 
 /// Fills `release` with what the recipe's headers declare. Headers that the release lacks are left

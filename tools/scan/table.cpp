@@ -76,6 +76,21 @@ void write_types(const std::deque<Release>& releases, const std::string& status_
   }
 }
 
+void write_names(const std::deque<Release>& releases, std::ostream& out) {
+  Rows typedefs("TYPEDEF", releases);
+  Rows aliases("ALIAS", releases);
+  Rows constants("CONSTANT", releases);
+  for (std::size_t index = 0; index < releases.size(); ++index) {
+    const Release& release = releases[index];
+    for (const auto& [name, type] : release.typedefs) typedefs.add(index, name, 0, name, type);
+    for (const auto& [name, other] : release.aliases) aliases.add(index, name, 0, name, other);
+    for (const auto& [name, value] : release.constants) {
+      constants.add(index, name, 0, name, std::to_string(value));
+    }
+  }
+  for (const Rows* rows : {&typedefs, &aliases, &constants}) rows->write(out);
+}
+
 }  // namespace
 
 std::string format_table(const std::deque<Release>& releases, const std::string& status_type,
@@ -87,6 +102,7 @@ std::string format_table(const std::deque<Release>& releases, const std::string&
   out << "#endif\n";
   write_functions(releases, comes_with_driver, out);
   write_types(releases, status_type, out);
+  write_names(releases, out);
   return out.str();
 }
 
