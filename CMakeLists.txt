@@ -26,3 +26,7 @@ if(SOFTCU_DEVELOP)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+if(SKBUILD)
+  add_subdirectory(python)
+endif()

@@ -128,7 +128,23 @@ class Collector {
   void add_type(CXCursor cursor) {
     const Type* type = types_.convert(clang_getCursorType(cursor));
     const bool is_named = !type->name.empty() && type->name.find('(') == std::string::npos;
-    if (is_named) release_.declared_types.emplace(type->name, type);
+    if (!is_named) return;
+    release_.declared_types.emplace(type->name, type);
+    if (recipe_.wants_names) add_nested_types(*type);
+  }
+
+  /// Structs that are declared inside another. An array's unnamed element is called OUTER_FIELD.
+  void add_nested_types(const Type& outer) {
+    for (const Field& field : outer.fields) {
+      const Type* type = field.type;
+      while (type->kind == Type::Kind::array) type = type->parts.front();
+      if (type->kind != Type::Kind::record) continue;
+      if (type->name.find('(') != std::string::npos) {
+        release_.declared_types.emplace(outer.name + "_" + field.path, type);
+      } else if (const std::size_t scope = type->name.rfind("::"); scope != std::string::npos) {
+        release_.declared_types.emplace(type->name.substr(scope + 2), type);
+      }
+    }
   }
 
   const Recipe& recipe_;

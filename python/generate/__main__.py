@@ -1,0 +1,93 @@
+"""Turns the tables and Python overlays under api/ into what the build of the package needs.
+
+docs/python-internals.md describes the overlays' rows and the output.
+"""
+
+from __future__ import annotations
+
+import marshal
+import sys
+from pathlib import Path
+
+import api_tables
+from c_types import Entries, Types
+from functions import describe_functions
+from library import Library, OverlayError
+from stubs import Stub
+
+RULES = (
+    *("ARGUMENT", "ARGUMENT_NAME", "AS_TYPE", "CHOICE", "DATA", "LENGTH", "NO_LIST"),
+    *("NUMPY_MEMBERS", "OTHER_SYMBOLS", "PREFIX", "PREPARE", "REQUEST", "TEXT"),
+)
+STATIC_RUNTIME_RELEASE = "12.9"
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Leaves a file that is current alone, so that nothing is compiled again for it."""
+    data = content.encode() if isinstance(content, str) else content
+    if not path.exists() or path.read_bytes() != data:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+def describe_errors(
+    library: Library, entries: Entries, status: str
+) -> tuple[Entries, dict[int, str]]:
+    """The exception classes, and which one each status raises; 0 stands for all the rest."""
+    if not library.is_snake_case:
+        return {}, {}
+    base, *more = library.overlay("EXCEPTION")[0]
+    by_status = {0: base}
+    if more:
+        for member, value in entries[status][1][1:]:
+            by_status[value] = member.removeprefix("ERROR_").title().replace("_", "") + "Error"
+    classes = {name: ("error", base if value else "") for value, name in by_status.items()}
+    return dict(classes), by_status
+
+
+def write_module(types: Types, folder: Path) -> Entries:
+    library = types.library
+    status = types.public_names(library.api.status_type)[0]
+    errors, error_by_status = describe_errors(library, types.entries, status)
+    entries = types.entries | describe_functions(types) | errors
+    library.check_rules_are_used(*RULES)
+    statuses = library.enums[library.api.status_type]
+    facts = {
+        "component": library.api.component,
+        "is_snake_case": library.is_snake_case,
+        "status": status,
+        "errors": error_by_status,
+        "too_small": sum(statuses[name] for (name,) in library.overlay("TOO_SMALL")),
+        "missing": sum(statuses[name] for (name,) in library.overlay("MISSING_SYMBOL")),
+    }
+    # Each entry is packed by itself, so that importing a module unpacks only the names.
+    packed = {name: marshal.dumps(entry) for name, entry in sorted(entries.items())}
+    write(folder / f"{library.module}.entries", marshal.dumps((facts, packed)))
+    write(folder / f"{library.module}.pyi", Stub(entries, status, library.is_snake_case).text())
+    return entries
+
+
+def write_static_runtime(folder: Path) -> None:
+    rows = api_tables.rows(api_tables.Api("cudart").table, "FUNCTION")
+    names = [row[0] for row in rows if api_tables.holds(row[1], row[2], STATIC_RUNTIME_RELEASE)]
+    write(folder / "static_runtime.renames", "".join(f"{name} own_{name}\n" for name in names))
+    write(folder / "static_runtime.inc", "".join(f"EXPORT({name})\n" for name in names))
+
+
+def main(folder: Path) -> None:
+    driver = Types(Library("cuda_driver"))
+    signatures = set()
+    for overlay in sorted(api_tables.API.glob("*.python")):
+        types = driver
+        if overlay.stem != "cuda_driver":
+            types = Types(Library(overlay.stem), driver if overlay.stem == "cudart" else None)
+        entries = write_module(types, folder / "bindings")
+        signatures |= {entry[2] for entry in entries.values() if entry[0] == "function"}
+    write(folder / "signatures.inc", "".join(f"SIGNATURE({text})\n" for text in sorted(signatures)))
+    write_static_runtime(folder)
+
+
+try:
+    main(Path(sys.argv[1]))
+except OverlayError as error:
+    sys.exit(f"error: {error}")

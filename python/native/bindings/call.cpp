@@ -1,0 +1,194 @@
+// One call: from Python's arguments, through the C function, to Python's result.
+#include <algorithm>
+#include <cerrno>
+
+#include "bindings/arguments.hpp"
+#include "bindings/memory.hpp"
+
+namespace softcu::python {
+namespace {
+
+using Inputs = std::array<PyObject*, most_parameters>;
+using Returned = std::array<Word, 4>;
+
+/// Puts keyword arguments and defaults in their places.
+[[gnu::noinline]] void bind(const Function& function, PyObject* const* arguments, Py_ssize_t count,
+                            PyObject* keywords, Inputs& inputs) {
+  const Subject subject{function.definition.ml_name};
+  PyObject* names = function.names.ptr();
+  const Py_ssize_t wanted = PyTuple_GET_SIZE(names);
+  if (count > wanted) {
+    reject(PyExc_TypeError, subject, "takes %zd arguments, %R, but got %zd", wanted, names, count);
+  }
+  inputs.fill(nullptr);
+  std::copy_n(arguments, count, inputs.begin());
+  for (Py_ssize_t index = 0; keywords != nullptr && index < PyTuple_GET_SIZE(keywords); ++index) {
+    PyObject* keyword = PyTuple_GET_ITEM(keywords, index);
+    const Py_ssize_t place = PySequence_Index(names, keyword);
+    if (place < 0) reject(PyExc_TypeError, subject, "has no argument %R", keyword);
+    PyObject*& input = inputs[static_cast<std::size_t>(place)];
+    if (input != nullptr) reject(PyExc_TypeError, subject, "got the argument %R twice", keyword);
+    input = arguments[count + index];
+  }
+  const Py_ssize_t required = wanted - PyTuple_GET_SIZE(function.defaults.ptr());
+  for (Py_ssize_t place = count; place < wanted; ++place) {
+    PyObject*& input = inputs[static_cast<std::size_t>(place)];
+    if (input != nullptr) continue;
+    if (place < required) {
+      reject(PyExc_TypeError, subject, "lacks the argument %R", PyTuple_GET_ITEM(names, place));
+    }
+    input = PyTuple_GET_ITEM(function.defaults.ptr(), place - required);
+  }
+}
+
+[[gnu::noinline]] void resolve(Function& function) {
+  function.address = nb::cast<Word>(function.resolve());
+}
+
+[[gnu::always_inline]] inline void invoke(Function& function, const Words& words, void* result) {
+  if (function.address == 0) resolve(function);
+  PyThreadState* thread = PyEval_SaveThread();
+  function.invoke(function.address, words.data(), result);
+  PyEval_RestoreThread(thread);
+}
+
+nb::object status_alone(Function& function, Word status) {
+  if (status != function.last_status_value) {
+    function.last_status = nb::make_tuple(from_word(*function.status_type, status));
+    function.last_status_value = status;
+  }
+  return function.last_status;
+}
+
+/// (status, None, ...)
+nb::object status_tuple(const Function& function, Word status) {
+  const auto size = static_cast<Py_ssize_t>(function.results.size() + 1);
+  nb::object first = status == 0 ? function.success : from_word(*function.status_type, status);
+  nb::object tuple = checked(PyTuple_New(size));
+  PyTuple_SET_ITEM(tuple.ptr(), 0, first.release().ptr());
+  for (Py_ssize_t index = 1; index < size; ++index) {
+    PyTuple_SET_ITEM(tuple.ptr(), index, Py_NewRef(Py_None));
+  }
+  return tuple;
+}
+
+void replace_item(nb::handle tuple, Py_ssize_t index, nb::object item) {
+  PyObject* old = PyTuple_GET_ITEM(tuple.ptr(), index);
+  PyTuple_SET_ITEM(tuple.ptr(), index, item.release().ptr());
+  Py_DECREF(old);
+}
+
+/// Most callers unpack the tuple at once. Then nobody can see it being used again, as Python's own
+/// zip does; and likewise a handle in it. From 3.14 a tuple remembers its hash.
+nb::object plain_outputs(Function& function, const Words& cells) {
+  const bool is_free = PY_VERSION_HEX < 0x030E0000 && function.last_outputs.is_valid() &&
+                       Py_REFCNT(function.last_outputs.ptr()) == 1;
+  if (!is_free) function.last_outputs = status_tuple(function, 0);
+  nb::object tuple = function.last_outputs;
+  Py_ssize_t index = 0;
+  for (const Parameter& output : function.others) {
+    PyObject* old = PyTuple_GET_ITEM(tuple.ptr(), ++index);
+    if (Py_REFCNT(old) == 1 && output.type->kind == Type::Kind::handle &&
+        Py_TYPE(old) == output.type->class_object()) {
+      memory_of(old).cell = cells[output.position];
+    } else {
+      replace_item(tuple, index, from_word(*output.type, cells[output.position]));
+    }
+  }
+  return tuple;
+}
+
+nb::object call_plain(Function& function, Words& words) {
+  Words cells;
+  for (const Parameter& output : function.others) {
+    cells[output.position] = 0;
+    words[output.position] = word_of(&cells[output.position]);
+  }
+  Word returned = 0;
+  invoke(function, words, &returned);
+  const Word status = static_cast<std::uint32_t>(returned);
+  if (function.others.empty()) return status_alone(function, status);
+  return status == 0 ? plain_outputs(function, cells) : status_tuple(function, status);
+}
+
+[[noreturn]] void raise_status(const Function& function, long long status, long long detail) {
+  const nb::object error = function.fail(status, detail);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  throw nb::python_error();
+}
+
+nb::object own_result(const Function& function, const Returned& returned) {
+  const Type& type = *function.result_type;
+  if (type.kind != Type::Kind::record) return from_word(type, returned[0]);
+  nb::object record = new_memory(type, 1);
+  std::memcpy(memory_of(record).address, returned.data(), std::min(type.size, sizeof returned));
+  return record;
+}
+
+/// The outputs without the status: None, one, or a tuple.
+nb::object bare_outputs(const Function& function, Arguments& arguments) {
+  if (function.results.empty()) return nb::none();
+  if (function.results.size() == 1) return arguments.result(*function.results[0]);
+  nb::list outputs;
+  for (const Parameter* output : function.results) outputs.append(arguments.result(*output));
+  return nb::tuple(outputs);
+}
+
+[[gnu::noinline]] nb::object call_any(Function& function, PyObject* const* inputs, Words& words) {
+  Arguments arguments(function, inputs, words);
+  Returned returned{};
+  int status = 0;
+  do {
+    invoke(function, words, returned.data());
+    status = static_cast<int>(returned[0]);
+  } while (function.too_small != 0 && (status == 0 || status == function.too_small) &&
+           arguments.grow_lists());
+
+  const bool raises = function.status_type == nullptr;
+  if (function.result != Function::Result::status) {
+    const auto count = static_cast<long long>(returned[0]);
+    if (function.result == Function::Result::nothing) return nb::none();
+    if (function.result == Function::Result::count && count < 0)
+      raise_status(function, count, errno);
+    nb::object value = own_result(function, returned);
+    return raises ? value : nb::make_tuple(function.success, value);
+  }
+  if (raises) {
+    if (status != 0) raise_status(function, status, static_cast<int>(returned[0] >> 32U));
+    return bare_outputs(function, arguments);
+  }
+  if (function.results.empty()) return status_alone(function, static_cast<std::uint32_t>(status));
+  nb::object tuple = status_tuple(function, static_cast<std::uint32_t>(status));
+  if (status != 0) return tuple;
+  Py_ssize_t index = 0;
+  for (const Parameter* output : function.results) {
+    replace_item(tuple, ++index, arguments.result(*output));
+  }
+  return tuple;
+}
+
+}  // namespace
+
+PyObject* call(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
+  return guarded([&] {
+    Function& function = *reinterpret_cast<Function*>(address_of(memory_of(self).cell));
+    Inputs bound;
+    PyObject* const* inputs = arguments;
+    if (keywords != nullptr || static_cast<std::size_t>(count) != function.input_count) {
+      bind(function, arguments, count, keywords, bound);
+      inputs = bound.data();
+    }
+    Words words;
+    for (const Parameter& parameter : function.values) {
+      const Type& type = *parameter.type;
+      PyObject* value = inputs[parameter.input];
+      words[parameter.position] =
+          Py_TYPE(value) == type.class_object() && type.kind == Type::Kind::handle
+              ? type.load(memory_of(value).address)
+              : to_word(type, value, {parameter.subject});
+    }
+    return function.is_plain ? call_plain(function, words) : call_any(function, inputs, words);
+  });
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,110 @@
+#include "bindings/field.hpp"
+
+#include <algorithm>
+
+namespace softcu::python {
+namespace {
+
+using Kind = Type::Kind;
+
+auto numbers_around(const Field& field, const char* place) {
+  return [&field, place](int operand) {
+    const Field::Number& number = field.numbers[static_cast<std::size_t>(operand)];
+    return number.type->load(place + number.distance);
+  };
+}
+
+char* place_of(const Field& field, const Memory& memory) {
+  if (memory.type != field.owner || memory.count == 0) {
+    reject(PyExc_ValueError, {field.subject}, "is not in this object");
+  }
+  return memory.address + field.offset;
+}
+
+nb::object read_list(const Field& field, char* place, Memory& root) {
+  const Type& element = *field.type->element;
+  char* items = address_of(address_type().load(place));
+  std::size_t count = items != nullptr ? field.extent.evaluate(numbers_around(field, place)) : 0;
+  const Kept* kept = find_kept(root, place);
+  if (kept == nullptr || !kept->pointer.holder.is_valid()) {
+    return read_items(element, items, count, root);
+  }
+  // The count may not have been set yet, or may have been set too high.
+  const std::size_t capacity = kept->pointer.capacity;
+  count = count == 0 && !element.takes_address ? capacity : std::min(count, capacity);
+  const nb::object holder = kept->pointer.holder;
+  return read_items(element, items, count, memory_of(holder).root());
+}
+
+PyObject* get(PyObject* self, void* closure) {
+  return guarded([&] {
+    const Field& field = *static_cast<const Field*>(closure);
+    const Type& type = *field.type;
+    char* place = place_of(field, memory_of(self));
+    Memory& root = memory_of(self).root();
+    if (type.kind == Kind::list) return read_list(field, place, root);
+    if (type.kind == Kind::array && field.extent.is_known()) {
+      const std::size_t used = field.extent.evaluate(numbers_around(field, place));
+      return read_items(*type.element, place, std::min(used, type.size / type.element->size), root);
+    }
+    return read(type, place, root);
+  });
+}
+
+int set(PyObject* self, PyObject* value, void* closure) {
+  return guarded(-1, [&] {
+    const Field& field = *static_cast<const Field*>(closure);
+    char* place = place_of(field, memory_of(self));
+    Memory& root = memory_of(self).root();
+    if (value == nullptr) reject(PyExc_TypeError, {field.subject}, "cannot be deleted");
+    if (root.is_read_only) reject(PyExc_ValueError, {field.subject}, "is read-only");
+    write(*field.type, value, place, root, {field.subject});
+    const Kind kind = field.type->kind;
+    if (kind == Kind::list || kind == Kind::address) {
+      if (Kept* kept = find_kept(root, place)) kept->field = &field;
+    } else if (kind == Kind::handle && PyCallable_Check(value) != 0) {
+      keep(root, place, {field.type->load(place), Pointer::unknown, nb::borrow(value)});
+    }
+    return 0;
+  });
+}
+
+nb::object make_field(const Type& owner, const nb::str& name, const nb::str& subject,
+                      std::size_t offset, const Type& type, nb::handle extent,
+                      const nb::list& numbers) {
+  auto* field = new Field{lasting(subject), &owner, offset, &type, Extent(extent), {}};
+  for (const nb::handle number : numbers) {
+    field->numbers.push_back(
+        {nb::cast<std::ptrdiff_t>(number[0]), nb::cast<const Type*>(number[1])});
+  }
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it lasts as long as the class.
+  return checked(PyDescr_NewGetSet(owner.class_object(),
+                                   new PyGetSetDef{lasting(name), get, set, nullptr, field}));
+}
+
+}  // namespace
+
+void check_kept(const Memory& memory, int depth) {
+  constexpr int deepest = 8;  // A struct can be made to point to itself.
+  for (const Kept& kept : *memory.root().kept) {
+    const bool is_inside =
+        kept.place >= memory.address && kept.place < memory.address + memory.size();
+    if (!is_inside || kept.pointer.address != address_type().load(kept.place)) continue;
+    if (kept.field != nullptr && kept.field->extent.is_known()) {
+      kept.field->extent.check(kept.pointer.capacity,
+                               kept.field->type->kind == Kind::list ? "items" : "bytes",
+                               {kept.field->subject}, numbers_around(*kept.field, kept.place));
+    }
+    const nb::handle holder = kept.pointer.holder;
+    if (depth < deepest && holder.is_valid() && is_memory(holder.ptr())) {
+      check_lengths(memory_of(holder), depth + 1);
+    }
+  }
+}
+
+void add_fields(nb::module_& module) {
+  module.def("make_field", make_field, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg());
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,86 @@
+// The plan by which one C function is called from Python.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "bindings/extent.hpp"
+#include "bindings/signatures.hpp"
+
+namespace softcu::python {
+
+constexpr std::size_t most_parameters = 20;
+
+/// One parameter of the C function. docs/python-internals.md describes the modes.
+struct Parameter {
+  /// In the order in which they are converted: later ones depend on the numbers in earlier ones.
+  enum class Mode {
+    value,
+    constant,
+    reference,  ///< A pointer to one value that the caller gives
+    counter,    ///< A pointer to a count that the caller never sees
+    output,
+    buffer,
+    list,
+    output_list,
+    borrowed_list,  ///< The library points to its own array
+    kernel_parameters,
+  };
+  static constexpr int none = -1;
+
+  Mode mode;
+  std::size_t position;  ///< Among the C parameters
+  int input;             ///< Among the Python arguments
+  const Type* type;
+  const char* subject;
+
+  bool is_returned;
+  bool is_optional;  ///< Null is good, whatever the count
+  bool is_written;
+  Word constant;  ///< Also a counter's first value, and the version that a struct is given
+  Extent extent;  ///< Its operands are positions
+  int used;       ///< The position of the number of items that the function filled in
+
+  int selector;        ///< The position of the attribute that picks the type
+  nb::object choices;  ///< Gives that type
+  nb::object prepare;  ///< Replaces the argument, given all of them
+};
+
+/// Made on first access, and never destroyed.
+struct Function {
+  enum class Result {
+    status,  ///< cuFile's has the driver's status in its upper half
+    value,
+    count,  ///< Of bytes; or, if it is negative, an error
+    nothing,
+  };
+
+  PyMethodDef definition;
+  Word address;  ///< 0 until the first call
+  Invoker invoke;
+  std::size_t input_count;
+  std::vector<Parameter> values;  ///< The scalars that are passed as they are
+  std::vector<Parameter> others;
+  std::vector<const Parameter*> results;
+  bool is_plain;  ///< Its other parameters are all scalar outputs
+
+  Result result;
+  const Type* result_type;
+  const Type* status_type;  ///< Null in the modules that raise
+  int too_small;            ///< If not 0: the status that asks for a call with longer lists
+
+  nb::object success;
+  nb::object last_status;  ///< (status,), since polling gives the same one again and again
+  Word last_status_value;
+  nb::object last_outputs;  ///< Filled again if the caller has let go of it
+
+  nb::object names;
+  nb::object defaults;
+  nb::object resolve;  ///< Gives the address
+  nb::object fail;     ///< Gives the exception for a status
+};
+
+/// The function's body for Python. `self` is a Memory whose cell points to the Function.
+PyObject* call(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords);
+
+}  // namespace softcu::python

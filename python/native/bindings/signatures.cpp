@@ -1,0 +1,51 @@
+#include "bindings/signatures.hpp"
+
+#include <utility>
+
+#include "link/abi.hpp"
+
+namespace softcu::python {
+namespace {
+
+// Integers and pointers all travel in whole registers or stack words on the supported processors,
+// so the signatures call each u64. That leaves a few dozen for all functions.
+using namespace link;
+
+template <class Argument>
+Argument unpack(const Word& word) {
+  Argument argument;
+  std::memcpy(&argument,
+              std::is_class_v<Argument> ? address_of(word) : static_cast<const void*>(&word),
+              sizeof argument);
+  return argument;
+}
+
+template <class Signature>
+struct Caller;
+
+template <class Result, class... Arguments>
+struct Caller<Result(Arguments...)> {
+  template <std::size_t... index>
+  static Result call(Word function, [[maybe_unused]] const Word* arguments,
+                     std::index_sequence<index...> /*indices*/) {
+    return reinterpret_cast<Result (*)(Arguments...)>(address_of(function))(
+        unpack<Arguments>(arguments[index])...);
+  }
+
+  static void invoke(Word function, const Word* arguments, void* result) {
+    const Result value = call(function, arguments, std::index_sequence_for<Arguments...>());
+    std::memcpy(result, &value, sizeof value);
+  }
+};
+
+}  // namespace
+
+Invoker find_invoker(std::string_view signature) {
+#define SIGNATURE(...) \
+  if (signature == #__VA_ARGS__) return Caller<__VA_ARGS__>::invoke;
+#include "signatures.inc"
+#undef SIGNATURE
+  return nullptr;
+}
+
+}  // namespace softcu::python

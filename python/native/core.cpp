@@ -1,0 +1,51 @@
+#include "core.hpp"
+
+#include "load/journal.hpp"
+#include "os/path.hpp"
+
+namespace softcu::python {
+
+nb::str to_text(std::string_view text) {
+  PyObject* decoded =
+      PyUnicode_DecodeFSDefaultAndSize(text.data(), static_cast<Py_ssize_t>(text.size()));
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(decoded);
+}
+
+nb::list to_texts(const std::vector<std::string>& texts) {
+  nb::list result;
+  for (const std::string& text : texts) result.append(to_text(text));
+  return result;
+}
+
+std::string from_path(nb::handle path) {
+  PyObject* encoded = nullptr;
+  if (PyUnicode_FSConverter(path.ptr(), &encoded) == 0) throw nb::python_error();
+  const auto bytes = nb::steal<nb::bytes>(encoded);
+  return {bytes.c_str(), bytes.size()};
+}
+
+void share_python_path() {
+  PyObject* entries = PySys_GetObject("path");
+  if (entries == nullptr) return;
+  base::Strings folders;
+  for (const nb::handle entry : nb::handle(entries)) {
+    if (!nb::isinstance<nb::str>(entry)) continue;
+    try {
+      const std::string folder = from_path(entry);
+      // A relative entry stands for the working directory, which is never searched.
+      if (os::is_absolute(folder)) folders.push_back(os::tidy(folder));
+    } catch (const nb::python_error& error) {
+      if (!error.matches(PyExc_ValueError)) throw;  // No folder can have that name.
+    }
+  }
+  loading::set_python_path(folders);
+}
+
+void raise_error(const Error& error) {
+  const nb::object type = nb::module_::import_("softcu").attr("Error");
+  PyErr_SetObject(type.ptr(), type(to_text(error.cause), to_text(error.fix)).ptr());
+  throw nb::python_error();
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,36 @@
+// What every call from Python into softcu's core needs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "parts.hpp"
+
+namespace softcu::python {
+
+/// Paths, and messages that quote them, need not be UTF-8. These convert as os.fsdecode and
+/// os.fsencode do.
+nb::str to_text(std::string_view text);
+nb::list to_texts(const std::vector<std::string>& texts);
+std::string from_path(nb::handle path);
+
+void share_python_path();
+
+/// Runs `work` without the GIL, after telling the core where this interpreter has its wheels.
+template <class Work>
+auto searching(Work work) {
+  share_python_path();
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+/// Raises softcu.Error.
+[[noreturn]] void raise_error(const Error& error);
+
+template <class Value>
+Value or_raise(const Result<Value>& result) {
+  if (!result) raise_error(result.error());
+  return *result;
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,17 @@
+#include "parts.hpp"
+
+NB_MODULE(_native, module) {
+  using namespace softcu::python;
+  // Descriptions of types and functions last as long as the process, like the libraries.
+  nb::set_leak_warnings(false);
+  module.attr("version") = SOFTCU_VERSION;
+  add_search(module);
+  add_command(module);
+  add_jit(module);
+  add_runtime(module);
+  add_types(module);
+  add_buffers(module);
+  add_memory(module);
+  add_fields(module);
+  add_functions(module);
+}

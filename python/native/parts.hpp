@@ -1,0 +1,22 @@
+// The parts of the extension. Each adds its names to the module.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <softcu/softcu.hpp>
+
+namespace softcu::python {
+
+namespace nb = nanobind;
+
+void add_search(nb::module_& module);
+void add_command(nb::module_& module);
+void add_jit(nb::module_& module);
+void add_runtime(nb::module_& module);
+void add_types(nb::module_& module);
+void add_buffers(nb::module_& module);
+void add_memory(nb::module_& module);
+void add_fields(nb::module_& module);
+void add_functions(nb::module_& module);
+
+}  // namespace softcu::python

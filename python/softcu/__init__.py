@@ -1,0 +1,69 @@
+"""Finds CUDA's components, picks a set that works together, and loads it on first use."""
+
+# The package imports little of the standard library: `typing` alone would triple its import time.
+from __future__ import annotations
+
+from softcu import _native
+from softcu._native import Component, Library
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+__all__ = ["Component", "Error", "Library", "explain", "features", "find", "load"]
+__version__ = _native.version
+
+_SUBMODULES = ("bindings", "jit", "pathfinder")
+
+
+class Error(RuntimeError):
+    """Says why something could not be found, loaded or compiled, and what may fix that."""
+
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(cause, fix)
+        self.cause = cause
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n  fix: {self.fix}" if self.fix else self.cause
+
+
+def _query(name: str, cuda_major: int, min_version: str) -> tuple[str, int, str]:
+    for argument, value in ("name", name), ("min_version", min_version):
+        if not isinstance(value, str):
+            raise TypeError(f"{argument} must be str, not {type(value).__name__}")
+    if not isinstance(cuda_major, int):
+        raise TypeError(f"cuda_major must be an integer, not {type(cuda_major).__name__}")
+    if not 0 <= cuda_major < 100:
+        raise ValueError(f"cuda_major must be such as 12 or 13, or 0 for any, not {cuda_major}")
+    return name, cuda_major, min_version
+
+
+def find(
+    name: str, *, cuda_major: int = 0, min_version: str = "", headers: bool = False
+) -> Component:
+    """Chooses a component, or the folder of its headers, without loading it. Raises Error."""
+    return _native.find(*_query(name, cuda_major, min_version), bool(headers))
+
+
+def load(name: str, *, cuda_major: int = 0, min_version: str = "") -> Library:
+    """Chooses a library and loads it, after all that it needs. Raises Error."""
+    return _native.load(*_query(name, cuda_major, min_version))
+
+
+def explain(name: str, *, cuda_major: int = 0, min_version: str = "", headers: bool = False) -> str:
+    """Every candidate for a component, and why it is taken or passed over."""
+    return _native.explain(*_query(name, cuda_major, min_version), bool(headers))
+
+
+def features() -> dict[str, bool]:
+    """Says which parts this build of the package holds. It loads no CUDA library."""
+    from softcu.bindings import _libraries
+
+    return _libraries.features()
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in _SUBMODULES:
+        raise AttributeError(f"module 'softcu' has no attribute {name!r}")
+    return __import__(f"softcu.{name}", fromlist=["__name__"])

@@ -1,0 +1,74 @@
+"""Enums that are quick to make: `enum.IntEnum` takes milliseconds for one of CUDA's."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, TypeVar
+
+    Member = TypeVar("Member")
+
+
+class EnumType(type):
+    __members__: dict[str, Any]
+    _by_value: dict[int, Any]
+
+    def __iter__(cls: type[Member]) -> Iterator[Member]:
+        return iter(vars(cls)["__members__"].values())
+
+    def __len__(cls) -> int:
+        return len(cls.__members__)
+
+    def __contains__(cls, value: object) -> bool:
+        return value in cls._by_value
+
+    def __getitem__(cls: type[Member], name: str) -> Member:
+        member: Member = vars(cls)["__members__"][name]
+        return member
+
+    def __repr__(cls) -> str:
+        return f"<enum {cls.__name__!r}>"
+
+
+class Enum(int, metaclass=EnumType):
+    """An integer with a name."""
+
+    name: str
+
+    def __new__(cls: type[Member], value: int) -> Member:
+        try:
+            member: Member = vars(cls)["_by_value"][value]
+        except KeyError:
+            raise ValueError(f"{value!r} is not a valid {cls.__name__}") from None
+        return member
+
+    @classmethod
+    def _unnamed(cls, value: int) -> Enum:
+        """For a value that a library gives and the tables lack, as after a new release of CUDA."""
+        member = int.__new__(cls, value)
+        member.name = "UNKNOWN"
+        return member
+
+    @property
+    def value(self) -> int:
+        return int(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}.{self.name}: {int(self)}>"
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        if type(self).__members__.get(self.name) is self:
+            return getattr, (type(self), self.name)
+        return self._unnamed, (int(self),)
+
+
+def make(module: str, name: str, values: tuple[tuple[str, int], ...]) -> Any:
+    """Where members share a value, the last one stands for it, as in cuda.bindings."""
+    enum: Any = EnumType(name, (Enum,), {"__module__": module, "__members__": {}, "_by_value": {}})
+    for member_name, value in values:
+        member = int.__new__(enum, value)
+        member.name = member_name
+        enum.__members__[member_name] = enum._by_value[value] = member
+        setattr(enum, member_name, member)
+    return enum

@@ -1,0 +1,132 @@
+"""Makes the Python function for a C function."""
+
+from __future__ import annotations
+
+from softcu import _native
+from softcu.bindings import _errors, _libraries
+from softcu.bindings._module import Module, sibling
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+INPUT_MODES = ("value", "reference", "buffer", "list", "kernel_parameters")
+
+
+def _hook(module: Module, function: str, subject: str, name: str, *details: str) -> Any:
+    def prepare(value: object, arguments: dict[str, Any]) -> Any:
+        hooks = sibling("_hooks")
+        call = hooks.Call(module, function, subject, arguments)
+        return getattr(hooks, name)(call, value, *details)
+
+    return prepare
+
+
+def make_function(
+    module: Module,
+    key: str,
+    symbols: tuple[tuple[str, ...], str],
+    signature: str,
+    result: str,
+    result_type: Any,
+    plans: tuple[dict[str, Any], ...],
+) -> Any:
+    name = key.lstrip("_")
+    inputs = [plan for plan in plans if plan["mode"] in INPUT_MODES]
+    for index, plan in enumerate(inputs):
+        plan["input"] = index
+    for plan in plans:
+        is_sized = plan["mode"] == "output_list"
+        plan["subject"] = f"{name}() argument {plan['extent'][0] if is_sized else plan['name']!r}"
+        if "type" in plan:
+            plan["type"] = module.type(plan["type"])
+        if "choices" in plan:
+            plan["choices"] = module.get(f"_choices_{plan['choices']}")
+        if "prepare" in plan:
+            plan["prepare"] = _hook(module, name, plan["subject"], *plan["prepare"])
+
+    shown = "".join(f", {plan['name']}{'=0' if 'default' in plan else ''}" for plan in inputs)
+    outputs = [] if module.is_snake_case else ["status"]
+    outputs += ["result"] if result_type else []
+    outputs += [plan["name"] for plan in plans if plan.get("is_returned")]
+    return _native.make_function(
+        module=module.name,
+        name=name,
+        doc=f"{name}($self, /{shown})\n--\n\n"
+        f"Calls {symbols[0][0]}. Returns {', '.join(outputs) or 'None'}.",
+        signature=signature,
+        parameters=list(plans),
+        names=[plan["name"] for plan in inputs],
+        defaults=[plan["default"] for plan in inputs if "default" in plan],
+        result=result,
+        result_type=module.type(result_type) if result_type else None,
+        status_type=None if module.is_snake_case else module.type(module.status),
+        too_small=module.too_small,
+        resolve=lambda: _libraries.address_of(module, *symbols),
+        fail=lambda status, detail: _errors.error_for(module, status, detail),
+    )
+
+
+def make_request(
+    module: Module,
+    name: str,
+    raw: str,
+    leading: tuple[str, ...],
+    struct: str,
+    fields: tuple[tuple[str, str], ...],
+    returned: tuple[str, ...],
+) -> Callable[..., Any]:
+    """For a function of NVML's that takes its inputs, or gives its output, inside a struct."""
+    function, struct_class = module.get(raw), module.get(struct)
+    entry = module.entry(struct)
+    by_offset = {field[1]: field[0] for field in entry[3]}
+    lists = [
+        (field, description[1], by_offset[offset + numbers[0][0]])
+        for field, offset, description, _, numbers in entry[3]
+        if description[0] == "list"
+    ]
+
+    def make_room(request: Any) -> bool:
+        """Gives each list the length that its count asks for. False if they have it."""
+        short = [
+            entry for entry in lists if len(getattr(request, entry[0])) < getattr(request, entry[2])
+        ]
+        for field, element, count in short:
+            length = getattr(request, count)
+            setattr(
+                request,
+                field,
+                module.get(element)(length) if element in module.entries else [0] * length,
+            )
+        return bool(short)
+
+    def call(*arguments: Any) -> Any:
+        request = struct_class()
+        for (_, field), value in zip(fields, arguments[len(leading) :], strict=True):
+            setattr(request, field, value)
+        make_room(request)
+        while True:
+            try:
+                function(*arguments[: len(leading)], request)
+            except _errors.StatusError as error:
+                if error.status != module.too_small or not make_room(request):
+                    raise
+            else:
+                if not make_room(request):
+                    break
+        match returned:
+            case ("-",):
+                return None
+            case (field,):
+                return getattr(request, field)
+            case (field, count):
+                return getattr(request, field)[: getattr(request, count)]
+        return request
+
+    # Python itself then checks the arguments, and shows them to `inspect`.
+    names = ", ".join([*leading, *(argument for argument, _ in fields)])
+    wrapper: Callable[..., Any] = eval(f"lambda {names}: call({names})", {"call": call})
+    wrapper.__name__ = wrapper.__qualname__ = name
+    wrapper.__module__ = module.name
+    return wrapper

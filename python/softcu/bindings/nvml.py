@@ -1,0 +1,7 @@
+"""NVML, as cuda.bindings.nvml has it."""
+
+from softcu.bindings._module import Module as _Module
+
+_module = _Module(globals())
+__getattr__ = _module.attribute
+__dir__ = _module.public_names
