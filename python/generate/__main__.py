@@ -50,6 +50,7 @@ def write_module(types: Types, folder: Path) -> Entries:
     status = types.public_names(library.api.status_type)[0]
     errors, error_by_status = describe_errors(library, types.entries, status)
     entries = types.entries | describe_functions(types) | errors
+    entries |= {name: ("alias", other) for name, other in library.overlay("SYNONYM")}
     library.check_rules_are_used(*RULES)
     statuses = library.enums[library.api.status_type]
     facts = {

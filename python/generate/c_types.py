@@ -143,12 +143,16 @@ class Types:
 
     def _members(self, origin: str, name: str) -> tuple[tuple[str, int], ...]:
         values = self.library.enums[origin]
-        prefix = ""
+        prefixes = [""]
         if self.library.is_snake_case:
             common = os.path.commonprefix(list(values))
-            (prefix,) = self.library.rule("PREFIX", name) or [common[: common.rfind("_") + 1]]
+            prefixes = self.library.rule("PREFIX", name) or ["*"]
+            prefixes = [prefix.replace("*", common[: common.rfind("_") + 1]) for prefix in prefixes]
         order = sorted(values, key=lambda member: (values[member], member in self.library.aliases))
-        return tuple((re.sub(f"^({prefix})", "", member), values[member]) for member in order)
+        members = {
+            re.sub(f"^({prefix})", "", member): values[member] for member in order for prefix in prefixes
+        }
+        return tuple(members.items())
 
     def _add_struct(
         self, origin: str, name: str, fields: list[Field], start: int, path: tuple[str, ...]
@@ -223,10 +227,13 @@ class Types:
             for macro, value in library.constants.items():
                 if found := re.fullmatch(pattern, macro):
                     member = found[1] if macro.isupper() else naming.snake_case(found[1]).upper()
-                    members.append((member, value))
+                    members.append((member, value % 2**64))
             if not members:
                 raise OverlayError(f"no constant matches {pattern}")
-            self.entries[name] = "enum", tuple(sorted(members, key=lambda pair: pair[1])), "i64"
+            self.entries[name] = "enum", tuple(sorted(members, key=lambda pair: pair[1])), "u64"
+        for name, member, other in library.overlay("MEMBER"):
+            _, known, scalar = self.entries[name]
+            self.entries[name] = "enum", (*known, (member, dict(known)[other])), scalar
         for name, macro in library.overlay("NAMED_CONSTANT"):
             self.entries[name] = "constant", library.constants[macro]
         if library.is_snake_case:

@@ -6,7 +6,7 @@ import keyword
 import re
 
 # Words that the general rule would split.
-WORDS = {"NvLink": "Nvlink", "P2P": "P2p", "PCIe": "Pcie", "NvLINK": "Nvlink"}
+WORDS = {"NvLink": "Nvlink", "P2P": "P2p", "PCIe": "Pcie", "bar1Size": "bar1size"}
 
 ARGUMENTS = {
     "bytes": "numbytes",
@@ -17,7 +17,7 @@ ARGUMENTS = {
 }
 
 # A NumPy record has these attributes already.
-TAKEN_IN_RECORDS = {"device", "flags", "max", "min", "size", "ptr"}
+TAKEN_IN_RECORDS = {"base", "data", "device", "flags", "max", "min", "size", "ptr"}
 
 
 def snake_case(name: str) -> str:

@@ -131,7 +131,7 @@ nb::object bare_outputs(const Function& function, Arguments& arguments) {
   if (function.results.size() == 1) return arguments.result(*function.results[0]);
   nb::list outputs;
   for (const Parameter* output : function.results) outputs.append(arguments.result(*output));
-  return nb::tuple(outputs);
+  return checked(PyList_AsTuple(outputs.ptr()));
 }
 
 [[gnu::noinline]] nb::object call_any(Function& function, PyObject* const* inputs, Words& words) {

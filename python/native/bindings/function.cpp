@@ -81,8 +81,8 @@ nb::object make_function(const nb::kwargs& details) {
                           METH_FASTCALL | METH_KEYWORDS, lasting(details["doc"])};
   function->invoke = find_invoker(nb::cast<std::string_view>(details["signature"]));
   if (function->invoke == nullptr) throw nb::value_error("unknown signature");
-  function->names = nb::tuple(details["names"]);
-  function->defaults = nb::tuple(details["defaults"]);
+  function->names = checked(PySequence_Tuple(details["names"].ptr()));
+  function->defaults = checked(PySequence_Tuple(details["defaults"].ptr()));
   function->input_count = nb::len(function->names);
   function->resolve = details["resolve"];
   function->fail = details["fail"];

@@ -64,11 +64,12 @@ class Enum(int, metaclass=EnumType):
 
 
 def make(module: str, name: str, values: tuple[tuple[str, int], ...]) -> Any:
-    """Where members share a value, the last one stands for it, as in cuda.bindings."""
+    """Where members share a value, the first one stands for it."""
     enum: Any = EnumType(name, (Enum,), {"__module__": module, "__members__": {}, "_by_value": {}})
     for member_name, value in values:
         member = int.__new__(enum, value)
         member.name = member_name
-        enum.__members__[member_name] = enum._by_value[value] = member
+        enum.__members__[member_name] = member
+        enum._by_value.setdefault(value, member)
         setattr(enum, member_name, member)
     return enum

@@ -46,13 +46,6 @@ def _describe(module: Module, status: int, cuda_error: int | None) -> str:
     )
 
 
-def op_status_error(status: int) -> str:
-    """Words for one of cuFile's statuses."""
-    statuses = sibling("cufile").OpError
-    name: str = statuses(abs(status)).name if abs(status) in statuses else "UNKNOWN_ERROR"
-    return name.lower().replace("_", " ")
-
-
 def make_error(module: Module, name: str, base: str) -> type:
     bases = (module.get(base) if base else StatusError,)
     return type(name, bases, {"__module__": module.name, "_module": module})

@@ -37,8 +37,9 @@ def make_function(
     for index, plan in enumerate(inputs):
         plan["input"] = index
     for plan in plans:
-        is_sized = plan["mode"] == "output_list"
-        plan["subject"] = f"{name}() argument {plan['extent'][0] if is_sized else plan['name']!r}"
+        # All that can be wrong with a list that is returned is the length that was asked for.
+        lengths = plan["extent"][1][0][1] if plan["mode"] == "output_list" else ()
+        plan["subject"] = f"{name}() argument {(plans[lengths[0]] if lengths else plan)['name']!r}"
         if "type" in plan:
             plan["type"] = module.type(plan["type"])
         if "choices" in plan:

@@ -63,7 +63,7 @@ class Module:
 
         kind, *details = self.entry(name)
         make = getattr(_makers, f"make_{kind}")
-        if kind in ("by_hand", "dtype"):  # These import, which must not happen under the lock.
+        if kind in ("alias", "by_hand", "dtype"):  # These may import, which must not happen under the lock.
             return make(self, name, *details)
         with _making:
             if name not in self.made:

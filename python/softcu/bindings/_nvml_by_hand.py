@@ -100,3 +100,19 @@ def device_read_write_prm_v1(device: int, in_data: bytes) -> tuple[int, bytes]:
     request.in_data = bytes(in_data).ljust(room, b"\0")
     nvml._device_read_write_prm_v1(device, request)
     return request.status, bytes(request.out_data)
+
+
+def device_get_dram_encryption_mode(device: int) -> tuple[int, int]:
+    """Returns the current state and the pending one."""
+    current, pending = nvml._device_get_dram_encryption_mode(device)
+    return current.encryption_state, pending.encryption_state
+
+
+def event_set_get_context_data_v1(set: int, index: int) -> bytes:
+    """Returns the data of one context of the latest event."""
+    request = nvml.EventSetGetContextData_v1()
+    request.index = index
+    request.data_size = nvml.event_set_get_context_info_v1(set, index).data_size
+    request.data_ = data = bytearray(request.data_size)
+    nvml._event_set_get_context_data_v1(set, request)
+    return bytes(data[: request.data_size])

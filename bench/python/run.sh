@@ -1,0 +1,6 @@
+#!/bin/bash
+# Measures the Python package beside cuda.pathfinder and cuda.bindings. The calls need a GPU.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+. tests/python/install.sh
+timeout 600 "$venv/bin/python" bench/python/compare.py

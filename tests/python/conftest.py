@@ -1,0 +1,60 @@
+import os
+import re
+
+import pytest
+from support import HERE, ROOT, execute, run
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs a GPU; SOFTCU_REQUIRE_GPU=1 forbids skipping")
+
+
+@pytest.fixture(scope="session")
+def gpu_problem():
+    # The peer is asked, so that a fault in softcu cannot pass for a missing GPU.
+    result = run("from cuda.bindings import driver; assert driver.cuInit(0)[0] == 0", check=False)
+    return result.stderr.strip().rpartition("\n")[2] if result.returncode else ""
+
+
+@pytest.fixture(autouse=True)
+def _needs_gpu(request):
+    if request.node.get_closest_marker("gpu") and (problem := request.getfixturevalue("gpu_problem")):
+        skip_or_fail = pytest.fail if os.environ.get("SOFTCU_REQUIRE_GPU") == "1" else pytest.skip
+        skip_or_fail(f"no GPU: {problem}")
+
+
+def build_fake(folder, table, source, soname, without, more_flags):
+    """A library with every function of a table. Those that the source lacks just succeed."""
+    symbols = re.findall(r"^FUNCTION\((\w+)", (ROOT / "api" / table).read_text(), re.MULTILINE)
+    rest = folder / f"rest_of_{source}"
+    rest.write_text(
+        "const char* last_call;\n"
+        + "".join(
+            f'__attribute__((weak)) long {name}(void) {{ last_call = "{name}"; return 0; }}\n'
+            for name in sorted(set(symbols) - set(without))
+        )
+    )
+    # With less code for each function, softcu would take it for one of NVIDIA's stubs.
+    flags = ["-shared", "-fPIC", "-O1", "-falign-functions=64", f"-Wl,-soname,{soname}"]
+    execute("cc", *flags, *more_flags, HERE / "fakes" / source, rest, "-o", folder / soname)
+
+
+def build_fakes(folder, without, *flags):
+    """Gives the variables under which both packages find the driver and NVML, and softcu cuFile."""
+    build_fake(folder, "cuda_driver.table", "driver.c", "libcuda.so.1", without, flags)
+    build_fake(folder, "nvml.table", "nvml.c", "libnvidia-ml.so.1", without, flags)
+    build_fake(folder, "cuFile.table", "cufile.c", "libcufile.so.0", without, flags)
+    names = "LD_LIBRARY_PATH", "SOFTCU_CUDA_PATH", "SOFTCU_NVML_PATH", "SOFTCU_CUFILE_PATH"
+    return dict.fromkeys(names, folder)
+
+
+@pytest.fixture(scope="session")
+def fakes(tmp_path_factory):
+    absent = "cuEventElapsedTime_v2", "cuStreamGetDevice", "nvmlDeviceGetGpuUptime_v1"
+    return build_fakes(tmp_path_factory.mktemp("fakes"), absent)
+
+
+@pytest.fixture(scope="session")
+def idle_fakes(tmp_path_factory):
+    """Their functions succeed without touching an argument."""
+    return build_fakes(tmp_path_factory.mktemp("idle_fakes"), (), "-DONLY_SUCCEED")

@@ -1,0 +1,16 @@
+"""CuPy, with softcu.pathfinder in cuda.pathfinder's place."""
+
+import sys
+
+import cuda
+
+import softcu.pathfinder
+
+sys.modules["cuda.pathfinder"] = cuda.pathfinder = softcu.pathfinder
+
+import cupy  # noqa: E402
+
+values = cupy.arange(4, dtype="f4")
+square = values.reshape(2, 2)
+print((values * 2 + 1).tolist(), (square @ square).tolist(), cupy.fft.fft(values)[0].real.item())
+assert {"nvrtc", "cublas", "cufft"} <= set(softcu.pathfinder._loaded), softcu.pathfinder._loaded
