@@ -36,10 +36,10 @@ def arguments(count: int) -> list[tuple[str, type, float]]:
 
 
 def compile_kernels() -> bytes:
-    source = "".join(
-        f'extern "C" __global__ void takes_{count}({", ".join(row[0] for row in arguments(count))}) {{}}\n'
-        for count in ARGUMENT_COUNTS
-    )
+    source = ""
+    for count in ARGUMENT_COUNTS:
+        types = ", ".join(row[0] for row in arguments(count))
+        source += f'extern "C" __global__ void takes_{count}({types}) {{}}\n'
     return softcu.jit.compile(source).code
 
 
@@ -62,7 +62,8 @@ def timers(package: str, image: bytes, stream: int) -> dict[str, tuple[timeit.Ti
         pair = tuple(row[2] for row in rows), tuple(row[1] for row in rows)
         names[f"parameters_{count}"] = pair if count else 0
         names[f"kernel_{count}"] = api.cuModuleGetFunction(module, f"takes_{count}".encode())[1]
-        call = f"driver.cuLaunchKernel(kernel_{count}, 1, 1, 1, 1, 1, 1, 0, stream, parameters_{count}, 0)"
+        launch = f"kernel_{count}, 1, 1, 1, 1, 1, 1, 0, stream, parameters_{count}, 0"
+        call = f"driver.cuLaunchKernel({launch})"
         statements[f"launch, {count} arguments"] = call, LAUNCHES
     for statement, _ in statements.values():
         driver.cuCtxSynchronize()
@@ -75,7 +76,7 @@ def timers(package: str, image: bytes, stream: int) -> dict[str, tuple[timeit.Ti
 
 
 def measure(packages: tuple[str, ...]) -> dict[str, list[float]]:
-    """For each call, the median nanoseconds under each package. They share a context and a stream."""
+    """Each call's median nanoseconds under each package, in one context and one stream."""
     driver.cuCtxSetCurrent(driver.cuDevicePrimaryCtxRetain(0)[1])
     stream = int(driver.cuStreamCreate(driver.CUstream_flags.CU_STREAM_NON_BLOCKING)[1])
     image = compile_kernels()

@@ -12,12 +12,16 @@ import calls
 PACKAGES = ("softcu", "cuda")
 IMPORT_ROUNDS = 21
 BINDINGS = "from {0}.bindings import driver, runtime, nvrtc"
-FIRST_USE = "; driver.cuLaunchKernel, driver.CUdevice_attribute, runtime.cudaMalloc, nvrtc.nvrtcVersion"
+FIRST_USE = (
+    "; driver.cuLaunchKernel, driver.CUdevice_attribute, runtime.cudaMalloc, nvrtc.nvrtcVersion"
+)
 
 
 def report(label: str, ours: float, theirs: float, unit: str, target: float | None) -> None:
     ratio = ours / theirs
-    verdict = "" if target is None else f"at most {target}: {'met' if ratio <= target else 'MISSED'}"
+    verdict = (
+        "" if target is None else f"at most {target}: {'met' if ratio <= target else 'MISSED'}"
+    )
     print(f"{label:34}{ours:10.2f}{theirs:10.2f} {unit:3}{ratio:7.3f}  {verdict}", flush=True)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import itertools
 import re
 from typing import Any
 
@@ -145,12 +145,16 @@ class Types:
         values = self.library.enums[origin]
         prefixes = [""]
         if self.library.is_snake_case:
-            common = os.path.commonprefix(list(values))
+            columns = zip(*(member.split("_")[:-1] for member in values), strict=False)
+            shared = itertools.takewhile(lambda words: len(set(words)) == 1, columns)
+            common = "".join(f"{words[0]}_" for words in shared)
             prefixes = self.library.rule("PREFIX", name) or ["*"]
-            prefixes = [prefix.replace("*", common[: common.rfind("_") + 1]) for prefix in prefixes]
+            prefixes = [prefix.replace("*", common) for prefix in prefixes]
         order = sorted(values, key=lambda member: (values[member], member in self.library.aliases))
         members = {
-            re.sub(f"^({prefix})", "", member): values[member] for member in order for prefix in prefixes
+            re.sub(f"^({prefix})", "", member): values[member]
+            for member in order
+            for prefix in prefixes
         }
         return tuple(members.items())
 
@@ -161,7 +165,7 @@ class Types:
         members: dict[str, list[Field]] = {}
         for field in fields:
             members.setdefault(field.path.split(".")[len(path)], []).append(field)
-        described = []
+        described: list[tuple[Any, ...]] = []
         for member, parts in members.items():
             python_name = naming.field_name(member, self.library.is_snake_case)
             offset = min(part.offset for part in parts)

@@ -9,6 +9,7 @@ NB_MODULE(_native, module) {
   add_command(module);
   add_jit(module);
   add_runtime(module);
+  add_lazy_module(module);
   add_types(module);
   add_buffers(module);
   add_memory(module);

@@ -13,6 +13,7 @@ void add_search(nb::module_& module);
 void add_command(nb::module_& module);
 void add_jit(nb::module_& module);
 void add_runtime(nb::module_& module);
+void add_lazy_module(nb::module_& module);
 void add_types(nb::module_& module);
 void add_buffers(nb::module_& module);
 void add_memory(nb::module_& module);

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any, Literal, SupportsIndex, SupportsInt, TypeVar, final
 
 _R = TypeVar("_R", bound=Record)
@@ -30,6 +31,9 @@ class Library(Component):
 class Type:
     @property
     def size(self) -> int: ...
+
+@final
+class LazyModule(ModuleType): ...
 
 class Memory:
     _type: Type

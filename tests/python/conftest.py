@@ -18,7 +18,9 @@ def gpu_problem():
 
 @pytest.fixture(autouse=True)
 def _needs_gpu(request):
-    if request.node.get_closest_marker("gpu") and (problem := request.getfixturevalue("gpu_problem")):
+    if request.node.get_closest_marker("gpu") and (
+        problem := request.getfixturevalue("gpu_problem")
+    ):
         skip_or_fail = pytest.fail if os.environ.get("SOFTCU_REQUIRE_GPU") == "1" else pytest.skip
         skip_or_fail(f"no GPU: {problem}")
 

@@ -22,7 +22,9 @@ def wheels(major):
 
 
 def environment(path=(), **variables):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SOFTCU_")}
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith("SOFTCU_")
+    }
     folders = [*map(str, path), *filter(None, [os.environ.get("PYTHONPATH")])]
     changes = {name: str(value) for name, value in variables.items()}
     return inherited | {"PYTHONPATH": os.pathsep.join(folders)} | changes

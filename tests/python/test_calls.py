@@ -22,13 +22,18 @@ def test_results_have_the_form_of_the_peers(idle_fakes, module):
     # The peer crashes on the null text that these get from a fake.
     skipped = "cuFuncGetName", "cuKernelGetName", "cuGetErrorName", "cuGetErrorString"
     ours, theirs = (
-        dict(line.split(" ", 1) for line in scenario("every_call", package, module, *skipped, **idle_fakes))
+        dict(
+            line.split(" ", 1)
+            for line in scenario("every_call", package, module, *skipped, **idle_fakes)
+        )
         for package in ("softcu", "cuda")
     )
     assert len(ours) > 300
     # The peer refuses some of the arguments, and the garbage in outputs that the fake leaves alone.
     different = {
-        name: (form, theirs[name]) for name, form in ours.items() if theirs[name] != form and not theirs[name].startswith("raises")
+        name: (form, theirs[name])
+        for name, form in ours.items()
+        if theirs[name] != form and not theirs[name].startswith("raises")
     }
     assert undocumented(different) == {}
     assert sum(theirs[name] == form for name, form in ours.items()) > 0.85 * len(ours)
@@ -69,12 +74,14 @@ def test_kernel_parameters(check):
         def launch(parameters, layout):
             sizes = (c.c_size_t * (len(layout) + 1))(*map(struct.calcsize, layout))
             status = d.cuLaunchKernel(c.addressof(sizes), 1, 2, 3, 4, 5, 6, 7, 8, parameters, 9)
-            seen = struct.unpack_from("=9Q" + "".join(layout), exported("launched", c.c_char * 4096))
+            launched = exported("launched", c.c_char * 4096)
+            seen = struct.unpack_from("=9Q" + "".join(layout), launched)
             assert status == (0,) and seen[:9] == tuple(range(1, 10))
             return seen[9:]
 
         values = -1, 65535, -2**31, 2**64 - 1, 0.5, 0.25, True, 2**63
-        types = c.c_byte, c.c_ushort, c.c_int, c.c_size_t, c.c_float, c.c_double, c.c_bool, c.c_void_p
+        types = c.c_byte, c.c_ushort, c.c_int, c.c_size_t
+        types += c.c_float, c.c_double, c.c_bool, c.c_void_p
         assert launch((values, types), "bHiQfd?Q") == values
         values = d.CUdeviceptr(5), c.c_short(6), Pair(7, 8), d.CUresult(2), numpy.float32(1.5)
         assert launch((values, [None] * 5), ["Q", "h", "2i", "i", "f"]) == (5, 6, 7, 8, 2, 1.5)
@@ -145,7 +152,7 @@ def test_symbols_of_cuda_13_and_older_drivers(check):
         ):
             call()
             assert exported("last_call", c.c_char_p).value == symbol
-        with pytest.raises(softcu.Error, match="(?s)cuStreamGetDevice is not in .*update the driver"):
+        with pytest.raises(softcu.Error, match="(?s)cuStreamGetDevice is not.*update the driver"):
             d.cuStreamGetDevice(0)
         with pytest.raises(nvml.FunctionNotFoundError):
             nvml.device_get_gpu_uptime_v1(0)
@@ -162,7 +169,7 @@ def test_buffers(check):
         assert bytes([32])[0] == 32, "the interpreter's shared one-byte object was overwritten"
 
         log = bytearray(8)
-        options = d.CUjit_option.CU_JIT_INFO_LOG_BUFFER, d.CUjit_option.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES
+        options = [d.CUjit_option[f"CU_JIT_INFO_LOG_BUFFER{end}"] for end in ("", "_SIZE_BYTES")]
         link = d.cuLinkCreate(2, options, [log, 8])[1]
         with pytest.raises(BufferError):
             log.clear()
@@ -183,6 +190,7 @@ def test_nvml(check):
         processes = nvml.device_get_compute_running_processes_v3(1)
         assert processes.pid.tolist() == [process.pid for process in processes] == [100, 101, 102]
         assert nvml.device_get_running_process_detail_list(1, 5).proc_array[1].pid == 205
+        assert nvml.device_get_accounting_pids(1) == []
         assert len(nvml.device_get_graphics_running_processes_v3(1)) == 0
         """)
 

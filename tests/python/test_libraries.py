@@ -9,7 +9,9 @@ MAPPED = 'open("/proc/self/maps").read()'
 
 @MAJORS
 def test_compilers_give_what_they_give_under_cuda_bindings(major):
-    ours, theirs = (scenario("compilers", name, path=[wheels(major)]) for name in ("softcu", "cuda"))
+    ours, theirs = (
+        scenario("compilers", name, path=[wheels(major)]) for name in ("softcu", "cuda")
+    )
     assert ours[0].startswith(f"nvrtc ('NVRTC_SUCCESS=0', {major}, ")
     assert ours == theirs
 
@@ -61,7 +63,7 @@ def test_importing_loads_nothing():
         from softcu.bindings import {", ".join(MODULES)}
         driver.cuInit, runtime.cudaDeviceProp(), softcu.features()
         new = set(sys.modules) - before
-        assert {{name for name in new if not name.startswith("softcu")}} <= {{"__future__", "atexit"}}, new
+        assert {{name.partition(".")[0] for name in new}} <= {{"softcu", "__future__", "atexit"}}
         assert "softcu.jit" not in new
         assert not any(name in {MAPPED} for name in ("libcu", "libnv", "_static_runtime"))
         """,

@@ -13,13 +13,17 @@ import pytest
 from support import MODULES, undocumented
 
 # The peer's own imports, and the names that its generator invents for unnamed structs.
-NO_API = re.compile(r"Any|Optional|ctypes|cuda|pyCUresult|cudaBindings\w+Global|anon_(struct|union)\d+")
+NO_API = re.compile(
+    r"Any|Optional|ctypes|cuda|pyCUresult|cudaBindings\w+Global|anon_(struct|union)\d+"
+)
 LEAST_SHARE = dict.fromkeys(MODULES, 0.98) | {"nvml": 0.9}
 
 
 @pytest.fixture(params=MODULES)
 def pair(request):
-    return [importlib.import_module(f"{top}.bindings.{request.param}") for top in ("softcu", "cuda")]
+    return [
+        importlib.import_module(f"{top}.bindings.{request.param}") for top in ("softcu", "cuda")
+    ]
 
 
 def names_of(module):
@@ -38,12 +42,18 @@ def missing(ours, theirs):
     """The absent names and enum members, and how many of each there are in all."""
     names = names_of(theirs)
     members = [
-        (name, member) for name in names for member in getattr(getattr(theirs, name), "__members__", ())
+        (name, member)
+        for name in names
+        for member in getattr(getattr(theirs, name), "__members__", ())
     ]
     return (
         ([name for name in names if not hasattr(ours, name)], len(names)),
         (
-            [f"{name}.{member}" for name, member in members if not hasattr(getattr(ours, name, 0), member)],
+            [
+                f"{name}.{member}"
+                for name, member in members
+                if not hasattr(getattr(ours, name, 0), member)
+            ],
             len(members),
         ),
     )
@@ -112,7 +122,9 @@ def reading(struct, field):
 def test_struct_layouts(pair):
     """Both read the same bytes, so a field at another offset or of another size reads otherwise."""
     ours, theirs = pair
-    memory = ctypes.create_string_buffer(numpy.random.default_rng(1).integers(1, 64, 8192, "u1").tobytes())
+    memory = ctypes.create_string_buffer(
+        numpy.random.default_rng(1).integers(1, 64, 8192, "u1").tobytes()
+    )
     address = -(-ctypes.addressof(memory) // 128) * 128
     different, compared = [], 0
 

@@ -5,10 +5,9 @@ import pickle
 
 import cuda.pathfinder
 import pytest
-from support import run, wheels
-
 import softcu
 import softcu.pathfinder
+from support import run, wheels
 
 
 @pytest.mark.parametrize(("major", "other"), [(12, 13), (13, 12)])
@@ -82,7 +81,9 @@ def test_pathfinder_has_the_peers_names():
             bases = [{base.__name__ for base in error.__mro__} for error in (theirs, ours)]
             assert bases[0] <= bases[1]
         else:
-            assert list(inspect.signature(ours).parameters) == list(inspect.signature(theirs).parameters)
+            assert list(inspect.signature(ours).parameters) == list(
+                inspect.signature(theirs).parameters
+            )
 
 
 def test_pathfinder_gives_the_peers_answers():
@@ -102,9 +103,10 @@ def test_pathfinder_gives_the_peers_answers():
         print(loaded.was_already_loaded_from_elsewhere, loaded.found_via)
         print(p.locate_nvidia_header_directory("cudart"), p.find_nvidia_header_directory("cccl"))
         print(p.locate_bitcode_lib("device"), p.locate_static_lib("cudadevrt"))
-        print(p.find_bitcode_lib("device"), p.find_static_lib("cudadevrt"), p.get_cuda_path_or_home())
+        print(p.find_bitcode_lib("device"), p.find_static_lib("cudadevrt"))
+        print(p.get_cuda_path_or_home())
         print(p.find_nvidia_header_directory("cutensor"), p.find_nvidia_binary_utility("nvprof"))
-        for name in "load_nvidia_dynamic_lib", *(name for name in dir(p) if name.startswith("find")):
+        for name in (name for name in dir(p) if name.startswith(("find", "load"))):
             for argument in "nonsense", "cutensor" if "dynamic" in name else "nvshmem_device":
                 try:
                     getattr(p, name)(argument)

@@ -9,7 +9,6 @@ import weakref
 import numpy
 import pytest
 from cuda.bindings import driver as peer
-
 from softcu.bindings import cufile, driver, nvml, runtime
 
 
@@ -27,7 +26,11 @@ def test_enums():
 
 def test_handles():
     stream = driver.CUstream(5)
-    assert (int(stream), repr(stream), repr(driver.CUdevice(-1))) == (5, "<CUstream 0x5>", "<CUdevice -1>")
+    assert (int(stream), repr(stream), repr(driver.CUdevice(-1))) == (
+        5,
+        "<CUstream 0x5>",
+        "<CUdevice -1>",
+    )
     assert {stream: 1}[runtime.cudaStream_t(5)] == 1 and stream != driver.CUevent(5)
     assert ctypes.c_void_p.from_address(stream.getPtr()).value == 5
     foreign = ctypes.c_uint64(7)
@@ -42,7 +45,11 @@ def test_members_are_live_views_that_keep_their_struct():
     assert bytes(properties) == bytes(driver.sizeof(driver.CUmemAllocationProp))
     location = properties.location
     location.id = 3
-    assert properties.location.id == driver.CUmemAllocationProp(_ptr=properties.getPtr()).location.id == 3
+    assert (
+        properties.location.id
+        == driver.CUmemAllocationProp(_ptr=properties.getPtr()).location.id
+        == 3
+    )
     del properties
     others = [driver.CUmemAllocationProp() for _ in range(100)]
     assert (location.id, others[0].location.id) == (3, 0)

@@ -6,9 +6,8 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import MODULES, execute, wheels
-
 import softcu
+from support import MODULES, execute, wheels
 
 PREFIX = Path(softcu.__path__[0])
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -29,7 +28,9 @@ def test_command_searches_sys_path(command):
 
 def test_run_hands_on_the_usual_signals(tmp_path):
     probe = "grep", "SigIgn", "/proc/self/status"
-    through = execute(SCRIPTS / "softcu", "run", "--", *probe, path=[wheels(13)], XDG_CACHE_HOME=tmp_path)
+    through = execute(
+        SCRIPTS / "softcu", "run", "--", *probe, path=[wheels(13)], XDG_CACHE_HOME=tmp_path
+    )
     assert through.stdout == execute(*probe).stdout
 
 
@@ -67,7 +68,11 @@ def test_an_extension_links_softcu_from_the_wheel(tmp_path):
     )
     (tmp_path / "user.cpp").write_text(
         """#include <nvrtc.h>
-        extern "C" int version() { int major = 0, minor = 0; nvrtcVersion(&major, &minor); return major; }"""
+        extern "C" int version() {
+          int major = 0, minor = 0;
+          nvrtcVersion(&major, &minor);
+          return major;
+        }"""
     )
     headers = wheels(13) / "nvidia" / "cu13" / "include"
     settings = f"-DCMAKE_PREFIX_PATH={PREFIX}", f"-DSOFTCU_CUDA_INCLUDE_DIRS={headers}"

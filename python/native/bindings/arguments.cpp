@@ -175,6 +175,16 @@ bool Arguments::grow_lists() {
   return has_grown;
 }
 
+bool Arguments::counted_nothing() const {
+  bool has_lists = false;
+  for (const Parameter& parameter : function_.others) {
+    if (parameter.mode != Mode::output_list || parameter.used == Parameter::none) continue;
+    if (cells_[static_cast<std::size_t>(parameter.used)] != 0) return false;
+    has_lists = true;
+  }
+  return has_lists;
+}
+
 nb::object Arguments::filled_list(const Parameter& parameter) {
   const Type& element = *parameter.type;
   Memory& memory = memory_of(holders_[parameter.position]);

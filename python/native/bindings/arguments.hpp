@@ -16,6 +16,9 @@ class Arguments {
   /// Makes the lists as long as their counters ask. False if they are that long already.
   bool grow_lists();
 
+  /// Whether the function has lists, and has counted no items for any of them.
+  bool counted_nothing() const;
+
   /// What a parameter that is returned holds after the call.
   nb::object result(const Parameter& parameter);
 

@@ -1,6 +1,7 @@
 // One call: from Python's arguments, through the C function, to Python's result.
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 
 #include "bindings/arguments.hpp"
 #include "bindings/memory.hpp"
@@ -72,7 +73,8 @@ nb::object status_tuple(const Function& function, Word status) {
   return tuple;
 }
 
-void replace_item(nb::handle tuple, Py_ssize_t index, nb::object item) {
+[[gnu::always_inline]] inline void replace_item(nb::handle tuple, Py_ssize_t index,
+                                                nb::object item) {
   PyObject* old = PyTuple_GET_ITEM(tuple.ptr(), index);
   PyTuple_SET_ITEM(tuple.ptr(), index, item.release().ptr());
   Py_DECREF(old);
@@ -88,11 +90,15 @@ nb::object plain_outputs(Function& function, const Words& cells) {
   Py_ssize_t index = 0;
   for (const Parameter& output : function.others) {
     PyObject* old = PyTuple_GET_ITEM(tuple.ptr(), ++index);
-    if (Py_REFCNT(old) == 1 && output.type->kind == Type::Kind::handle &&
-        Py_TYPE(old) == output.type->class_object()) {
-      memory_of(old).cell = cells[output.position];
+    const Type& type = *output.type;
+    const Word cell = cells[output.position];
+    if (type.kind == Type::Kind::integer && cell <= INT_MAX && cell <= type.most) {
+      replace_item(tuple, index, checked(PyLong_FromLong(static_cast<long>(cell))));
+    } else if (type.kind == Type::Kind::handle && Py_TYPE(old) == type.class_object() &&
+               Py_REFCNT(old) == 1) {
+      memory_of(old).cell = cell;
     } else {
-      replace_item(tuple, index, from_word(*output.type, cells[output.position]));
+      replace_item(tuple, index, from_word(type, cell));
     }
   }
   return tuple;
@@ -143,6 +149,9 @@ nb::object bare_outputs(const Function& function, Arguments& arguments) {
     status = static_cast<int>(returned[0]);
   } while (function.too_small != 0 && (status == 0 || status == function.too_small) &&
            arguments.grow_lists());
+  // NVML may find a null list too small even for no items.
+  if (function.too_small != 0 && status == function.too_small && arguments.counted_nothing())
+    status = 0;
 
   const bool raises = function.status_type == nullptr;
   if (function.result != Function::Result::status) {

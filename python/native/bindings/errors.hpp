@@ -20,7 +20,7 @@ struct Subject {
 
 /// Takes over the result of a function of Python's that gives null on failure.
 inline nb::object checked(PyObject* result) {
-  if (result == nullptr) throw nb::python_error();
+  if (result == nullptr) nb::raise_python_error();
   return nb::steal(result);
 }
 

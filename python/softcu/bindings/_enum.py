@@ -15,7 +15,8 @@ class EnumType(type):
     _by_value: dict[int, Any]
 
     def __iter__(cls: type[Member]) -> Iterator[Member]:
-        return iter(vars(cls)["__members__"].values())
+        members: dict[str, Member] = vars(cls)["__members__"]
+        return iter(members.values())
 
     def __len__(cls) -> int:
         return len(cls.__members__)

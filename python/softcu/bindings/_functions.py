@@ -88,34 +88,32 @@ def make_request(
         if description[0] == "list"
     ]
 
-    def make_room(request: Any) -> bool:
-        """Gives each list the length that its count asks for. False if they have it."""
-        short = [
-            entry for entry in lists if len(getattr(request, entry[0])) < getattr(request, entry[2])
-        ]
-        for field, element, count in short:
+    def is_short(request: Any) -> bool:
+        return any(
+            len(getattr(request, field)) < getattr(request, count) for field, _, count in lists
+        )
+
+    def make_room(request: Any) -> None:
+        for field, element, count in lists:
             length = getattr(request, count)
-            setattr(
-                request,
-                field,
-                module.get(element)(length) if element in module.entries else [0] * length,
-            )
-        return bool(short)
+            items = module.get(element)(length) if element in module.entries else [0] * length
+            setattr(request, field, items)
 
     def call(*arguments: Any) -> Any:
         request = struct_class()
         for (_, field), value in zip(fields, arguments[len(leading) :], strict=True):
             setattr(request, field, value)
-        make_room(request)
         while True:
+            make_room(request)
             try:
                 function(*arguments[: len(leading)], request)
             except _errors.StatusError as error:
-                if error.status != module.too_small or not make_room(request):
+                # NVML may find a null list too small even for no items.
+                is_empty = bool(lists) and not any(getattr(request, count) for *_, count in lists)
+                if error.status != module.too_small or not (is_empty or is_short(request)):
                     raise
-            else:
-                if not make_room(request):
-                    break
+            if not is_short(request):
+                break
         match returned:
             case ("-",):
                 return None

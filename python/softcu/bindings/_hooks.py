@@ -29,7 +29,7 @@ class Call:
 
 
 def sized_by(call: Call, value: object, suffix: str) -> object:
-    """The function takes no length, and writes as much as its twin, such as nvrtcGetPTXSize, says."""
+    """For a function that writes as much as its twin, such as nvrtcGetPTXSize, says."""
     twin = call.function + suffix if call.function + suffix in call.module.entries else suffix
     size = call.module.get(twin)(next(iter(call.arguments.values())))
     call.check_length(value, size if call.module.is_snake_case else size[1] or 0)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 from _thread import RLock
+
+from softcu import _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from softcu._native import Type
 
 # Types refer to each other, also across modules, and no thread may see one half made.
 _making = RLock()
@@ -42,6 +43,7 @@ class Module:
         self.too_small: int = facts["too_small"]
         self.missing_symbol: int = facts["missing"]
         self.made: dict[str, Any] = {}
+        sys.modules[self.name].__class__ = _native.LazyModule
 
     def public_names(self) -> list[str]:
         return [name for name in self.entries if not name.startswith("_")]
@@ -63,14 +65,18 @@ class Module:
 
         kind, *details = self.entry(name)
         make = getattr(_makers, f"make_{kind}")
-        if kind in ("alias", "by_hand", "dtype"):  # These may import, which must not happen under the lock.
+        if kind in (
+            "alias",
+            "by_hand",
+            "dtype",
+        ):  # These may import, which must not happen under the lock.
             return make(self, name, *details)
         with _making:
             if name not in self.made:
                 self.made[name] = make(self, name, *details)
             return self.made[name]
 
-    def type(self, description: Any) -> Type:
+    def type(self, description: Any) -> _native.Type:
         from softcu.bindings import _makers
 
         return _makers.type_of(self, description)

@@ -7,9 +7,9 @@ from softcu.bindings import _errors, nvml
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any
+    from typing import Any, TypeAlias
 
-    Fields = nvml.FieldValue | Sequence[int | tuple[int, int]]
+    Fields: TypeAlias = nvml.FieldValue | Sequence[int | tuple[int, int]]
 
 # The metadata structs end in data of any length, which is far less than this.
 METADATA_BYTES = 1 << 16

@@ -30,7 +30,7 @@ def cudaMemRangeGetAttributes(
 
 
 def getLocalRuntimeVersion() -> tuple[runtime.cudaError_t, int]:
-    """The version of the machine's shared runtime. It raises if there is only softcu's static one."""
+    """The version of the machine's shared runtime. It raises if there is none."""
     import ctypes
 
     address = _libraries.load("cudart").symbol("cudaRuntimeGetVersion")

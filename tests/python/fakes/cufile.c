@@ -8,7 +8,9 @@ struct Status {
   int own, driver;
 };
 
-struct Status cuFileDriverOpen(void) { return (struct Status){5011, 100}; }
+struct Status cuFileDriverOpen(void) {
+  return (struct Status){5011, 100};
+}
 
 struct Status cuFileGetVersion(int* version) {
   *version = atoi(getenv("FAKE_CUFILE_VERSION"));

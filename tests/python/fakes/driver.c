@@ -54,8 +54,9 @@ int cuCtxResetPersistingL2Cache(void) {
 
 // The "function" is a list of parameter sizes that ends in 0. A launch copies its arguments here.
 unsigned char launched[4096];
-int cuLaunchKernel(const size_t* sizes, unsigned x, unsigned y, unsigned z, unsigned bx, unsigned by,
-                   unsigned bz, unsigned shared, void* stream, void** parameters, void** extra) {
+int cuLaunchKernel(const size_t* sizes, unsigned x, unsigned y, unsigned z, unsigned bx,
+                   unsigned by, unsigned bz, unsigned shared, void* stream, void** parameters,
+                   void** extra) {
   const uint64_t head[] = {x, y, z, bx, by, bz, shared, (uint64_t)stream, (uint64_t)extra};
   unsigned char* next = launched + sizeof head;
   memcpy(launched, head, sizeof head);

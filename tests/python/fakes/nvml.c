@@ -20,6 +20,12 @@ int nvmlDeviceGetTemperatureV(void* device, int* request) {
   return request[0] == (12 | 1 << 24) ? 0 : version_mismatch;
 }
 
+// The real one answers so when there are none.
+int nvmlDeviceGetAccountingPids(void* device, unsigned* count, unsigned* pids) {
+  *count = 0;
+  return pids == NULL ? insufficient_size : 0;
+}
+
 struct Process {
   unsigned pid;
   uint64_t memory;
@@ -42,7 +48,7 @@ struct Details {
   struct {
     struct Process process;
     uint64_t protected_memory;
-  }* entries;
+  } * entries;
 };
 
 int nvmlDeviceGetRunningProcessDetailList(void* device, struct Details* details) {

@@ -52,7 +52,9 @@ show("destroy", nvrtc.nvrtcDestroyProgram(program), int(program))
 program = ok(nvrtc.nvrtcCreateProgram(b"int x = ;", b"bad.cu", 0, [], []))
 show("bad", nvrtc.nvrtcCompileProgram(program, 0, []), output_of(program, "ProgramLog"))
 
-show("nvvm", nvvm.version(), nvvm.ir_version(), nvvm.get_error_string(nvvm.Result.ERROR_COMPILATION))
+show(
+    "nvvm", nvvm.version(), nvvm.ir_version(), nvvm.get_error_string(nvvm.Result.ERROR_COMPILATION)
+)
 unit = nvvm.create_program()
 nvvm.add_module_to_program(unit, IR, len(IR), "empty.ll")
 show("verify", nvvm.verify_program(unit, 0, []))

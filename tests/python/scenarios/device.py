@@ -31,7 +31,9 @@ def attribute(name):
 
 
 def kernels(kind="CUBIN"):
-    arch = f"-arch=sm_{attribute('COMPUTE_CAPABILITY_MAJOR')}{attribute('COMPUTE_CAPABILITY_MINOR')}"
+    arch = (
+        f"-arch=sm_{attribute('COMPUTE_CAPABILITY_MAJOR')}{attribute('COMPUTE_CAPABILITY_MINOR')}"
+    )
     return output_of(compile_source(SOURCE, arch.encode()), kind)
 
 

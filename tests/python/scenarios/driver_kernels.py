@@ -21,7 +21,11 @@ fill, bump, total, sample = (
 counter, size = ok(d.cuModuleGetGlobal(module, b"counter"))
 show("module", size, d.cuModuleGetFunction(module, b"absent"), d.cuFuncGetName(fill))
 show("functions", d.cuModuleEnumerateFunctions(ok(d.cuModuleGetFunctionCount(module)), module))
-show("function", d.cuFuncGetAttribute(d.CUfunction_attribute(0), fill), d.cuFuncGetParamInfo(total, 8))
+show(
+    "function",
+    d.cuFuncGetAttribute(d.CUfunction_attribute(0), fill),
+    d.cuFuncGetParamInfo(total, 8),
+)
 show("occupancy", d.cuOccupancyMaxPotentialBlockSize(fill, None, 0, 0))
 
 J = d.CUjit_option
@@ -53,7 +57,7 @@ address, number = numpy.array([int(out)], "u8"), numpy.array([30], "i4")
 pointers = numpy.array([address.ctypes.data, number.ctypes.data], "u8")
 for expected, parameters in (
     (10, ((int(out), 10), (c.c_void_p, c.c_int))),
-    (11, ((out, 11), (c.c_void_p, c.c_int))),
+    (11, ((out, 11), (None, c.c_int))),
     (12, ((out, c.c_int(12)), (None, None))),
     (2, ((out, d.CUresult(2)), (None, None))),
     (30, pointers),

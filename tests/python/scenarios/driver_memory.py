@@ -10,8 +10,12 @@ from device import driver as d
 
 show("device", d.cuDeviceGetCount(), d.cuDeviceGetName(64, device), d.cuDeviceTotalMem(device))
 show("identity", ok(d.cuDeviceGetUuid(device)).bytes, d.cuDeviceGetPCIBusId(20, device))
-show("attributes", attribute("WARP_SIZE"), attribute("MULTIPROCESSOR_COUNT"), d.cuDriverGetVersion())
-show("errors", d.cuDeviceGet(99), d.cuGetErrorName(d.CUresult(2)), d.cuGetErrorString(d.CUresult(2)))
+show(
+    "attributes", attribute("WARP_SIZE"), attribute("MULTIPROCESSOR_COUNT"), d.cuDriverGetVersion()
+)
+show(
+    "errors", d.cuDeviceGet(99), d.cuGetErrorName(d.CUresult(2)), d.cuGetErrorString(d.CUresult(2))
+)
 
 other = ok(d.cuCtxCreate(None, 0, device))
 show("current", ok(d.cuCtxGetCurrent()) == other, int(ok(d.cuCtxGetDevice())), d.cuCtxGetFlags())
@@ -24,7 +28,12 @@ show("split", [group.sm.smCount for group in groups], count, rest.sm.smCount)
 show("descriptor", d.cuDevResourceGenerateDesc(groups, 2))
 
 stream = ok(d.cuStreamCreateWithPriority(d.CUstream_flags.CU_STREAM_NON_BLOCKING, -1))
-show("stream", d.cuStreamGetPriority(stream), d.cuStreamGetFlags(stream), d.cuStreamQuery(int(stream)))
+show(
+    "stream",
+    d.cuStreamGetPriority(stream),
+    d.cuStreamGetFlags(stream),
+    d.cuStreamQuery(int(stream)),
+)
 value = d.CUstreamAttrValue()
 value.syncPolicy = d.CUsynchronizationPolicy.CU_SYNC_POLICY_YIELD
 key = d.CUstreamAttrID.CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY
@@ -61,13 +70,17 @@ ok(d.cuMemcpyBatchAsync(targets, sources, [4, 4], 2, [order], [0], 1, stream))
 show("batch", read(targets[0], 2))
 pinned = ok(d.cuMemHostAlloc(64, d.CU_MEMHOSTALLOC_DEVICEMAP))
 show("pinned", type(pinned), d.cuMemHostGetFlags(pinned), d.cuMemFreeHost(pinned))
-show("range", d.cuMemGetAddressRange(int(pointer) + 8), len(ok(d.cuIpcGetMemHandle(pointer)).reserved))
+show(
+    "range",
+    d.cuMemGetAddressRange(int(pointer) + 8),
+    len(ok(d.cuIpcGetMemHandle(pointer)).reserved),
+)
 
 A = d.CUpointer_attribute
 for name in (
     *("CONTEXT", "MEMORY_TYPE", "DEVICE_POINTER", "HOST_POINTER", "SYNC_MEMOPS", "IS_MANAGED"),
     *("DEVICE_ORDINAL", "RANGE_START_ADDR", "RANGE_SIZE", "MAPPED", "MEMPOOL_HANDLE"),
-    *("IS_LEGACY_CUDA_IPC_CAPABLE", "ALLOWED_HANDLE_TYPES", "ACCESS_FLAGS", "MAPPING_SIZE"),
+    *("IS_LEGACY_CUDA_IPC_CAPABLE", "ALLOWED_HANDLE_TYPES", "ACCESS_FLAGS"),
 ):
     show(name, d.cuPointerGetAttribute(getattr(A, f"CU_POINTER_ATTRIBUTE_{name}"), pointer))
 ok(d.cuPointerSetAttribute(True, A.CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, pointer))

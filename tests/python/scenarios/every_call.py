@@ -10,7 +10,9 @@ import sys
 from common import bindings
 
 (module,) = bindings(sys.argv[2])
-ours, peer = (importlib.import_module(f"{top}.bindings.{sys.argv[2]}") for top in ("softcu", "cuda"))
+ours, peer = (
+    importlib.import_module(f"{top}.bindings.{sys.argv[2]}") for top in ("softcu", "cuda")
+)
 plans = ours._module
 
 
@@ -49,7 +51,9 @@ alive = []
 for name in sorted(set(dir(peer)) & set(dir(ours))):
     kind, *details = plans.entry(name)
     if kind == "function":
-        inputs = [p for p in details[-1] if p["name"] in inspect.signature(getattr(ours, name)).parameters]
+        inputs = [
+            p for p in details[-1] if p["name"] in inspect.signature(getattr(ours, name)).parameters
+        ]
         arguments = [argument(plan) for plan in inputs]
     elif kind == "request":
         arguments = [0] * len(inspect.signature(getattr(ours, name)).parameters)

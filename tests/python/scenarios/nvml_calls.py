@@ -4,9 +4,9 @@ import inspect
 
 from common import bindings, show
 from cuda.bindings import nvml as peer
+from softcu.bindings import nvml as ours
 
 (nvml,) = bindings("nvml")
-
 
 
 def outcome(function, *arguments):
@@ -47,8 +47,12 @@ try:
 except nvml.InvalidArgumentError as error:
     show("error", error.status, str(error))
 
-for name in dir(peer):
-    function = getattr(nvml, name, None)
-    if name.startswith("device_get_") and list(inspect.signature(function).parameters) == ["device"]:
-        show(name, outcome(function, device))
+for name in sorted(set(dir(peer)) & set(dir(ours))):
+    if name == "device_get_gsp_firmware_version":  # It crashes the peer.
+        continue
+    function = getattr(ours, name)
+    if name.startswith("device_get_") and list(inspect.signature(function).parameters) == [
+        "device"
+    ]:
+        show(name, outcome(getattr(nvml, name), device))
 nvml.shutdown()

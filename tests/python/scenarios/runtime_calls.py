@@ -61,7 +61,9 @@ ok(r.cudaMemsetAsync(pointer, 0, 4, stream))
 status, _, *rest = ok(r.cudaStreamGetCaptureInfo(stream))
 show("capture", status, rest, r.cudaStreamEndCapture(stream))
 
-channel = ok(r.cudaCreateChannelDesc(32, 0, 0, 0, r.cudaChannelFormatKind.cudaChannelFormatKindFloat))
+channel = ok(
+    r.cudaCreateChannelDesc(32, 0, 0, 0, r.cudaChannelFormatKind.cudaChannelFormatKindFloat)
+)
 texels = ok(r.cudaMallocArray(channel, 4, 2, 0))
 pixels = numpy.arange(8, dtype="f4")
 ok(r.cudaMemcpy2DToArray(texels, 0, 0, pixels, 16, 16, 2, Kind.cudaMemcpyHostToDevice))

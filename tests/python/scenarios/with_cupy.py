@@ -3,7 +3,6 @@
 import sys
 
 import cuda
-
 import softcu.pathfinder
 
 sys.modules["cuda.pathfinder"] = cuda.pathfinder = softcu.pathfinder

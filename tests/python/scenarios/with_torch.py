@@ -26,5 +26,7 @@ with torch.cuda.stream(stream):
     status, module = driver.cuModuleLoadData(cubin)
     status, add = driver.cuModuleGetFunction(module, b"add")
     parameters = (tensor.data_ptr(), 2.0), (ctypes.c_void_p, ctypes.c_float)
-    assert driver.cuLaunchKernel(add, 1, 1, 1, 4, 1, 1, 0, stream.cuda_stream, parameters, 0) == (0,)
+    assert driver.cuLaunchKernel(add, 1, 1, 1, 4, 1, 1, 0, stream.cuda_stream, parameters, 0) == (
+        0,
+    )
     print((tensor * 2).tolist())
