@@ -11,6 +11,7 @@ HEADER = """\
 # Written when softcu was built, from its API tables.
 import builtins as _builtins
 import ctypes as _ctypes
+from _ctypes import CFuncPtr as _CFuncPtr
 from collections.abc import Sequence as _Sequence
 from typing import Any as _Any, SupportsIndex as _Index, SupportsInt as _SupportsInt
 
@@ -21,7 +22,7 @@ from softcu.bindings import _enum, _errors, _structs, driver as _driver
 
 _int = _builtins.int
 _bytes = _builtins.bytes
-_Pointer = _Index | _SupportsInt | _ctypes.c_void_p | _ctypes._CFuncPtr | None
+_Pointer = _Index | _SupportsInt | _ctypes.c_void_p | _CFuncPtr | None
 _Address = _Pointer | _Buffer
 _Parameters = _Address | tuple[_Sequence[_Any], _Sequence[type[_Any] | None]]
 """

@@ -44,26 +44,11 @@ void add_classes(nb::module_& module) {
           "name"_a, "The address of the symbol with exactly this name, or None.");
 }
 
-const char* kind_name(catalog::Kind kind) {
-  switch (kind) {
-    case catalog::Kind::library:
-      return "library";
-    case catalog::Kind::headers:
-      return "headers";
-    case catalog::Kind::static_library:
-      return "static_library";
-    case catalog::Kind::bitcode:
-      return "bitcode";
-    default:
-      return "program";
-  }
-}
-
 nb::list catalog_rows() {
   nb::list rows;
   for (const catalog::Entry& entry : catalog::entries()) {
-    rows.append(nb::make_tuple(kind_name(entry.kind), to_text(entry.name), to_text(entry.file),
-                               entry.is(catalog::Entry::in_toolkit)));
+    rows.append(nb::make_tuple(to_text(kind_name(entry.kind)), to_text(entry.name),
+                               to_text(entry.file), entry.is(catalog::Entry::in_toolkit)));
   }
   return rows;
 }

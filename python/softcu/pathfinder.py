@@ -46,7 +46,7 @@ def _names(kind: str, only_toolkit: bool = False) -> tuple[str, ...]:
 SUPPORTED_BINARY_UTILITIES = _names("program")
 SUPPORTED_BITCODE_LIBS = tuple(name.removeprefix("lib") for name in _names("bitcode"))
 SUPPORTED_NVIDIA_LIBNAMES = _names("library", only_toolkit=True)
-SUPPORTED_STATIC_LIBS = _names("static_library")
+SUPPORTED_STATIC_LIBS = _names("static library")
 SUPPORTED_HEADERS_CTK = {
     name.lower(): file for kind, name, file, in_kit in _CATALOG if kind == "headers" and in_kit
 }

@@ -5,10 +5,6 @@ import pytest
 from support import HERE, ROOT, execute, run
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "gpu: needs a GPU; SOFTCU_REQUIRE_GPU=1 forbids skipping")
-
-
 @pytest.fixture(scope="session")
 def gpu_problem():
     # The peer is asked, so that a fault in softcu cannot pass for a missing GPU.

@@ -39,7 +39,7 @@ def execute(*command, check=True, cwd=None, **variables):
         text=True,
         timeout=110,
     )
-    assert not check or result.returncode == 0, result.stdout[-200:] + result.stderr
+    assert not check or result.returncode == 0, result.stdout[-2000:] + result.stderr
     return result
 
 

@@ -1,5 +1,5 @@
-// Python takes a slow path to every attribute of a module that has __getattr__, which adds a fifth
-// to the time of a short call. Modules of this class look in their dictionary first.
+// Python takes a slow path to every attribute of a module that has __getattr__, which is much of
+// the time of a short call. Modules of this class look in their dictionary first.
 #include "bindings/errors.hpp"
 
 namespace softcu::python {
