@@ -55,7 +55,7 @@ driver.CUmemLocation().id = b""
     # Within site-packages mypy keeps quiet about the stubs' own errors.
     package = tmp_path / "softcu"
     package.symlink_to(PREFIX)
-    execute(*mypy, *(package / "bindings").glob("*.pyi"), cwd=tmp_path)
+    execute(*mypy, "--follow-imports=silent", *(package / "bindings").glob("*.pyi"), cwd=tmp_path)
 
 
 def test_an_extension_links_softcu_from_the_wheel(tmp_path):

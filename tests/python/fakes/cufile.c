@@ -1,4 +1,5 @@
 // What the fake cuFile does beyond succeeding. conftest.py adds every other function of the table.
+// NOLINTBEGIN(misc-unused-parameters): they have NVIDIA's prototypes.
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -30,3 +31,4 @@ long cuFileRead(intptr_t file, char* buffer, size_t size, long file_offset, long
   memset(buffer + buffer_offset, 'x', size);
   return (long)size;
 }
+// NOLINTEND(misc-unused-parameters)

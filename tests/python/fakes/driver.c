@@ -1,4 +1,5 @@
 // What the fake driver does beyond succeeding. conftest.py adds every other function of the table.
+// NOLINTBEGIN(misc-unused-parameters): they have NVIDIA's prototypes.
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
@@ -99,3 +100,4 @@ int cuLinkComplete(void* state, void** image, size_t* size) {
   return 0;
 }
 #endif
+// NOLINTEND(misc-unused-parameters)

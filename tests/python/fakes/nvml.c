@@ -1,4 +1,5 @@
 // What the fake NVML does beyond succeeding. conftest.py adds every other function of the table.
+// NOLINTBEGIN(misc-unused-parameters): they have NVIDIA's prototypes.
 #include <stdint.h>
 #include <string.h>
 
@@ -59,3 +60,4 @@ int nvmlDeviceGetRunningProcessDetailList(void* device, struct Details* details)
   return 0;
 }
 #endif
+// NOLINTEND(misc-unused-parameters)
