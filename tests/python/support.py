@@ -6,12 +6,19 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MODULES = ("driver", "runtime", "nvrtc", "nvvm", "nvjitlink", "nvfatbin", "cufile", "nvml")
 
 # No machine has this major, so no shared runtime is usable.
 WITHOUT_SHARED_RUNTIME = {"SOFTCU_CUDA_MAJOR": 98}
+
+# Values, sizes and habits change between releases, and softcu follows the newest.
+needs_newest_peer = pytest.mark.skipif(
+    sys.version_info < (3, 11), reason="the newest cuda.bindings needs Python 3.11"
+)
 
 
 def wheels(major):

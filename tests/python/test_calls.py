@@ -1,7 +1,7 @@
 """How arguments reach C and results come back. Fake libraries show what real ones cannot."""
 
 import pytest
-from support import run, scenario, undocumented
+from support import needs_newest_peer, run, scenario, undocumented
 
 PRELUDE = """
         import ctypes as c, gc, struct, threading
@@ -18,6 +18,7 @@ def check(fakes):
 
 
 @pytest.mark.parametrize("module", ["driver", "nvml"])
+@needs_newest_peer
 def test_results_have_the_form_of_the_peers(idle_fakes, module):
     # The peer crashes on the null text that these get from a fake.
     skipped = "cuFuncGetName", "cuKernelGetName", "cuGetErrorName", "cuGetErrorString"

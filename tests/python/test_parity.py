@@ -10,7 +10,7 @@ import re
 
 import numpy
 import pytest
-from support import MODULES, undocumented
+from support import MODULES, needs_newest_peer, undocumented
 
 # The peer's own imports, and the names that its generator invents for unnamed structs.
 NO_API = re.compile(
@@ -73,6 +73,7 @@ def test_every_name_can_be_made(pair):
     assert ours.__all__ == dir(ours)
 
 
+@needs_newest_peer
 def test_values(pair):
     values = {}
     for name, ours, theirs in shared(*pair):
@@ -86,6 +87,7 @@ def test_values(pair):
     assert undocumented(different) == {}
 
 
+@needs_newest_peer
 def test_argument_names(pair):
     different = {}
     for name, ours, theirs in shared(*pair):
@@ -119,6 +121,7 @@ def reading(struct, field):
 
 
 @pytest.mark.parametrize("pair", MODULES[:3], indirect=True)
+@needs_newest_peer
 def test_struct_layouts(pair):
     """Both read the same bytes, so a field at another offset or of another size reads otherwise."""
     ours, theirs = pair
@@ -156,6 +159,7 @@ def test_struct_layouts(pair):
 
 
 @pytest.mark.parametrize("pair", ["cufile", "nvml"], indirect=True)
+@needs_newest_peer
 def test_dtypes(pair):
     different, compared = {}, 0
     for name, ours, theirs in shared(*pair):

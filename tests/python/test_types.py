@@ -10,8 +10,10 @@ import numpy
 import pytest
 from cuda.bindings import driver as peer
 from softcu.bindings import cufile, driver, nvml, runtime
+from support import needs_newest_peer
 
 
+@needs_newest_peer
 def test_enums():
     Result = driver.CUresult
     member = Result.CUDA_ERROR_OUT_OF_MEMORY

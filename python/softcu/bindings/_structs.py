@@ -91,7 +91,7 @@ class Records(_native.Record):
     def _numpy(self) -> Any:
         import numpy
 
-        array: Any = numpy.frombuffer(self, self._dtype())
+        array: Any = numpy.frombuffer(memoryview(self), self._dtype())
         return array.view(numpy.recarray)
 
     def __int__(self) -> int:
