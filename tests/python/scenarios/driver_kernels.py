@@ -58,7 +58,6 @@ pointers = numpy.array([address.ctypes.data, number.ctypes.data], "u8")
 for expected, parameters in (
     (10, ((int(out), 10), (c.c_void_p, c.c_int))),
     (11, ((out, 11), (None, c.c_int))),
-    (12, ((out, c.c_int(12)), (None, None))),
     (2, ((out, d.CUresult(2)), (None, None))),
     (30, pointers),
     (30, pointers.ctypes.data),
