@@ -22,10 +22,12 @@ gpu-programs: develop
 	$(PYTHON) tests/gpu/build.py build-develop
 
 test: gpu-programs
+	bash tests/python/run.sh -q
 	ctest --preset develop --parallel $(JOBS)
 
 lint: gpu-programs
 	$(PYTHON) tools/lint.py build-develop
+	bash tests/python/tidy.sh
 
 format:
 	tools/setup.sh develop
@@ -33,6 +35,7 @@ format:
 
 bench: develop
 	$(PYTHON) bench/run.py build-develop
+	bash bench/python/run.sh
 
 tables: develop
 	$(PYTHON) tools/update_tables.py --scanner build-develop/bin/softcu-scan

@@ -71,4 +71,6 @@ def run(build: Path) -> None:
         min(cost_of_comparing(softcu, line, count) for _ in range(3)) for count in (1000, 10000)
     )
     cells = [f"{taken:.2f} s, {memory:.0f} MiB" for taken, memory in (many, few)]
-    report("10000", cells[0], cells[1], f"{many[0] / few[0]:.1f}x, {many[1] / few[1]:.1f}x", "10x")
+    report(
+        "10000", cells[0], cells[1], f"{many[0] / few[0]:.1f}x, {many[1] / few[1]:.1f}x", "linear"
+    )

@@ -17,6 +17,8 @@ if [ "$1" = develop ]; then
   need_program clang-format-14 clang-format-14
   need_program clang-tidy-14 clang-tidy-14
   need_program strace strace
+  python3 -c 'import os, sys, sysconfig
+sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || missing+=(python3-dev)
   need_file '/usr/lib/llvm-*/include/clang-c/Index.h' libclang-dev
   need_file /usr/include/gmock/gmock.h libgmock-dev
   need_file /usr/include/benchmark/benchmark.h libbenchmark-dev

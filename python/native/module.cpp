@@ -7,6 +7,7 @@ NB_MODULE(_native, module) {
   module.attr("version") = SOFTCU_VERSION;
   add_search(module);
   add_command(module);
+  add_doctor(module);
   add_jit(module);
   add_runtime(module);
   add_lazy_module(module);

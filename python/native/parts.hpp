@@ -11,6 +11,7 @@ namespace nb = nanobind;
 
 void add_search(nb::module_& module);
 void add_command(nb::module_& module);
+void add_doctor(nb::module_& module);
 void add_jit(nb::module_& module);
 void add_runtime(nb::module_& module);
 void add_lazy_module(nb::module_& module);

@@ -8,9 +8,11 @@ from softcu._native import Component, Library
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from os import PathLike
     from types import ModuleType
+    from typing import Any
 
-__all__ = ["Component", "Error", "Library", "explain", "features", "find", "load"]
+__all__ = ["Component", "Error", "Library", "doctor", "explain", "features", "find", "load"]
 __version__ = _native.version
 
 _SUBMODULES = ("bindings", "jit", "pathfinder")
@@ -54,6 +56,20 @@ def load(name: str, *, cuda_major: int = 0, min_version: str = "") -> Library:
 def explain(name: str, *, cuda_major: int = 0, min_version: str = "", headers: bool = False) -> str:
     """Every candidate for a component, and why it is taken or passed over."""
     return _native.explain(*_query(name, cuda_major, min_version), bool(headers))
+
+
+def doctor(
+    subject: str | PathLike[str] = "", *, probes: bool = True, redact: bool = False
+) -> dict[str, Any]:
+    """The report of `softcu doctor --json`, with the screen of `softcu doctor` under "text".
+
+    `subject` is a binary's path or a package's name. Raises Error if it cannot be found.
+    """
+    import json
+    import os
+
+    report, text = _native.doctor(os.fspath(subject), bool(probes), bool(redact))
+    return {**json.loads(report), "text": text}
 
 
 def features() -> dict[str, bool]:

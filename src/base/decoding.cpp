@@ -47,11 +47,15 @@ std::optional<std::string> decode_text(std::string_view bytes) {
                                         ? from_utf16(bytes, big_endian)
                                         : std::string(bytes);
   if (!text || text->find('\0') != std::string::npos) return std::nullopt;
-  std::string_view rest = *text;
   constexpr std::string_view mark = "\xef\xbb\xbf";
-  while (starts_with(rest, mark)) rest.remove_prefix(mark.size());
+  std::size_t start = 0;
+  while (text->compare(start, mark.size(), mark) == 0) start += mark.size();
+  text->erase(0, start);
   // "\r\r\n" is what a second conversion to Windows' endings leaves.
-  return replace_all(replace_all(replace_all(rest, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
+  for (const std::string_view ending : {"\r\r\n", "\r\n", "\r"}) {
+    if (has_text(*text, ending)) *text = replace_all(*text, ending, "\n");
+  }
+  return text;
 }
 
 }  // namespace softcu::base

@@ -11,8 +11,10 @@ namespace {
 using Kind = Type::Kind;
 
 bool is_filler(const Field& field) {
-  static const std::regex filler(R"((^|\.)_*(reserved|pad|rsvd|unused|internal_pad|oversize))",
-                                 std::regex::icase);
+  // The whole name counts: reservedSharedMemPerBlock is no filler.
+  static const std::regex filler(
+      R"((^|\.)_*(reserved|pad|padding|rsvd|unused|internal_padding|oversize)[_\d]*(\.|$))",
+      std::regex::icase);
   return std::regex_search(field.path, filler);
 }
 

@@ -1,0 +1,28 @@
+// softcu.doctor.
+#include <softcu/doctor.hpp>
+
+#include "core.hpp"
+#include "os/files.hpp"
+#include "os/loader.hpp"
+#include "os/path.hpp"
+
+namespace softcu::python {
+
+std::vector<std::string> probe_command() {
+  const std::string command = os::child(os::parent(os::own_library_path()), "bin/softcu");
+  return os::is_file(command) ? base::Strings{command} : base::Strings();
+}
+
+void add_doctor(nb::module_& module) {
+  module.def("doctor", [](nb::handle subject, bool probes, bool redact) {
+    doctor::Options options;
+    options.subject = from_path(subject);
+    options.probes = probes;
+    options.redact = redact;
+    options.command = probe_command();
+    const doctor::Report report = or_raise(searching([&] { return doctor::examine(options); }));
+    return nb::make_tuple(to_text(report.json), to_text(report.text));
+  });
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,35 @@
+import json
+import sys
+
+import pytest
+import softcu
+from support import execute, wheels
+
+REPORT = """
+import json, sys, softcu
+sys.executable = "/the/users/program"
+print(json.dumps([softcu.doctor(), open("/proc/self/maps").read()]))
+"""
+
+
+def test_the_probes_run_outside_the_interpreter():
+    result = execute(sys.executable, "-c", REPORT, path=[wheels(12)], PATH="")
+    report, maps = json.loads(result.stdout)
+    assert report["schema"] == 1
+    assert {"name": "nvrtc", "passed": True} in report["probes"]
+    assert str(wheels(12)) in report["text"]
+    assert "libnvrtc" not in maps
+
+
+def test_the_command_probes_too():
+    result = execute(
+        sys.executable, "-m", "softcu", "doctor", path=[wheels(12)], PATH="", check=False
+    )
+    assert "nvrtc" in result.stdout.partition("probes passed:")[2]
+
+
+def test_subjects_are_looked_for_along_sys_path(tmp_path):
+    report = softcu.doctor("softcu", probes=False, redact=True)
+    assert (report["subject"], report["host"]) == ({"name": "softcu", "needs": []}, "<host>")
+    with pytest.raises(softcu.Error, match="cannot be read"):
+        softcu.doctor(tmp_path / "absent")
