@@ -66,6 +66,8 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
   const os::FileStatus status = os::status(file);
   const bool exists = status.kind != os::FileStatus::Kind::missing;
   if (!exists && entry.kind != Kind::library) return;
+  // A toolkit keeps compute-sanitizer's files in a folder of that name.
+  if (entry.kind == Kind::program && status.kind == os::FileStatus::Kind::folder) return;
   for (const Candidate* known : found) {
     if (known->path == path) return;
     // A name that lies about a file is reported, and does not hide the file's true name.

@@ -128,7 +128,9 @@ Lookup look_up(Api& api, const SymbolHead& head) noexcept {
     const int found = api.found_major;
     void* address = nullptr;
     if (api.built_for != 0 && found != 0 && found != api.built_for) {
-      address = across_majors(api, symbol, head.first_major <= found && found <= head.last_major);
+      // A row that still holds says nothing of majors that came after the tables.
+      const int last_major = std::min<int>(head.last_major, api.newest_major);
+      address = across_majors(api, symbol, head.first_major <= found && found <= last_major);
     } else {
       address = exact_symbol(handle, symbol);
       if (address == nullptr) refuse(api, symbol, "is not in %");

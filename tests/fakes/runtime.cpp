@@ -89,7 +89,10 @@ void __cudaUnregisterFatBinary(void** handle) {
 }
 }
 
-cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+cudaError_t cudaGetLastError() {
+  return is_torn_down ? cudaErrorCudartUnloading : std::exchange(last_error, cudaSuccess);
+}
+
 cudaError_t cudaPeekAtLastError() { return last_error; }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {

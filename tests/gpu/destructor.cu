@@ -9,11 +9,10 @@ struct Resources {
   cublasHandle_t blas = nullptr;
 
   ~Resources() {
+    std::printf("free %d, ", cudaFree(memory));
+    std::printf("destroy %d, ", cudaStreamDestroy(stream));
+    std::printf("last %d\n", cudaGetLastError());
     cublasDestroy(blas);
-    CHECK(cudaStreamDestroy(stream));
-    CHECK(cudaFree(memory));
-    CHECK(cudaGetLastError());
-    std::puts("freed");
   }
 } resources;
 

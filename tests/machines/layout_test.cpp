@@ -48,6 +48,12 @@ TEST_F(Layout, Arch) {
   EXPECT_EQ(find("ptxas").version, "13.0.131");
 }
 
+TEST_F(Layout, AFolderWithAProgramsNameIsNoCandidate) {
+  program("/opt/cuda/compute-sanitizer/compute-sanitizer");
+  EXPECT_EQ(path_of("compute-sanitizer"), "/opt/cuda/compute-sanitizer/compute-sanitizer");
+  EXPECT_THAT(find("compute-sanitizer").explanation, Not(HasSubstr("passed over")));
+}
+
 TEST_F(Layout, OnePrefixForEachComponent) {
   for (const std::string release : {"12.2", "12.4"}) {
     const std::string nvcc = base::cat("/nix/store/x7k-cuda_nvcc-", release, ".131");

@@ -160,7 +160,7 @@ TEST_F(SearchOrder, TheRecordSaysWhichOfTwoWheelsOwnsAFile) {
   for (const auto& [wheel_name, major] :
        {std::pair{"nvidia_nccl_cu13-2.28.9", 13}, {"nvidia_nccl_cu12-2.21.5", 12}}) {
     library(site + "/nvidia/nccl/lib",
-            {"libnccl.so.2", {}, {}, {"x"}, "", 100U * static_cast<unsigned>(major)});
+            {"libnccl.so.2", {}, {}, {"x"}, "", 100 * static_cast<std::size_t>(major)});
     record(site, wheel_name, {"nvidia/nccl/lib/libnccl.so.2"});
     EXPECT_EQ(find("nccl").cuda_major, major);
   }

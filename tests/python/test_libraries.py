@@ -1,7 +1,7 @@
 """The bindings on NVIDIA's real libraries of CUDA 12 and 13, as far as those run without a GPU."""
 
 import pytest
-from support import MODULES, WITHOUT_SHARED_RUNTIME, run, scenario, wheels
+from support import MODULES, WITHOUT_SHARED_RUNTIME, execute, run, scenario, wheels
 
 MAJORS = pytest.mark.parametrize("major", [12, 13])
 MAPPED = 'open("/proc/self/maps").read()'
@@ -149,4 +149,18 @@ def test_a_library_that_turns_up_later_is_used():
         sys.path.insert(0, "{wheels(12)}")
         assert nvrtc.nvrtcVersion() == (0, 12, 9)
         """
+    )
+
+
+def test_a_runtime_newer_than_the_tables_is_never_called_by_name(tmp_path):
+    (tmp_path / "next.c").write_text("int cudaDeviceSynchronize(void) { return 0; }")
+    library = tmp_path / "libcudart.so.98"
+    execute("gcc", "-shared", "-fPIC", tmp_path / "next.c", "-o", library)
+    run(
+        """
+        from softcu.bindings import runtime
+        assert runtime.cudaDeviceSynchronize() == (runtime.cudaError_t.cudaErrorNotSupported,)
+        """,
+        SOFTCU_CUDART_PATH=library,
+        SOFTCU_CUDA_PATH="/no/driver",
     )

@@ -40,13 +40,20 @@ def program(name, *arguments, **variables):
         ("thrust", "sum 499500"),
         ("demo", "It matches the CPU's result"),
         ("library_user", "value 101"),
-        ("destructor", "freed"),
     ],
 )
 def test_relinked_equals_direct(name, expected):
     relinked = program(f"{name}_relinked").stdout
     assert relinked.splitlines()[-1] == expected
     assert relinked == program(f"{name}_direct").stdout
+
+
+def test_a_globals_destructor_frees_device_memory():
+    assert program("destructor_relinked").stdout == "free 0, destroy 0, last 0\n"
+    # Linked directly, the same calls may get cudaErrorCudartUnloading, as they do with driver 580.
+    assert re.fullmatch(
+        r"free [04], destroy [04], last [04]\n", program("destructor_direct").stdout
+    )
 
 
 @pytest.mark.parametrize("plugin", ["direct", "relinked", "12"])
@@ -116,7 +123,7 @@ def test_each_library_with_only_cuda_13(line, built_for):
     variables = {"SOFTCU_NVFATBIN_PATH": GPU / "nvfatbin-13.0", "SOFTCU_DEBUG": 1, **WHEELS}
     result = program(f"libraries_{built_for}", line.split()[0], **variables)
     assert result.stdout == line + "\n"
-    assert "CUDA 12, because" not in result.stderr
+    assert not re.search(r"CUDA 12(, loaded)?\nsoftcu:     taken", result.stderr)
 
 
 @pytest.mark.parametrize("visible", ["wheels", "toolkit"])

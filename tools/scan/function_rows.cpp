@@ -79,8 +79,9 @@ std::string merge_equal_runs(const std::string& name, std::vector<Run>& runs) {
       older.insert(older.end(), runs[index].begin(), runs[index].end());
       runs.erase(runs.begin() + static_cast<std::ptrdiff_t>(index));
     } else {
-      changes.insert(0, "CHANGE(" + name + ", " + std::to_string(major_of(runs[index])) + ", \"" +
-                            difference + "\")\n");
+      std::string row = "CHANGE(" + name + ", ";
+      row += std::to_string(major_of(runs[index])) + ", \"" + difference + "\")\n";
+      changes.insert(0, row);
     }
   }
   return changes;

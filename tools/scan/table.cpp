@@ -57,7 +57,7 @@ void write_types(const std::deque<Release>& releases, const std::string& status_
     for (const auto& [name, type] : releases[index].declared_types) {
       for (const auto& [enumerator, value] : type->enumerators) {
         (name == status_type ? statuses : enumerators)
-            .add(index, name, value, name + ", " + enumerator, std::to_string(value));
+            .add(index, name, value, (name + ", ").append(enumerator), std::to_string(value));
       }
       if (type->kind != Type::Kind::record) continue;
       structs.add(index, name, 0, name, joined(type->size, type->alignment));

@@ -18,15 +18,18 @@ inline void note_runtime_error(status error) {
   os::set_thread_value(own_errors(), static_cast<int>(error));
 }
 
+constexpr status unloading{layouts::value_of("cudaErrorCudartUnloading")};
+
 template <bool clears>
 struct ReportsLastError : Forwards {
   static constexpr Mode mode = wrapped;
   static constexpr bool notes_error = false;
 
   static status call(status (*function)()) {
-    // Until softcu has an error of its own, this is all that the call costs.
-    if (own_errors().load(std::memory_order_relaxed) == nullptr) return function();
-    return with_own_error(function);
+    const bool has_own = own_errors().load(std::memory_order_relaxed) != nullptr;
+    const status result = has_own ? with_own_error(function) : function();
+    // Once torn down, the runtime says this for ever; see Releases.
+    return result == unloading ? status::success : result;
   }
 
   template <class Result>
@@ -44,22 +47,15 @@ struct ReportsLastError : Forwards {
 using TakesLastError = ReportsLastError<true>;
 using PeeksAtLastError = ReportsLastError<false>;
 
-[[gnu::cold]] inline status forget_last_error() {
-  static Import get_last_error("cudaGetLastError");
-  get_last_error();
-  return status::success;
-}
-
-/// A runtime that is loaded late is torn down before the program's globals. Their destructors would
-/// have reached a live one, and all that they want to release is gone already.
+/// A runtime that is loaded late is torn down before the program's globals. All that their
+/// destructors want to release is gone already, so that is no error.
 struct Releases : Forwards {
   static constexpr Mode mode = wrapped;
 
   template <class... Arguments>
   static status call(status (*function)(Arguments...), Arguments... arguments) {
     const status result = function(arguments...);
-    constexpr status unloading{layouts::value_of("cudaErrorCudartUnloading")};
-    return result == unloading ? forget_last_error() : result;
+    return result == unloading ? status::success : result;
   }
 };
 

@@ -73,7 +73,7 @@ show("pinned", type(pinned), d.cuMemHostGetFlags(pinned), d.cuMemFreeHost(pinned
 show(
     "range",
     d.cuMemGetAddressRange(int(pointer) + 8),
-    len(ok(d.cuIpcGetMemHandle(pointer)).reserved),
+    type(ok(d.cuIpcGetMemHandle(pointer))).__name__,
 )
 
 A = d.CUpointer_attribute

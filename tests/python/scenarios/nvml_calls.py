@@ -13,7 +13,9 @@ def outcome(function, *arguments):
     """Readings change, so this gives only their form."""
     try:
         return form(function(*arguments))
-    except nvml.NvmlError as error:
+    except (
+        Exception
+    ) as error:  # For a function that the driver lacks, the peer raises no NvmlError.
         return type(error).__name__
 
 
