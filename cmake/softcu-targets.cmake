@@ -40,7 +40,34 @@ function(_softcu_find_headers)
   set(major ${major} PARENT_SCOPE)
 endfunction()
 
+function(_softcu_fill_hip_targets)
+  set(folder folder-NOTFOUND)
+  find_path(folder hip/hip_version.h NO_CACHE PATH_SUFFIXES include
+    HINTS ${SOFTCU_HIP_INCLUDE_DIRS} ${hip_INCLUDE_DIRS} ENV ROCM_PATH ENV HIP_PATH /opt/rocm)
+  set(major 0)
+  if(folder)
+    file(STRINGS "${folder}/hip/hip_version.h" line REGEX "^#define HIP_VERSION_MAJOR +[0-9]+")
+    string(REGEX MATCH "[0-9]+" major "${line}")
+  endif()
+  # The last archive serves all later majors.
+  while(major GREATER 5 AND NOT TARGET softcu::link${major}_hip)
+    math(EXPR major "${major} - 1")
+  endwhile()
+  foreach(api hip hiprtc)
+    if(TARGET softcu::link${major}_${api})
+      set_target_properties(softcu::${api} PROPERTIES
+        INTERFACE_LINK_LIBRARIES softcu::link${major}_${api}
+        INTERFACE_INCLUDE_DIRECTORIES "${folder}"
+        INTERFACE_COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__)
+    else()
+      set_property(TARGET softcu::${api} PROPERTY INTERFACE_LINK_LIBRARIES
+        softcu::needs_headers_of_HIP_5_or_later__set_SOFTCU_HIP_INCLUDE_DIRS)
+    endif()
+  endforeach()
+endfunction()
+
 function(_softcu_fill_targets apis)
+  _softcu_fill_hip_targets()
   _softcu_find_headers()
   # As with CUDA's own targets, these bring the libraries whose types they use.
   set(brought_by_cublas softcu::cublasLt)
@@ -63,7 +90,7 @@ function(_softcu_define_targets apis scope)
   if(TARGET softcu::cudart)
     return()
   endif()
-  foreach(api IN LISTS apis)
+  foreach(api IN LISTS apis ITEMS hip hiprtc)
     add_library(softcu::${api} INTERFACE IMPORTED ${scope})
   endforeach()
   # The project may choose its toolkit after it has found softcu, so look when it is done.
@@ -89,6 +116,8 @@ function(_softcu_swap_libraries target property)
         message(WARNING "softcu does not stand in for ${name}, so ${target} still needs it to start")
       endif()
     endforeach()
+    string(REGEX REPLACE "hip::(host|amdhip64)($|>)" "softcu::hip\\2" item "${item}")
+    string(REGEX REPLACE "hiprtc::hiprtc($|>)" "softcu::hiprtc\\1" item "${item}")
     list(APPEND items "${item}")
   endforeach()
   set_property(TARGET ${target} PROPERTY ${property} ${items})

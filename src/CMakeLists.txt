@@ -25,7 +25,7 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp jit/*.cpp
-  handover/*.cpp doctor/*.cpp)
+  cufile/*.cpp callback/*.cpp handover/*.cpp doctor/*.cpp)
 add_library(softcu_core STATIC ${core_sources} link/api.cpp)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)
@@ -79,6 +79,16 @@ foreach(overlay IN LISTS overlays)
     softcu_add_link_archive(${api} link12_${api} 12)
     softcu_add_link_archive(${api} link13_${api} 13)
   endif()
+endforeach()
+
+# The last archive serves every ROCm that is newer than the tables.
+set(majors 5 6 7 8)
+set(rows 5 6 7 7)
+foreach(major rows_of IN ZIP_LISTS majors rows)
+  foreach(api hip hiprtc)
+    softcu_add_link_archive(rocm/${api} link${major}_${api} ${major})
+    target_compile_definitions(softcu_link${major}_${api} PRIVATE SOFTCU_ROCM_ROWS=${rows_of})
+  endforeach()
 endforeach()
 
 set(SOFTCU_APIS ${SOFTCU_APIS} PARENT_SCOPE)

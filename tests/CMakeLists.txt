@@ -17,6 +17,7 @@ include(GoogleTest)
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
 add_subdirectory(link)
+add_subdirectory(lifetimes)
 
 # The scenarios that build and run whole programs. `make test` sets the environment for them up.
 find_program(SOFTCU_PYTEST pytest PATHS "${PROJECT_SOURCE_DIR}/.deps/venv/bin" NO_DEFAULT_PATH REQUIRED)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nvidia_wheels
+import rocm_packages
 
 API = Path(__file__).resolve().parent.parent / "api"
 
@@ -75,7 +76,7 @@ class Api:
 
     @property
     def overlay(self) -> Path:
-        return API / f"{self.name}.overlay"
+        return self.table.with_suffix(".overlay")
 
     @property
     def component(self) -> str:
@@ -115,5 +116,25 @@ class Api:
         return [*folders, cccl_from_13, generated_code_header(release).parent]
 
 
+class RocmApi(Api):
+    """One of AMD's libraries. Its releases and majors are ROCm's."""
+
+    @property
+    def table(self) -> Path:
+        return API / "rocm" / f"{self.name}.table"
+
+    @property
+    def releases(self) -> list[str]:
+        return list(rocm_packages.SUITES)
+
+    def include_folders(self, release: str) -> list[Path]:
+        return [rocm_packages.headers(release)]
+
+
+def rocm_apis() -> list[Api]:
+    return [RocmApi(overlay.stem) for overlay in sorted(API.glob("rocm/*.overlay"))]
+
+
 def all_apis() -> list[Api]:
+    """Those of CUDA."""
     return [Api(overlay.stem) for overlay in sorted(API.glob("*.overlay"))]

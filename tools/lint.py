@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import rocm_packages
 from api_tables import Api
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,6 +31,8 @@ LAYERS = [
     "load",
     "link",
     "jit",
+    "cufile",
+    "callback",
     "handover",
     "doctor",
     "cli",
@@ -79,7 +82,9 @@ def flags_outside_build(name: str) -> list[str]:
         apis = [overlay.stem for overlay in Path("api").glob("*.overlay")]
     folders = dict.fromkeys(f for api in apis for f in Api(api).include_folders("12.9"))
     flags = ["-Iinclude", *(f"-isystem{folder}" for folder in folders)]
-    if name.endswith("thrust.cu"):
+    if name.startswith("tests/hip/"):
+        flags += ["-D__HIP_PLATFORM_AMD__", f"-isystem{rocm_packages.headers('5.2')}"]
+    elif name.endswith("thrust.cu"):
         # Clang 14 cannot read Thrust's GPU back end, and the file itself is plain C++.
         flags += ["-xc++", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"]
     elif name.endswith(".cu"):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from api_tables import Api, all_apis, release_number
+from api_tables import Api, all_apis, release_number, rocm_apis
 
 SCAN_SECONDS = 900
 
@@ -34,7 +34,7 @@ def scan(scanner: Path, api: Api) -> str:
 
 
 def main() -> int:
-    apis = {api.name: api for api in all_apis()}
+    apis = {api.name: api for api in [*all_apis(), *rocm_apis()]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scanner", type=Path, required=True, help="the softcu-scan program")
     parser.add_argument("--check", action="store_true", help="fail on a stale table; write nothing")

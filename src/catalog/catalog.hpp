@@ -15,7 +15,8 @@ constexpr int newest_major = 13;
 
 /// Where wheels put their files, under site-packages.
 constexpr std::string_view wheel_folders =
-    "nvidia cutensor cuquantum cusparselt nvpl tensorrt_libs cutlass_library/source";
+    "nvidia cutensor cuquantum cusparselt nvpl tensorrt_libs cutlass_library/source "
+    "_rocm_sdk_core";
 
 struct Entries {
   const Entry* first;

@@ -9,7 +9,7 @@ enum class Kind : std::uint8_t { library, headers, static_library, bitcode, prog
 
 /// What is known of one component. Lists are separated by spaces.
 struct Entry {
-  enum Trait : std::uint8_t {
+  enum Trait : std::uint16_t {
     in_toolkit = 1U << 0U,  ///< NVIDIA's toolkit has it; the others are released on their own
     toolkit_versioned = 1U << 1U,  ///< Its version starts with the toolkit's, as 12.4.127 does
     in_driver = 1U << 2U,          ///< It comes with the driver, and serves every CUDA major
@@ -18,11 +18,13 @@ struct Entry {
     optional_part = 1U << 5U,       ///< Its family's leader can start without it
     added_later = 1U << 6U,         ///< Earlier releases with the same soname lack it
     probes_driver = 1U << 7U,  ///< It needs no driver, but from CUDA 12.9 opens any that it finds
+    in_rocm = 1U << 8U,        ///< It is AMD's, and the major in its version is ROCm's
+    internal = 1U << 9U,       ///< Only other libraries use it
   };
 
   std::string_view name;
   Kind kind = Kind::library;
-  std::uint8_t traits = 0;
+  std::uint16_t traits = 0;
 
   /// A library's file name between "lib" and ".so"; the whole file name for the other kinds.
   std::string_view file;
@@ -50,8 +52,8 @@ struct Entry {
   /// that one uses; for the other kinds, the same release.
   std::string_view follows;
 
-  /// A variable that customarily names its folder.
-  std::string_view home_variable;
+  /// Variables that customarily name its folder.
+  std::string_view home_variables;
 
   constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
 };

@@ -41,6 +41,11 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+std::string_view without_hash(std::string_view text) {
+  const std::size_t dash = text.find_last_not_of("0123456789abcdef");
+  return dash != std::string_view::npos && text[dash] == '-' ? text.substr(0, dash) : text;
+}
+
 bool has_sibling(const Entry& headers) { return named(headers.name) != &headers; }
 
 }  // namespace
@@ -92,14 +97,18 @@ base::Strings nearest_names(std::string_view name) {
 }
 
 LibraryName parse_library_name(std::string_view file_name) {
-  // This sees every name in /usr/lib, and all that it knows start with one of three letters.
-  if (file_name.size() < 4 || !base::has_text("cnm", file_name.substr(3, 1))) return {};
+  // This sees every name in /usr/lib, and all that it knows start with one of five letters.
+  if (file_name.size() < 4 || !base::has_text("achmn", file_name.substr(3, 1))) return {};
   const std::size_t dot = file_name.find(".so");
   if (!base::starts_with(file_name, "lib") || dot == std::string_view::npos) return {};
   const std::string_view stem = file_name.substr(3, dot - 3);
+  const std::string_view plain_stem = without_hash(stem);
   for (const Entry& entry : entries()) {
-    if (entry.file != stem || entry.kind != Kind::library) continue;
-    const std::string_view rest = file_name.substr(dot + 3);
+    // ROCm's builds end in a commit's hash, and wheels bundle copies with a hash in their name.
+    const bool may_have_hash = entry.is(Entry::in_rocm);
+    if (entry.file != (may_have_hash ? plain_stem : stem) || entry.kind != Kind::library) continue;
+    std::string_view rest = file_name.substr(dot + 3);
+    if (may_have_hash) rest = without_hash(rest);
     if (rest.empty()) return {&entry, {}};
     const base::Version number(rest.substr(1));
     if (!number.empty() && rest == cat(".", number.text())) return {&entry, number};
@@ -112,7 +121,9 @@ const Entry* symbol_owner(std::string_view symbol) {
   const std::string lowered = base::lower(symbol);
   const Entry* owner = nullptr;
   for (const Entry& entry : entries()) {
-    if (entry.kind == Kind::library && base::starts_with(lowered, base::lower(entry.name)) &&
+    // hipBLAS and its kin start with "hip" too; HIP's own symbols have versions that name it.
+    if (entry.kind != Kind::library || entry.is(Entry::in_rocm)) continue;
+    if (base::starts_with(lowered, base::lower(entry.name)) &&
         (owner == nullptr || entry.name.size() > owner->name.size())) {
       owner = &entry;
     }
@@ -133,7 +144,8 @@ std::string override_variable(const Entry& entry) {
 
 std::string wheel_name(const Entry& entry, int major) {
   if (entry.wheel.empty()) return "";
-  if (entry.wheel == "nvidia-cutlass" || entry.wheel == "nvpl-fft") return std::string(entry.wheel);
+  if (entry.wheel == "nvidia-cutlass" || entry.wheel == "nvpl-fft" || entry.is(Entry::in_rocm))
+    return std::string(entry.wheel);
   const std::string suffix = cat("-cu", base::decimal(static_cast<unsigned>(major)));
   if (entry.wheel == "tensorrt-libs") return cat("tensorrt", suffix, "-libs");
   if (!entry.is(Entry::in_toolkit)) return cat(entry.wheel, suffix);

@@ -45,7 +45,7 @@ class Row {
   constexpr Row companions(std::string_view text) const { return set(&Entry::companions, text); }
   constexpr Row helpers(std::string_view text) const { return set(&Entry::helpers, text); }
   constexpr Row follows(std::string_view text) const { return set(&Entry::follows, text); }
-  constexpr Row home(std::string_view text) const { return set(&Entry::home_variable, text); }
+  constexpr Row home(std::string_view text) const { return set(&Entry::home_variables, text); }
 
  private:
   constexpr Row set(std::string_view Entry::*field, std::string_view text) const {

@@ -28,6 +28,13 @@ constexpr Row tool(Text name, Text wheel, Text package) {
 
 constexpr Row nvcc_tool(Text name) { return tool(name, "nvidia-cuda-nvcc", "cuda-nvcc"); }
 
+constexpr Row rocm(Text name, Text file) {
+  return library(name, file)
+      .with(Entry::in_rocm)
+      .with(Entry::needs_no_driver)
+      .from("rocm-sdk-core", "");
+}
+
 // clang-format off
 constexpr Row nvrtc = compiler_library("nvrtc").from("nvidia-cuda-nvrtc", "cuda-nvrtc")
     .header("nvrtc.h").companions("nvrtc-builtins").with(Entry::probes_driver);
@@ -66,7 +73,8 @@ constexpr Row rows[] = {
 
     library("cudart").toolkit().from("nvidia-cuda-runtime", "cuda-cudart"),
     nvrtc,
-    compiler_library("nvrtc-builtins").from("nvidia-cuda-nvrtc", "cuda-nvrtc").follows("nvrtc"),
+    compiler_library("nvrtc-builtins").from("nvidia-cuda-nvrtc", "cuda-nvrtc").follows("nvrtc")
+        .with(Entry::internal),
     compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", "cuda-nvvm")
         .header("nvvm.h"),
     compiler_library("nvJitLink").from("nvidia-nvjitlink", "libnvjitlink").header("nvJitLink.h")
@@ -124,6 +132,13 @@ constexpr Row rows[] = {
     tensorrt,
     tensorrt.part("nvinfer_plugin"),
     tensorrt.part("nvonnxparser"),
+
+    rocm("hip", "amdhip64").header("hip/hip_runtime_api.h").macros("hip/hip_version.h HIP_VERSION_")
+        .helpers("hsa-runtime64 amd_comgr").home("ROCM_PATH HIP_PATH"),
+    rocm("hiprtc", "hiprtc").header("hip/hiprtc.h").macros("hip/hip_version.h HIP_VERSION_")
+        .helpers("amd_comgr"),
+    rocm("hsa-runtime64", "hsa-runtime64").with(Entry::internal),
+    rocm("amd_comgr", "amd_comgr").with(Entry::internal),
 
     // The runtime's headers are compiled into kernels, so they follow the compiler.
     headers("cudart", "cuda_runtime.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")

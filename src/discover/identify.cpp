@@ -84,10 +84,13 @@ void identify(Candidate& candidate, Installation& installation) {
   const std::string file =
       entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
   candidate.version = version_in_file_name(candidate, os::real_path(file));
-  if (const auto wheel = installation.wheel_of(entry, file, soname_number(candidate))) {
+  // ROCm's wheel holds many libraries, each with a version of its own.
+  const bool shares_version = !entry.is(Entry::in_rocm);
+  const Version number = shares_version ? soname_number(candidate) : Version();
+  if (const auto wheel = installation.wheel_of(entry, file, number)) {
     candidate.wheel = wheel->name;
     candidate.cuda_major = wheel->cuda_major;
-    if (!wheel->version.empty()) candidate.version = wheel->version;
+    if (shares_version && !wheel->version.empty()) candidate.version = wheel->version;
     if (candidate.version.empty()) candidate.version = soname_number(candidate);
     if (candidate.version.empty() && entry.kind == Kind::headers) {
       candidate.version = header_version(candidate.path, entry);

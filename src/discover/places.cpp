@@ -114,7 +114,8 @@ class OrderBuilder {
   void add_cuda_variables() {
     std::vector<std::string_view> variables = {"CUDA_PATH", "CUDA_HOME"};
     for (const catalog::Entry& entry : catalog::entries()) {
-      if (!entry.home_variable.empty()) base::add_once(variables, entry.home_variable);
+      for (const std::string_view variable : base::split(entry.home_variables, ' '))
+        base::add_once(variables, variable);
     }
     for (const std::string_view variable : variables) {
       add_given(machine_.environment.get(variable), Step::cuda_variable, variable);
@@ -134,8 +135,8 @@ class OrderBuilder {
     for (const std::string& folder : driver_folders(machine_)) add(folder, Step::system, "system");
     add_toolkits(toolkit_on_path(machine_), Step::system, "system", on_path);
     for (const std::string& root : well_known_toolkits(folders_, machine_)) {
-      add_toolkits(root, Step::system, "system",
-                   os::file_name(root) == "cuda" ? default_link : none);
+      const bool is_default = version_in_name(os::file_name(root)).empty();
+      add_toolkits(root, Step::system, "system", is_default ? default_link : none);
     }
     for (const auto folder : list("PATH"))
       add(os::tidy(folder), Step::system, "PATH", Reach::programs);

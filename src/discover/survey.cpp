@@ -104,7 +104,11 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
 }
 
 void Survey::collect(Place& place, const Entry& entry, Candidates& found) {
-  for (const std::string& folder : folders_of(place, entry.kind)) {
+  Strings folders = folders_of(place, entry.kind);
+  // PyTorch for ROCm bundles HIP, and would load that copy beside any other.
+  if (entry.is(Entry::in_rocm) && place.step == Step::wheels)
+    folders.insert(folders.begin(), os::child(place.folder, "torch/lib"));
+  for (const std::string& folder : folders) {
     if (entry.kind != Kind::library) {
       add(place, entry, entry.kind == Kind::headers ? folder : os::child(folder, entry.file),
           found);
@@ -135,10 +139,14 @@ const Candidates& Survey::candidates(const Entry& entry) {
     if (known == &entry) return found;
   }
   Candidates found;
-  if (const std::string path = override_of(entry); !path.empty()) {
+  const std::string path = override_of(entry);
+  if (!path.empty()) {
     collect_override(entry, path, found);
   } else {
     for (Place& place : order_.places) collect(place, entry, found);
+  }
+  // Not even an override may bring a second HIP into the process.
+  if (path.empty() || entry.is(Entry::in_rocm)) {
     for (const auto& [loaded_path, id] : loaded_files_) {
       if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
       add(extra_place(os::parent(loaded_path), Step::last_resort, "already loaded"), entry,
@@ -200,7 +208,7 @@ void Survey::add_holdings(Place& place) {
   for (const std::string& folder : folders_of(place, Kind::library)) {
     for (const LibraryFile& file : folders_.libraries(folder)) {
       const Entry& entry = *file.parsed.entry;
-      if (entry.is(Entry::in_driver)) continue;
+      if (entry.is(Entry::in_driver) || entry.is(Entry::in_rocm)) continue;
       Installation& installation = installation_of(place);
       int major = file.parsed.number.empty() ? 0 : catalog::major_of(file.parsed);
       if (major == 0) {

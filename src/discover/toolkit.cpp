@@ -129,6 +129,8 @@ Strings well_known_toolkits(Folders& folders, const Machine& machine) {
   }
   const std::string hpc_sdk = cat(machine.root, "/opt/nvidia/hpc_sdk/Linux_", os::processor);
   append(roots, versioned_children(folders, hpc_sdk, ""));
+  append(roots, folders.existing(cat(machine.root, "/opt"), "rocm rocm/core"));
+  append(roots, versioned_children(folders, cat(machine.root, "/opt"), "rocm-"));
   return roots;
 }
 

@@ -61,7 +61,24 @@ void check_ptx(Examination& exam) {
                ", or update the driver, or compile with -arch=sm_NN"));
 }
 
+void check_amd_driver(Examination& exam) {
+  const Candidate* hip = exam.chosen("hip");
+  const auto exists = [&](const char* path) {
+    return os::status(exam.machine().root + path).kind != os::FileStatus::Kind::missing;
+  };
+  // WSL has the second in place of the first.
+  if (hip == nullptr || exists("/dev/kfd") || exists("/dev/dxg")) return;
+  exam.add("amd-driver-missing", Severity::note,
+           cat(resolve::describe(*hip), " can reach no GPU, since there is no /dev/kfd"),
+           "load the amdgpu module; start a container with --device /dev/kfd --device /dev/dri");
+}
+
 }  // namespace
+
+std::string library_path_advice(const Candidate& library) {
+  return cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(library.path)),
+             "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}");
+}
 
 void check_driver(Examination& exam) {
   const discover::Link link = exam.linker().find("libcuda.so.1");
@@ -71,9 +88,9 @@ void check_driver(Examination& exam) {
     exam.add("not-on-linker-path", Severity::warning,
              cat("the driver lies in ", os::parent(driver->path),
                  ", where the system's linker does not look"),
-             cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(driver->path)),
-                 "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"));
+             library_path_advice(*driver));
   }
+  check_amd_driver(exam);
 }
 
 void check_gpus(Examination& exam) {

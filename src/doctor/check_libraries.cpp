@@ -3,6 +3,8 @@
 #include "discover/inspect.hpp"
 #include "discover/wheels.hpp"
 #include "doctor/examination.hpp"
+#include "load/hazards.hpp"
+#include "load/search.hpp"
 #include "os/path.hpp"
 
 namespace softcu::doctor {
@@ -92,7 +94,9 @@ void check_linkers_choice(Examination& exam, const Candidate& user) {
 /// Toolkits are often kept side by side on purpose; a second cuDNN or NCCL seldom is.
 void check_newer_copy(Examination& exam, const Resolution& resolution) {
   const Candidate& choice = *resolution.choice;
-  if (choice.entry->is(Entry::in_toolkit) || !choice.entry->family.empty()) return;
+  if (choice.entry->is(Entry::in_toolkit) || choice.entry->is(Entry::in_rocm) ||
+      !choice.entry->family.empty())
+    return;
   for (const auto& [other, objection] : resolution.verdicts) {
     if (objection || other->soname != choice.soname ||
         !(choice.version.first(2) < other->version.first(2)))
@@ -142,12 +146,9 @@ void check_cufile(Examination& exam) {
   const Candidate* cufile = exam.chosen("cufile");
   if (cufile == nullptr) return;
   const std::string& root = exam.machine().root;
-  if (!(cufile->version < base::Version("1.16")) &&
-      !os::File(root + "/proc/modules").problem().empty()) {
-    exam.add("cufile-unusable", Severity::warning,
-             cat(describe(*cufile),
-                 " spins for ever in cuFileDriverOpen here, since /proc/modules cannot be read"),
-             "use cuFile 1.15 or older, or a sandbox that shows /proc/modules");
+  if (const auto hazard =
+          loading::hang_hazard(loading::component_of(exam.resolution_of("cufile")), root)) {
+    exam.add("cufile-unusable", Severity::warning, hazard->cause, hazard->fix);
   } else if (!os::is_folder(root + "/run/udev/data")) {
     // Most machines have cuFile only because something else brought it along.
     exam.add("cufile-unusable", Severity::note,

@@ -78,10 +78,12 @@ class SubjectCheck {
     if (resolution.choice != nullptr && resolution.choice->soname == link.soname) {
       const std::string program =
           files_.is_package ? "python ..." : base::shell_word(exam_.subject->name);
+      const std::string fix = entry.is(Entry::in_rocm) ? library_path_advice(*resolution.choice)
+                                                       : cat("softcu run -- ", program);
       return exam_.add("not-on-linker-path", severity,
                        cat(needs, ", which lies in ", resolve::whereabouts(*resolution.choice),
                            ", where the system's linker does not look"),
-                       cat("softcu run -- ", program));
+                       fix);
     }
     const std::string install = resolve::install_advice(entry, resolution.cuda_major);
     if (entry.is(Entry::in_driver))

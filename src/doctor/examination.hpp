@@ -72,6 +72,9 @@ class Examination {
 /// The finding that an objection of the resolver stands for; "" if it is no fault of the machine.
 std::string_view finding_id(resolve::Reason reason);
 
+/// A command that makes the system's linker find a library.
+std::string library_path_advice(const Candidate& library);
+
 // Each adds its findings.
 void check_driver(Examination& exam);
 void check_libraries(Examination& exam);

@@ -44,7 +44,7 @@ class Prober {
     for (const auto& [entry, resolution] : exam_.resolutions()) {
       // A family's other members come along with its leader, or are seldom used.
       const bool is_leader = entry->kind == catalog::Kind::library && entry->family.empty() &&
-                             entry->follows != "nvrtc";
+                             !entry->is(catalog::Entry::internal);
       if (is_leader && !entry->is(catalog::Entry::in_driver) && resolution.choice != nullptr) {
         probe(entry->name, "open", "-", resolution.required);
       }

@@ -15,7 +15,7 @@ using catalog::Entry;
 /// What fits a screen: families by their leader, and of the rest only what compilers need.
 bool is_shown(const Entry& entry) {
   if (entry.kind == catalog::Kind::library) {
-    return !entry.is(Entry::in_driver) && entry.family.empty() && entry.follows != "nvrtc";
+    return !entry.is(Entry::in_driver) && entry.family.empty() && !entry.is(Entry::internal);
   }
   const bool is_headers = entry.kind == catalog::Kind::headers;
   return base::contains(

@@ -1,8 +1,10 @@
 #include "link/api.hpp"
 
 #include <exception>
+#include <limits>
 
 #include "base/quoting.hpp"
+#include "load/hazards.hpp"
 #include "load/loader.hpp"
 #include "os/loader.hpp"
 
@@ -12,6 +14,12 @@ namespace {
 using base::cat;
 using resolve::major_text;
 
+bool is_past_tables(const Api& api) { return api.built_for > api.newest_major; }
+
+std::string own_release(const Api& api) {
+  return cat(api.is_rocm ? "HIP " : "CUDA ", major_text(api.built_for));
+}
+
 Result<resolve::Request> request_for(const Api& api, int built_for) {
   Query query;
   query.min_version = api.least_version;
@@ -19,8 +27,8 @@ Result<resolve::Request> request_for(const Api& api, int built_for) {
   if (!made) return made.error();
   resolve::Request request = *made;
   request.built_for = built_for;
-  request.oldest_usable = api.oldest_major;
-  request.newest_usable = api.newest_major;
+  request.oldest_usable = is_past_tables(api) ? built_for : api.oldest_major;
+  request.newest_usable = is_past_tables(api) ? std::numeric_limits<int>::max() : api.newest_major;
   return request;
 }
 
@@ -35,14 +43,14 @@ void record_failure(Api& api, const Error& error, const void* configuration) {
 void* open_now(Api& api, const void* configuration) {
   const Result<resolve::Request> request = request_for(api, api.built_for);
   const Result<Library> library = request ? loading::load_library(*request) : request.error();
-  if (!library) {
-    record_failure(api, library.error(), configuration);
+  if (const auto error = library ? loading::hang_hazard(*library) : library.error()) {
+    record_failure(api, *error, configuration);
     return nullptr;
   }
   if (api.prepare != nullptr) api.prepare(library->handle, loading::intern(library->path));
   api.description =
       loading::intern(cat(library->name, " ", library->version, " (", library->source, ")"));
-  api.found_major = library->cuda_major;
+  api.found_major = api.is_rocm ? base::Version(library->version)[0] : library->cuda_major;
   api.handle = library->handle;
   return library->handle;
 }
@@ -62,7 +70,7 @@ void* across_majors(Api& api, const char* symbol, bool keeps_abi) {
   }
   void* address = keeps_abi ? exact_symbol(api.handle, symbol) : nullptr;
   if (address != nullptr) return address;
-  const std::string own = cat("of CUDA ", major_text(api.built_for));
+  const std::string own = cat("of ", own_release(api));
   refuse(api, symbol,
          bridge.change != nullptr
              ? cat(own, " cannot be passed to %: the ", bridge.change, " differs")
@@ -108,9 +116,9 @@ void* exact_symbol(void* handle, const char* symbol) noexcept {
 status refuse(Api& api, const char* symbol, std::string_view why) noexcept {
   try {
     const Error error{cat(symbol, " ", base::replace_all(why, "%", api.description.load())),
-                      api.built_for == 0 ? "update the driver"
-                                         : cat("install the newest ", api.component, " for CUDA ",
-                                               major_text(api.built_for))};
+                      api.built_for == 0
+                          ? "update the driver"
+                          : cat("install the newest ", api.component, " for ", own_release(api))};
     loading::trace(error.cause);
     loading::remember(error);
   } catch (const std::exception&) {
@@ -127,7 +135,7 @@ Lookup look_up(Api& api, const SymbolHead& head) noexcept {
   try {
     const int found = api.found_major;
     void* address = nullptr;
-    if (api.built_for != 0 && found != 0 && found != api.built_for) {
+    if (api.built_for != 0 && found != 0 && found != api.built_for && !is_past_tables(api)) {
       // A row that still holds says nothing of majors that came after the tables.
       const int last_major = std::min<int>(head.last_major, api.newest_major);
       address = across_majors(api, symbol, head.first_major <= found && found <= last_major);

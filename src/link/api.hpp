@@ -19,6 +19,7 @@ struct Bridge {
 struct Api {
   const char* component;
   const char* least_version;
+  bool is_rocm;   ///< Then the majors are ROCm's, and one past the newest stands for all later ones
   int built_for;  ///< 0 for the driver's libraries, which serve every major
   int oldest_major;
   int newest_major;

@@ -14,8 +14,15 @@
 #endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming,readability-duplicate-include)
-#define MAJORS(first, last) \
-  (SOFTCU_BUILT_FOR == 0 || (first <= SOFTCU_BUILT_FOR && SOFTCU_BUILT_FOR <= last))
+// A ROCm that is newer than the table gets the rows of the table's newest.
+#ifdef SOFTCU_ROCM_ROWS
+#define ROWS_OF SOFTCU_ROCM_ROWS
+#define IS_ROCM true
+#else
+#define ROWS_OF SOFTCU_BUILT_FOR
+#define IS_ROCM false
+#endif
+#define MAJORS(first, last) (ROWS_OF == 0 || (first <= ROWS_OF && ROWS_OF <= last))
 
 namespace softcu::link {
 namespace {
@@ -97,6 +104,7 @@ constexpr auto note_runtime_error = nullptr;
 
 Api api = {component,
            least_version,
+           IS_ROCM,
            built_for,
            releases[0] / 1000,
            std::end(releases)[-1] / 1000,

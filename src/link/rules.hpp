@@ -25,6 +25,15 @@ struct ReturnsNegatedStatus : Forwards {
   }
 };
 
+/// HIP was absent when the module was to be registered, but may have been loaded since.
+struct SkipsNullHandle : Forwards {
+  static constexpr Mode mode = wrapped;
+
+  static void call(void (*function)(ptr), ptr handle) {
+    if (handle != nullptr) function(handle);
+  }
+};
+
 /// Names a status; or, if `explains`, tells why the library is absent. This is how the reason
 /// reaches the user of a program that knows nothing of softcu.
 template <Api& api, StatusNamer name_of, bool explains>

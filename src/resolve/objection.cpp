@@ -31,6 +31,7 @@ std::string whereabouts(const Candidate& candidate) {
 
 std::string install_advice(const Entry& entry, int major) {
   if (entry.is(Entry::in_driver)) return driver_advice;
+  if (entry.is(Entry::in_rocm)) return "install AMD's ROCm, or set ROCM_PATH to a copy";
   const std::string wheel = catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major);
   const std::string by_hand = cat("set ", catalog::override_variable(entry), " to a copy");
   if (!wheel.empty()) return cat("pip install ", wheel, ", or ", by_hand);
@@ -61,7 +62,19 @@ std::string reinstall_advice(const Candidate& candidate) {
   }
   if (candidate.entry->is(Entry::in_driver)) return cat("re", driver_advice);
   if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);
+  if (candidate.entry->is(Entry::in_rocm)) return cat("reinstall the wheel ", candidate.wheel);
   return reinstall_wheel(candidate.wheel, candidate.version);
+}
+
+Objection version_objection(const Candidate& candidate, const base::Version& least) {
+  const base::Version& version = candidate.version;
+  if (least.empty() || !(version < least)) return {};
+  const bool is_unsure = version.agrees_with(least);
+  return {Reason::too_old,
+          cat(is_unsure ? "is not known to be " : "is older than ", least.text(),
+              is_unsure ? " or newer" : "", ", which was asked for"),
+          cat("install ", candidate.entry->name, " ", least.text(),
+              " or newer: ", install_advice(*candidate.entry, candidate.cuda_major))};
 }
 
 Objection flaw_objection(const Candidate& candidate) {

@@ -56,4 +56,7 @@ std::string removal_advice(const Candidate& candidate);
 /// What is wrong with the file itself.
 Objection flaw_objection(const Candidate& candidate);
 
+/// `least` may be empty.
+Objection version_objection(const Candidate& candidate, const base::Version& least);
+
 }  // namespace softcu::resolve

@@ -43,7 +43,8 @@ void state_failure(discover::Inventory& inventory, DriverRules& driver, const Re
   const std::string override_path = inventory.override_of(entry);
   const Verdict* verdict = most_telling(resolution);
   int major = resolution.cuda_major;
-  if (!entry.is(Entry::in_driver) && !driver.runs(major != 0 ? major : catalog::newest_major)) {
+  if (!entry.is(Entry::in_driver) && !entry.is(Entry::in_rocm) &&
+      !driver.runs(major != 0 ? major : catalog::newest_major)) {
     major = std::max(driver.cuda_version()[0], catalog::oldest_major);
   }
   resolution.cause = cat("found no ", name);

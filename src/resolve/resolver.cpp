@@ -1,6 +1,7 @@
 #include "resolve/resolver.hpp"
 
 #include "resolve/report.hpp"
+#include "resolve/rocm.hpp"
 
 namespace softcu::resolve {
 namespace {
@@ -8,17 +9,6 @@ namespace {
 using base::cat;
 using catalog::Entry;
 using catalog::Kind;
-
-Objection version_objection(const Candidate& candidate, const base::Version& least) {
-  const base::Version& version = candidate.version;
-  if (least.empty() || !(version < least)) return {};
-  const bool is_unsure = version.agrees_with(least);
-  return {Reason::too_old,
-          cat(is_unsure ? "is not known to be " : "is older than ", least.text(),
-              is_unsure ? " or newer" : "", ", which was asked for"),
-          cat("install ", candidate.entry->name, " ", least.text(),
-              " or newer: ", install_advice(*candidate.entry, candidate.cuda_major))};
-}
 
 enum Grade { together, same_release, unrelated, unknown_release, other_release };
 
@@ -214,8 +204,9 @@ Resolution Resolver::resolve_driver_part(const Request& request) {
 
 Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
   Resolution failure;
-  if (request.entry->is(Entry::in_driver)) {
-    failure = resolve_driver_part(request);
+  if (request.entry->is(Entry::in_driver) || request.entry->is(Entry::in_rocm)) {
+    failure = request.entry->is(Entry::in_rocm) ? resolve_rocm_part(inventory_, request)
+                                                : resolve_driver_part(request);
     if (failure.choice != nullptr) return failure;
   } else {
     const std::vector<Attempt> attempts = attempts_for(request);

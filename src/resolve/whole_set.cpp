@@ -5,6 +5,11 @@ namespace {
 
 using base::cat;
 
+/// ROCm's libraries find their many dependencies through $ORIGIN, which a link would break.
+bool is_handed_over(const catalog::Entry& entry) {
+  return entry.kind == catalog::Kind::library && !entry.is(catalog::Entry::in_rocm);
+}
+
 void take(const Resolution& resolution, Candidates& libraries) {
   for (const Candidate* member : resolution.libraries()) base::add_once(libraries, member);
 }
@@ -20,7 +25,7 @@ WholeSet choose_whole_set(Resolver& resolver, Request basis, const base::Strings
   WholeSet set;
   for (const std::string& soname : needed) {
     const catalog::LibraryName name = catalog::parse_library_name(soname);
-    if (name.entry == nullptr) continue;
+    if (name.entry == nullptr || !is_handed_over(*name.entry)) continue;
     Request request = basis;
     request.entry = name.entry;
     if (const int major = catalog::major_of(name)) {
@@ -35,7 +40,7 @@ WholeSet choose_whole_set(Resolver& resolver, Request basis, const base::Strings
     }
   }
   for (const catalog::Entry& entry : catalog::entries()) {
-    if (entry.kind != catalog::Kind::library) continue;
+    if (!is_handed_over(entry)) continue;
     const bool is_chosen =
         std::any_of(set.libraries.begin(), set.libraries.end(),
                     [&](const Candidate* member) { return member->entry == &entry; });

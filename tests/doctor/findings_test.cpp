@@ -377,6 +377,25 @@ TEST_F(Doctor, DriverMissingIsSaidOnce) {
   expect("error driver-missing", {});
 }
 
+TEST_F(Doctor, HipIsReportedWhereItIsInstalled) {
+  EXPECT_THAT(text(), Not(HasSubstr("hip")));
+  for (const char* name : {"libamdhip64.so.6", "libhiprtc.so.6"}) {
+    library("/opt/rocm-6.1/lib", {name}, "6.1.60100");
+    library("/opt/rocm-6.3/lib", {name}, "6.3.60300");
+  }
+  link("/opt/rocm", "rocm-6.1");
+  expect_healthy();
+  EXPECT_THAT(text(), AllOf(HasSubstr("6.1.60100     /opt/rocm/lib/libhiprtc.so.6"),
+                            HasSubstr("[amd-driver-missing]")));
+  write("/dev/kfd", "");
+  EXPECT_THAT(text(), Not(HasSubstr("[amd-driver-missing]")));
+
+  examine_program({"", {"libamdhip64.so.6"}});
+  expect("error not-on-linker-path", {"main needs libamdhip64.so.6"});
+  apply_variable_fix();
+  expect_healthy();
+}
+
 TEST_F(Doctor, RedactionHidesNamesEverywhere) {
   toolkit("/home/colleague/node7/cuda", "12.4");
   write("/scratch/li/libcudart.so.12", "");

@@ -1,0 +1,112 @@
+#include "resolve/rocm.hpp"
+
+#include <tuple>
+
+namespace softcu::resolve {
+namespace {
+
+using base::cat;
+using catalog::Entry;
+using discover::Inventory;
+
+bool is_beside(const Candidate& first, const Candidate& second) {
+  return first.real_folder == second.real_folder;
+}
+
+/// Up to HIP 6 the runtime has hiprtc's functions too, and early HIP 5 has no other hiprtc.
+void add_runtimes_with_compiler(Inventory& inventory, Candidates& compilers) {
+  constexpr int last_with_compiler = 6;
+  const Candidates separate = compilers;
+  for (const Candidate* runtime : inventory.candidates(*catalog::named("hip"))) {
+    const bool has_separate = std::any_of(separate.begin(), separate.end(),
+                                          [&](auto* each) { return is_beside(*each, *runtime); });
+    if (!has_separate && runtime->version[0] <= last_with_compiler) compilers.push_back(runtime);
+  }
+}
+
+Candidates in_order(Inventory& inventory, const Request& request) {
+  Candidates candidates = inventory.candidates(*request.entry);
+  const bool is_library = request.entry->kind == catalog::Kind::library;
+  if (is_library && request.entry->name == "hiprtc" &&
+      inventory.override_of(*request.entry).empty()) {
+    add_runtimes_with_compiler(inventory, candidates);
+  }
+  const auto standing = [&](const Candidate* each) {
+    const base::Version& version = each->version;
+    // Only the system's places share a rank.
+    const int newer_first = each->place->step == discover::Step::system ? -1 : 0;
+    return std::tuple(!each->loaded, request.built_for != 0 && version[0] != request.built_for,
+                      each->place->rank, -each->place->preference, newer_first * version[0],
+                      newer_first * version[1]);
+  };
+  base::sort_stably(candidates, [&](const Candidate* first, const Candidate* second) {
+    return standing(first) < standing(second);
+  });
+  return candidates;
+}
+
+/// Two copies of HIP in a process fight over the GPU, and two of its compiler abort in LLVM.
+Objection rival_objection(Inventory& inventory, const Candidate& candidate) {
+  if (candidate.loaded || candidate.entry->kind != catalog::Kind::library) return {};
+  for (const Candidate* rival : inventory.loaded()) {
+    const bool is_kin = rival->entry->is(Entry::in_rocm) && !rival->entry->is(Entry::internal) &&
+                        !candidate.entry->is(Entry::internal);
+    if (rival->entry != candidate.entry && (!is_kin || is_beside(*rival, candidate))) continue;
+    return {Reason::at_odds,
+            cat("cannot join ", rival->entry->name, " ", rival->version.text(),
+                ", which is loaded from ", whereabouts(*rival)),
+            removal_advice(*rival)};
+  }
+  return {};
+}
+
+Objection major_objection(const Candidate& candidate, const Request& request) {
+  const int major = candidate.version[0];
+  if (request.built_for == 0 || major == 0 ||
+      (request.oldest_usable <= major && major <= request.newest_usable)) {
+    return {};
+  }
+  return {Reason::wrong_major,
+          cat("is for HIP ", major_text(major), ", which a program built for HIP ",
+              major_text(request.built_for), " cannot use"),
+          install_advice(*candidate.entry, 0)};
+}
+
+/// Its own installation's parts are loaded first, or the linker would prefer LD_LIBRARY_PATH's.
+Objection add_with_parts(Inventory& inventory, const Candidate& user, Candidates& required) {
+  for (const Entry* entry : catalog::all_named(user.entry->helpers)) {
+    const Candidate* part = nullptr;
+    for (const Candidate* option : inventory.providers(user, *entry)) {
+      if (option->loaded || (part == nullptr && is_beside(*option, user))) part = option;
+    }
+    if (part == nullptr) continue;
+    if (const Objection flaw = flaw_objection(*part)) {
+      return {flaw.reason, cat("needs ", part->path, ", which ", flaw.text), flaw.fix};
+    }
+    required.push_back(part);
+  }
+  required.push_back(&user);
+  return {};
+}
+
+}  // namespace
+
+Resolution resolve_rocm_part(Inventory& inventory, const Request& request) {
+  Resolution resolution;
+  for (const Candidate* candidate : in_order(inventory, request)) {
+    Candidates required;
+    Objection objection = flaw_objection(*candidate);
+    if (!objection) objection = rival_objection(inventory, *candidate);
+    if (!objection) objection = version_objection(*candidate, request.min_version);
+    if (!objection) objection = major_objection(*candidate, request);
+    if (!objection) objection = add_with_parts(inventory, *candidate, required);
+    if (!objection && resolution.choice == nullptr) {
+      resolution.choice = candidate;
+      if (candidate->entry->kind == catalog::Kind::library) resolution.required = required;
+    }
+    resolution.verdicts.push_back({candidate, std::move(objection)});
+  }
+  return resolution;
+}
+
+}  // namespace softcu::resolve
