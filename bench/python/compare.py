@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 
+import callbacks
 import calls
 
 PACKAGES = ("softcu", "cuda")
@@ -52,6 +53,12 @@ def compare_calls() -> None:
     report("geometric mean of the calls", ours, theirs, "ns", 0.72)
 
 
+def compare_callbacks() -> None:
+    times = callbacks.measure(PACKAGES[1])
+    report("a callable in cuLaunchHostFunc", times["direct"], times["ctypes"], "ns", 1)
+    report("softcu.callback", times["queued"], times["ctypes"], "ns", 1)
+
+
 def main() -> None:
     version = importlib.metadata.version
     peers = ", ".join(f"{name} {version(name)}" for name in ("cuda-bindings", "cuda-pathfinder"))
@@ -66,6 +73,7 @@ def main() -> None:
         print(f"The calls are not measured: {problem}")
     else:
         compare_calls()
+        compare_callbacks()
 
 
 if __name__ == "__main__":

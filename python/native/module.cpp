@@ -9,6 +9,8 @@ NB_MODULE(_native, module) {
   add_command(module);
   add_doctor(module);
   add_jit(module);
+  add_cufile(module);
+  add_callbacks(module);
   add_runtime(module);
   add_lazy_module(module);
   add_types(module);

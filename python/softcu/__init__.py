@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["Component", "Error", "Library", "doctor", "explain", "features", "find", "load"]
 __version__ = _native.version
 
-_SUBMODULES = ("bindings", "jit", "pathfinder")
+_SUBMODULES = ("bindings", "callback", "cufile_driver", "jit", "pathfinder")
 
 
 class Error(RuntimeError):

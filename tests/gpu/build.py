@@ -65,7 +65,8 @@ def main(build):
         target.mkdir(exist_ok=True)
         for library in nvidia_wheels.site_packages(name, release, [part]).rglob("lib*.so.*"):
             shutil.copy(library, target)
-    shutil.copy(build / "bin/softcu", build / "gpu")
+    for program in ("bin/softcu", "lifetimes/plain/lifetimes"):
+        shutil.copy(build / program, build / "gpu")
 
 
 if __name__ == "__main__":

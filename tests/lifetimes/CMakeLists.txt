@@ -1,0 +1,72 @@
+# The program that tests/scenarios/test_lifetimes.py runs: as it is, and under each sanitizer.
+softcu_real_headers(headers 13.0 cudart cuFile)
+set(output "${PROJECT_BINARY_DIR}/lifetimes")
+
+function(softcu_configure_lifetimes target flavour name)
+  softcu_configure_test(${target})
+  target_include_directories(${target} SYSTEM PRIVATE ${headers})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  target_compile_options(${target} PRIVATE ${sanitize})
+  target_link_options(${target} PRIVATE ${sanitize})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+    RUNTIME_OUTPUT_DIRECTORY "${output}/${flavour}" LIBRARY_OUTPUT_DIRECTORY "${output}/${flavour}")
+endfunction()
+
+function(softcu_add_lifetimes_fake target flavour name soversion source)
+  add_library(${target} SHARED fakes/${source})
+  softcu_configure_lifetimes(${target} ${flavour} ${name})
+  set_target_properties(${target} PROPERTIES SOVERSION ${soversion})
+  target_link_libraries(${target} PRIVATE ${ARGN})
+endfunction()
+
+# An archive of softcu's once more, under a sanitizer, without the layers that no scenario uses.
+function(softcu_add_sanitized_copy target original)
+  get_target_property(given ${original} SOURCES)
+  list(FILTER given EXCLUDE REGEX "/(doctor|handover|jit)/")
+  set(sources "")
+  foreach(source IN LISTS given)
+    get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}/src")
+    list(APPEND sources "${source}")
+  endforeach()
+  add_library(${target} STATIC ${sources})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS CXX_STANDARD
+      POSITION_INDEPENDENT_CODE CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
+    get_property(value TARGET ${original} PROPERTY ${property})
+    list(FILTER value EXCLUDE REGEX "^-O")
+    set_property(TARGET ${target} PROPERTY ${property} ${value})
+  endforeach()
+  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${target} PRIVATE -O0 ${sanitize})
+endfunction()
+
+foreach(flavour plain thread address)
+  set(archives softcu_link13_cudart softcu_link13_cuFile softcu_link_cuda_driver softcu_core)
+  set(sanitize "")
+  if(NOT flavour STREQUAL "plain")
+    set(sanitize -fsanitize=${flavour} -g1)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+    foreach(archive IN LISTS archives)
+      softcu_add_sanitized_copy(${archive}_${flavour} ${archive})
+    endforeach()
+    list(TRANSFORM archives APPEND _${flavour})
+    target_precompile_headers(softcu_core_${flavour} PRIVATE
+      <algorithm> <array> <atomic> <list> <optional> <string> <tuple> <vector>)
+  endif()
+
+  softcu_add_lifetimes_fake(lifetimes_driver_${flavour} ${flavour} cuda 1 driver.cpp pthread)
+  softcu_add_lifetimes_fake(lifetimes_cufile_${flavour} ${flavour} cufile 0 cufile.cpp
+    lifetimes_driver_${flavour})
+
+  add_library(lifetimes_plugin_${flavour} MODULE ../link/plugin.cpp plugin_work.cpp)
+  softcu_configure_lifetimes(lifetimes_plugin_${flavour} ${flavour} plugin)
+  target_compile_options(lifetimes_plugin_${flavour} PRIVATE -fno-gnu-unique)
+  add_executable(lifetimes_${flavour} scenario.cpp callbacks.cpp cufile.cpp first_calls.cpp)
+  softcu_configure_lifetimes(lifetimes_${flavour} ${flavour} lifetimes)
+  foreach(target lifetimes_plugin_${flavour} lifetimes_${flavour})
+    target_link_libraries(${target} PRIVATE ${archives} ${CMAKE_DL_LIBS} pthread)
+  endforeach()
+endforeach()
+
+set(sanitize "")
+softcu_add_lifetimes_fake(lifetimes_old_cufile old cufile 0 cufile.cpp lifetimes_driver_plain)
+target_compile_definitions(lifetimes_old_cufile PRIVATE OLD)

@@ -7,10 +7,12 @@ import re
 import shlex
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from harness import BUILD, loaded_paths, require, run
+from lifetimes import EXPECTED, WAYS_TO_EXIT
 
 pytestmark = pytest.mark.gpu
 
@@ -186,3 +188,23 @@ def test_doctor_names_the_files_that_a_package_really_loads(package):
     }
     assert len(named) >= 4
     assert named - loaded == set()
+
+
+@pytest.fixture
+def data(tmp_path):
+    (tmp_path / "data").write_bytes(os.urandom(1_000_000))
+    return tmp_path / "data"
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_lifetimes(name, data):
+    assert program("lifetimes", name, data, cwd=data.parent, **WHEELS).stdout == EXPECTED[name]
+
+
+@pytest.mark.parametrize("way", WAYS_TO_EXIT)
+def test_lifetimes_end_with_cufile_open_and_callbacks_pending(way, data):
+    def leave(_):
+        return program("lifetimes", "exit_while_busy", f"{way}:{data}", cwd=data.parent, **WHEELS)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert [result.stdout for result in pool.map(leave, range(25))] == ["exit "] * 25

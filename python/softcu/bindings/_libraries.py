@@ -56,6 +56,9 @@ def address_of(module: Module, symbols: tuple[str, ...], per_thread_symbol: str)
             raise not_found(error) from None
 
     library = load(module.component)
+    # Nearly all of cuFile's functions open its driver if it is closed.
+    if not symbols[0].startswith(("cuFileGetVersion", "cuFileGetParameter", "cuFileSetParameter")):
+        _native.check_for_hang(library)
     for symbol in symbols:
         if address := library.symbol(symbol):
             return address

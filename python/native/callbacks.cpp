@@ -1,0 +1,173 @@
+// The C functions that the driver calls in place of Python callables. Each gets a number as its
+// data, which softcu/_callbacks.py maps to the callable; so no pointer to Python's objects is left
+// with the driver.
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "bindings/pointer.hpp"
+#include "callback/driver.hpp"
+#include "core.hpp"
+
+namespace softcu::python {
+namespace {
+
+// In place of a stream's status, for a callable that a graph owns.
+constexpr int released = -1;
+constexpr int replayed = -2;
+
+struct Event {
+  Word token;
+  int status;
+};
+
+/// Never destroyed, since the driver's thread may outlive the interpreter and the statics.
+struct Relay {
+  std::mutex mutex;
+  std::condition_variable has_events;
+  std::vector<Event> events;
+  std::atomic<bool> is_closed{};
+  std::atomic<int> inside_python{};  ///< Threads of the driver's that have or await the GIL
+};
+
+Relay* relay;
+PyObject* run_in_python;
+
+/// Nothing here waits for the GIL, or for a thread that may hold it.
+void post(void* token, int status) noexcept {
+  {
+    const std::lock_guard lock(relay->mutex);
+    relay->events.push_back({word_of(token), status});
+  }
+  relay->has_events.notify_one();
+}
+
+void post_replay(void* token) { post(token, replayed); }
+void post_result(void* /*stream*/, int status, void* token) { post(token, status); }
+void post_release(void* token) { post(token, released); }
+
+void run_with_result(void* /*stream*/, int status, void* token) {
+  // Counted first, so that `close` either sees this thread or is seen by it.
+  ++relay->inside_python;
+  if (!relay->is_closed) {
+    // The thread keeps its state, since making one costs more than the rest of a callback.
+    if (PyGILState_GetThisThreadState() == nullptr) {
+      PyGILState_Ensure();
+      PyEval_SaveThread();
+    }
+    const PyGILState_STATE state = PyGILState_Ensure();
+    PyObject* result = PyObject_CallFunction(run_in_python, "Ki", word_of(token), status);
+    if (result == nullptr) PyErr_WriteUnraisable(nullptr);
+    Py_XDECREF(result);
+    PyGILState_Release(state);
+  }
+  --relay->inside_python;
+}
+
+void run(void* token) { run_with_result(nullptr, 0, token); }
+void run_replay(void* token) { run_with_result(nullptr, replayed, token); }
+
+/// None once it is closed and empty.
+nb::object wait_for_events() {
+  std::vector<Event> events;
+  {
+    const nb::gil_scoped_release without_gil;
+    std::unique_lock lock(relay->mutex);
+    relay->has_events.wait(lock, [] { return !relay->events.empty() || relay->is_closed; });
+    events.swap(relay->events);
+  }
+  nb::list result;
+  for (const Event& event : events) result.append(nb::make_tuple(event.token, event.status));
+  return events.empty() ? nb::none() : nb::object(result);
+}
+
+/// A thread that asks for the GIL of a finalised interpreter is killed or parked, and the driver's
+/// would take its locks along.
+void close(double seconds) {
+  const nb::gil_scoped_release without_gil;
+  {
+    const std::lock_guard lock(relay->mutex);
+    relay->is_closed = true;
+  }
+  relay->has_events.notify_all();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  while (relay->inside_python != 0 && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+/// Runs `launch(is_captured)`, without taking the GIL back between the two calls into CUDA: each
+/// time would be a fight with the driver's thread. Gives whether a graph owns the token.
+template <class Launch>
+bool in_stream(Word stream, bool per_thread, Word token, Launch launch) {
+  bool has_owner = false;
+  const std::optional<Error> error = [&]() -> std::optional<Error> {
+    const nb::gil_scoped_release without_gil;
+    void* handle = callback::actual_stream(address_of(stream), per_thread);
+    const Result<bool> is_captured =
+        callback::give_to_capture(handle, address_of(token), post_release, has_owner);
+    return is_captured ? launch(handle, *is_captured) : is_captured.error();
+  }();
+  if (error) raise_error(*error);
+  return has_owner;
+}
+
+bool launch_queued(Word stream, bool per_thread, Word token) {
+  return in_stream(stream, per_thread, token, [&](void* handle, bool is_captured) {
+    return callback::launch(handle, address_of(token), {post_result, post_replay}, is_captured);
+  });
+}
+
+/// `function` is cuLaunchHostFunc or one of its kin; those without a mode ignore it.
+nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subject,
+                        bool per_thread, Word token, nb::handle given_mode) {
+  const Word stream = to_word(address_type(), given_stream.ptr(), {subject});
+  const auto mode =
+      static_cast<unsigned>(to_word(address_type(), given_mode.ptr(), {"argument 'syncMode'"}));
+  using Launcher = int (*)(void*, callback::HostFunction, void*, unsigned);
+  int status = 0;
+  const bool is_in_graph =
+      in_stream(stream, per_thread, token, [&](void* handle, bool is_captured) {
+        status = reinterpret_cast<Launcher>(address_of(function))(
+            handle, is_captured ? run_replay : run, address_of(token), mode);
+        return std::optional<Error>();
+      });
+  return nb::make_tuple(status, is_in_graph);
+}
+
+}  // namespace
+
+void add_callbacks(nb::module_& module) {
+  // It is called again in a forked child, where the old one may be locked for good.
+  module.def("start_callbacks", [](nb::handle runner) {
+    relay = new Relay;
+    run_in_python = runner.inc_ref().ptr();
+    return reinterpret_cast<Word>(&run_with_result);
+  });
+  module.def("close_callbacks", close);
+  module.def("wait_for_events", wait_for_events);
+  module.def("launch_queued", launch_queued);
+  module.def("launch_direct", launch_direct, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg());
+  module.def("status_text", [](int status) {
+    return to_text(searching([&] { return callback::status_text(status); }));
+  });
+  module.def(
+      "to_address",
+      [](nb::handle value, const char* subject) {
+        return to_word(address_type(), value.ptr(), {subject});
+      },
+      nb::arg().none(), nb::arg());
+  module.def(
+      "is_python_callable",
+      [](nb::handle value) {
+        Word address = 0;
+        return PyCallable_Check(value.ptr()) != 0 && (PyObject_CheckBuffer(value.ptr()) == 0 ||
+                                                      !read_ctypes_pointer(value.ptr(), address));
+      },
+      nb::arg().none());
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,46 @@
+// What softcu.cufile_driver needs of <softcu/cufile.hpp>.
+#include <softcu/cufile.hpp>
+
+#include "core.hpp"
+#include "load/hazards.hpp"
+
+namespace softcu::python {
+
+void add_cufile(nb::module_& module) {
+  using cufile::Driver;
+  nb::class_<Driver>(module, "CufileDriver").def("close", [](Driver& driver) {
+    Driver taken(std::move(driver));
+    const nb::gil_scoped_release released;
+    const Driver closed(std::move(taken));
+  });
+  module.def("cufile_open", [] {
+    Driver driver = searching([] { return Driver(); });
+    if (!driver) raise_error(driver.error());
+    return driver;
+  });
+  module.def("cufile_version", [] { return or_raise(searching(cufile::version)); });
+  module.def("cufile_set", [](int setting, std::size_t value) {
+    return or_raise(
+        searching([&] { return cufile::set(static_cast<cufile::Setting>(setting), value); }));
+  });
+  module.def("cufile_properties", [] {
+    const cufile::Properties properties = or_raise(searching(cufile::properties));
+    nb::dict result;
+    result["is_gds_available"] = properties.is_gds_available;
+    result["major_version"] = properties.major_version;
+    result["minor_version"] = properties.minor_version;
+    result["allow_compat_mode"] = properties.allow_compat_mode;
+    result["per_buffer_cache_size"] = properties.per_buffer_cache_size;
+    result["poll_mode"] = properties.poll_mode;
+    result["poll_thresh_size"] = properties.poll_thresh_size;
+    result["max_direct_io_size"] = properties.max_direct_io_size;
+    result["max_device_cache_size"] = properties.max_device_cache_size;
+    result["max_pinned_memory_size"] = properties.max_pinned_memory_size;
+    return result;
+  });
+  module.def("check_for_hang", [](const Library& library) {
+    if (const std::optional<Error> hazard = loading::hang_hazard(library)) raise_error(*hazard);
+  });
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,172 @@
+// The functions of <softcu/cufile.hpp>.
+#include <softcu/cufile.hpp>
+
+#include "cufile/state.hpp"
+#include "load/loader.hpp"
+#include "os/lifetime.hpp"
+
+namespace softcu::cufile {
+namespace {
+
+constexpr std::uint32_t poll_mode_flag = 1U << 0U;
+constexpr std::uint32_t compat_mode_flag = 1U << 1U;
+constexpr std::size_t setting_count = static_cast<std::size_t>(Setting::max_pinned_memory_size) + 1;
+
+using Values = std::array<std::size_t, setting_count>;
+
+Error remembered(Error error) {
+  loading::remember(error);
+  return error;
+}
+
+Values values_in(const RawProperties& raw) {
+  return {raw.control_flags & poll_mode_flag, raw.poll_thresh_size, raw.max_direct_io_size,
+          raw.max_device_cache_size, raw.max_pinned_memory_size};
+}
+
+Values wanted_values(const Locked& state) {
+  Values values = values_in(state->properties);
+  for (std::size_t index = 0; index < setting_count; ++index) {
+    if (state->settings[index].is_set) values[index] = state->settings[index].number;
+  }
+  return values;
+}
+
+std::optional<Error> pass_on(const Functions& cufile, std::size_t index, const Values& values) {
+  switch (static_cast<Setting>(index)) {
+    case Setting::max_direct_io_size:
+      return cufile.call(cufile.set_max_direct_io_size, values[index]);
+    case Setting::max_device_cache_size:
+      return cufile.call(cufile.set_max_device_cache_size, values[index]);
+    case Setting::max_pinned_memory_size:
+      return cufile.call(cufile.set_max_pinned_memory_size, values[index]);
+    default:
+      return cufile.call(cufile.set_poll_mode, values[0] != 0, values[1]);
+  }
+}
+
+void close(const Locked& state) {
+  if (state->opened_by.exchange(0) != 0 && state->close != nullptr) state->close();
+}
+
+void close_at_exit() {
+  if (shared_state().is_exiting.exchange(true)) return;
+  if (const Locked state; !state.refusal()) close(state);
+}
+
+std::optional<Error> add_user(const Functions& cufile, const Locked& state) {
+  if (state.refusal()) return state.refusal();
+  if (std::optional<Error> error = exit_refusal()) return error;
+  if (state->users == 0) {
+    // cuFile reads its settings as it opens, and forgets them as it closes.
+    for (std::size_t index = 0; index < setting_count; ++index) {
+      if (state->settings[index].is_set) pass_on(cufile, index, wanted_values(state));
+    }
+    if (std::optional<Error> error = cufile.call(cufile.open)) return error;
+    state->close = cufile.close.address;
+    state->opened_by = os::process_id();
+  }
+  ++state->users;
+  return std::nullopt;
+}
+
+void drop_user(const Locked& state) {
+  if (--state->users == 0) close(state);
+}
+
+std::optional<Error> open(bool until_exit) {
+  const Result<Functions> cufile = load_for_opening();
+  if (!cufile) return remembered(cufile.error());
+  {
+    const Locked state;
+    const bool is_done = until_exit && !state.refusal() && state->is_initialized;
+    if (auto error = is_done ? std::nullopt : add_user(*cufile, state)) return remembered(*error);
+    if (until_exit) state->is_initialized = true;
+  }
+  // After the opening, so that it runs before all that cuFile has registered.
+  os::call_early_in_exit(close_at_exit);
+  return std::nullopt;
+}
+
+/// Brings the state's copy up to date.
+std::optional<Error> read_properties(const Functions& cufile, const Locked& state) {
+  if (state.refusal()) return state.refusal();
+  if (state->users == 0 && state->has_properties) return std::nullopt;
+  if (std::optional<Error> error = add_user(cufile, state)) return error;
+  RawProperties raw{};
+  std::optional<Error> error = cufile.call(cufile.get_properties, &raw);
+  drop_user(state);
+  if (error) return error;
+  state->properties = raw;
+  state->has_properties = true;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Driver::Driver() {
+  std::optional<Error> error = open(false);
+  is_open_ = !error;
+  if (error) error_ = std::move(*error);
+}
+
+Driver::~Driver() {
+  if (!is_open_ || shared_state().is_exiting) return;
+  if (const Locked state; !state.refusal()) drop_user(state);
+}
+
+Driver::Driver(Driver&& other) noexcept
+    : is_open_(std::exchange(other.is_open_, false)), error_(std::move(other.error_)) {}
+
+Driver& Driver::operator=(Driver&& other) noexcept {
+  Driver taken(std::move(other));
+  std::swap(is_open_, taken.is_open_);
+  std::swap(error_, taken.error_);
+  return *this;
+}
+
+std::optional<Error> initialize() { return open(true); }
+
+Result<int> version() {
+  const Result<Functions> cufile = load_functions();
+  int number = 0;
+  const auto error = cufile ? cufile->call(cufile->get_version, &number) : cufile.error();
+  if (error) return remembered(*error);
+  return number;
+}
+
+Result<Properties> properties() {
+  const Result<Functions> cufile = load_for_opening();
+  if (!cufile) return remembered(cufile.error());
+  const Locked state;
+  if (const auto error = read_properties(*cufile, state)) return remembered(*error);
+  const RawProperties& raw = state->properties;
+  const Values values = wanted_values(state);
+  return Properties{raw.major_version != 0 || raw.minor_version != 0,
+                    raw.major_version,
+                    raw.minor_version,
+                    (raw.control_flags & compat_mode_flag) != 0,
+                    raw.per_buffer_cache_size,
+                    values[0] != 0,
+                    values[1],
+                    values[2],
+                    values[3],
+                    values[4]};
+}
+
+Result<bool> set(Setting setting, std::size_t value) {
+  const auto index = static_cast<std::size_t>(setting);
+  if (index >= setting_count) return remembered({"cuFile has no such setting", ""});
+  const Result<Functions> cufile = load_for_opening();
+  if (!cufile) return remembered(cufile.error());
+  const Locked state;
+  if (const auto error = read_properties(*cufile, state)) return remembered(*error);
+  Values values = wanted_values(state);
+  values[index] = setting == Setting::poll_mode ? std::size_t{value != 0} : value;
+  if (const auto error = pass_on(*cufile, index, values)) return remembered(*error);
+  state->settings[index] = {true, values[index]};
+  if (state->users == 0) return true;
+  return !read_properties(*cufile, state) && values_in(state->properties)[index] == values[index];
+}
+
+}  // namespace softcu::cufile

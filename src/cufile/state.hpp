@@ -1,0 +1,55 @@
+// What the whole process knows of cuFile's driver.
+#pragma once
+
+#include <atomic>
+
+#include "cufile/library.hpp"
+#include "os/fork_guard.hpp"
+
+namespace softcu::cufile {
+
+/// It hangs off the process block, so its layout is fixed; see ProcessBlock.
+struct State {
+  struct Value {
+    bool is_set;
+    std::uint64_t number;
+  };
+
+  std::atomic<bool> locked;
+  std::atomic<std::uint64_t> opened_by;  ///< A process id; 0 while it is closed
+  std::atomic<bool> is_exiting;
+  bool is_initialized;
+  bool has_properties;
+  std::uint64_t users;
+  Status (*close)();
+  std::array<Value, 16> settings;  ///< By Setting
+  RawProperties properties;        ///< As last read
+};
+
+State& shared_state();
+
+/// Why no call may reach cuFile or CUDA any more, if that is so.
+std::optional<Error> fork_refusal();
+std::optional<Error> exit_refusal();
+
+/// The state, locked. Waiting ends with an error, since the holder may be stuck inside cuFile.
+class Locked {
+ public:
+  Locked();
+  ~Locked();
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+
+  /// Why the state must not be touched.
+  const std::optional<Error>& refusal() const { return refusal_; }
+
+  State* operator->() const { return &state_; }
+
+ private:
+  os::ForkGuard fork_guard_;
+  State& state_;
+  bool is_held_ = false;
+  std::optional<Error> refusal_;
+};
+
+}  // namespace softcu::cufile
