@@ -19,6 +19,7 @@ from harness import BUILD, ROOT, place_for_fake, run
 CHECKS = r"""
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 #include "link/abi.hpp"
 using namespace softcu::link;
 
@@ -123,7 +124,21 @@ def function_check(name, types, spellings=None):
     return f"#undef {name}\nstatic_assert({row}::matches({cast}(&::{name})));"
 
 
+def nested_struct_names(api, release):
+    """C++ has no plain name for a struct that is declared inside another; its field gives one."""
+    structs = {name for name, *_ in rows(api.table, "STRUCT")}
+    names = {}
+    for outer, path, first, last, _, _, c_type in rows(api.table, "FIELD"):
+        for name in structs & {c_type, f"{outer}_{path}"} if holds(first, last, release) else ():
+            names.setdefault(
+                name, f"std::remove_all_extents_t<decltype(std::declval<::{outer}>().{path})>"
+            )
+    return [f"using {name} = {c_type};" for name, c_type in names.items()]
+
+
 def type_checks(api, release):
+    yield "namespace checks {"
+    yield from nested_struct_names(api, release)
     for macro in ("STATUS", "ENUMERATOR"):
         for _, name, first, last, value in rows(api.table, macro):
             if holds(first, last, release):
@@ -134,6 +149,7 @@ def type_checks(api, release):
     for name, path, first, last, offset, *_ in rows(api.table, "FIELD"):
         if holds(first, last, release):
             yield f"static_assert(offsetof({name}, {path}) == {offset});"
+    yield "}"
 
 
 @pytest.mark.parametrize(
