@@ -1,0 +1,109 @@
+// libFuzzer's entry point for each reader of foreign bytes. SOFTCU_FUZZ_READER picks one.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/quoting.hpp"
+#include "binary/elf.hpp"
+#include "binary/linker_cache.hpp"
+#include "binary/pe.hpp"
+#include "discover/toolkit.hpp"
+#include "discover/wheels.hpp"
+#include "doctor/comparison.hpp"
+
+namespace softcu {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+std::string as_file(std::string_view bytes) {
+  static const int file = ::memfd_create("input", 0);
+  require(::ftruncate(file, 0) == 0 &&
+          ::pwrite(file, bytes.data(), bytes.size(), 0) == static_cast<ssize_t>(bytes.size()));
+  return "/proc/self/fd/" + std::to_string(file);
+}
+
+template <class Image>
+void read_image(Image& image) {
+  require((image.defect() == binary::Defect::none) == image.problem().empty());
+  for (const binary::Import& import : image.imports()) catalog::symbol_owner(import.name);
+  for (const char* name : {"anything", "cuInit", ""}) image.exports(name);
+  catalog::parse_library_name(image.soname());
+  image.is_stub();
+}
+
+void read_elf(std::string_view bytes) {
+  binary::Elf elf(as_file(bytes));
+  read_image(elf);
+}
+
+void read_pe(std::string_view bytes) {
+  binary::Pe pe(as_file(bytes));
+  read_image(pe);
+  pe.version();
+}
+
+void read_linker_cache(std::string_view bytes) {
+  for (const std::string_view path : binary::linker_cache_paths(bytes)) {
+    require(bytes.begin() <= path.begin() && path.end() <= bytes.end());
+  }
+}
+
+/// The first line is the file to look up.
+void read_record(std::string_view bytes) {
+  const std::string_view file = bytes.substr(0, bytes.find_first_of(",\n"));
+  require(!discover::recorded_size(bytes, file) || base::has_text(bytes, ","));
+  discover::recorded_size(bytes, "nvidia/cu13/lib/libcudart.so.13");
+}
+
+void read_reports(std::string_view bytes) {
+  doctor::Comparison comparison;
+  std::size_t machines = 0;
+  const auto add = [&](std::string machine, const doctor::Facts& facts) {
+    require(!base::has_text(base::printable(machine), "\x1b"));
+    comparison.add(std::move(machine), facts);
+    ++machines;
+  };
+  doctor::read_reports(bytes, "input", add);
+  for (const doctor::Group& group : comparison.groups()) machines -= group.machines.size();
+  require(machines == 0);
+}
+
+void read_version(std::string_view text) {
+  const base::Version version(text);
+  require(base::starts_with(text, version.text()) && base::Version(version.text()) == version);
+  require(version.first(2).agrees_with(version) && !(version < version.first(2)));
+  catalog::major_of(catalog::parse_library_name(text));
+  for (const char* name : {"cudart", "cusolver", "cufile"})
+    catalog::major_of(*catalog::named(name), version);
+  catalog::lookup(text, false);
+  discover::version_in_name(text);
+  discover::listed_version(text, "cuda-cudart");
+}
+
+using Reader = void (*)(std::string_view);
+
+Reader chosen_reader() {
+  const char* wanted = std::getenv("SOFTCU_FUZZ_READER");
+  for (const auto& [name, reader] : {std::pair<std::string_view, Reader>{"elf", read_elf},
+                                     {"pe", read_pe},
+                                     {"linker-cache", read_linker_cache},
+                                     {"record", read_record},
+                                     {"reports", read_reports},
+                                     {"version", read_version}}) {
+    if (wanted != nullptr && name == wanted) return reader;
+  }
+  std::abort();
+}
+
+}  // namespace
+}  // namespace softcu
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  static const softcu::Reader read = softcu::chosen_reader();
+  read({bytes, size});
+  return 0;
+}
