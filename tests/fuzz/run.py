@@ -101,7 +101,9 @@ def main():
     build(folder, "-O1" if arguments.seconds else "-O0")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         readers = arguments.reader or READERS
-        return int(not all(list(pool.map(lambda r: survives(folder, r, arguments.seconds), readers))))
+        return int(
+            not all(list(pool.map(lambda r: survives(folder, r, arguments.seconds), readers)))
+        )
 
 
 if __name__ == "__main__":

@@ -17,10 +17,11 @@ int main(int /*argc*/, char** argv) {
                                "$ORIGIN/../lib:/opt",
                                8}));
   write("pe/plain", pe_bytes({"nvcuda.dll"}));
-  write("pe/user", pe_bytes({"cublas64_13.dll",
-                             {{"cublasLt64_13.dll", {"one", "#7"}}, {"nvcuda.dll", {"cuInit"}, true}},
-                             {"anything", "cuInit"},
-                             "NVIDIA CUDA BLAS Library, Version 13.0.2"}));
+  write("pe/user",
+        pe_bytes({"cublas64_13.dll",
+                  {{"cublasLt64_13.dll", {"one", "#7"}}, {"nvcuda.dll", {"cuInit"}, true}},
+                  {"anything", "cuInit"},
+                  "NVIDIA CUDA BLAS Library, Version 13.0.2"}));
   const std::vector<std::string> paths = {"/usr/lib/libcuda.so.1", "/opt/libcudart.so.13"};
   write("linker-cache/new", linker_cache_bytes(paths));
   write("linker-cache/old", linker_cache_bytes(paths, true));

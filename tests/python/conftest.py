@@ -2,7 +2,7 @@ import os
 import re
 
 import pytest
-from support import HERE, ROOT, execute, run
+from support import HERE, ROOT, execute, run, wheels
 
 
 @pytest.fixture(scope="session")
@@ -56,3 +56,18 @@ def fakes(tmp_path_factory):
 def idle_fakes(tmp_path_factory):
     """Their functions succeed without touching an argument."""
     return build_fakes(tmp_path_factory.mktemp("idle_fakes"), (), "-DONLY_SUCCEED")
+
+
+@pytest.fixture(scope="session")
+def streaming_fakes(tmp_path_factory):
+    """Those of tests/lifetimes, which run streams."""
+    folder = tmp_path_factory.mktemp("streaming_fakes")
+    flags = ["-std=c++17", "-shared", "-fPIC", f"-I{wheels(13)}/nvidia/cu13/include"]
+    for source, soname in [
+        ("driver", "libcuda.so.1"),
+        ("runtime", "libcudart.so.13"),
+        ("cufile", "libcufile.so.0"),
+    ]:
+        sources = [ROOT / f"tests/lifetimes/fakes/{source}.cpp", *folder.glob("libcuda.so.1")]
+        execute("c++", *flags, f"-Wl,-soname,{soname}", *sources, "-o", folder / soname)
+    return dict.fromkeys(["SOFTCU_CUDA_PATH", "SOFTCU_CUDART_PATH", "SOFTCU_CUFILE_PATH"], folder)

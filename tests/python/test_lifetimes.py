@@ -5,21 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import HERE, ROOT, execute, run, wheels
-
-
-@pytest.fixture(scope="module")
-def streaming_fakes(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("streaming_fakes")
-    flags = ["-std=c++17", "-shared", "-fPIC", f"-I{wheels(13)}/nvidia/cu13/include"]
-    for source, soname in [
-        ("driver", "libcuda.so.1"),
-        ("runtime", "libcudart.so.13"),
-        ("cufile", "libcufile.so.0"),
-    ]:
-        sources = [ROOT / f"tests/lifetimes/fakes/{source}.cpp", *folder.glob("libcuda.so.1")]
-        execute("c++", *flags, f"-Wl,-soname,{soname}", *sources, "-o", folder / soname)
-    return dict.fromkeys(["SOFTCU_CUDA_PATH", "SOFTCU_CUDART_PATH", "SOFTCU_CUFILE_PATH"], folder)
+from support import HERE, execute, run, wheels
 
 
 @pytest.fixture(params=["fakes", pytest.param("real", marks=pytest.mark.gpu)])

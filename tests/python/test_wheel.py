@@ -3,11 +3,12 @@
 import json
 import sys
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import pytest
 import softcu
-from support import MODULES, execute, wheels
+from support import MODULES, ROOT, execute, wheels
 
 PREFIX = Path(softcu.__path__[0])
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -80,3 +81,12 @@ def test_an_extension_links_softcu_from_the_wheel(tmp_path):
     execute("cmake", "--build", tmp_path / "build")
     code = f"import ctypes; print(ctypes.CDLL('{tmp_path}/build/libuser.so').version())"
     assert execute(sys.executable, "-c", code, path=[wheels(13)]).stdout == "13\n"
+
+
+def test_the_wheel_passes_auditwheel_and_holds_no_path_of_this_machine():
+    (wheel,) = ROOT.glob(f"build-wheel/{sys.implementation.cache_tag}/dist/*.whl")
+    verdict = " ".join(execute(sys.executable, "-m", "auditwheel", "show", wheel).stdout.split())
+    assert 'consistent with the following platform tag: "manylinux_' in verdict
+    with zipfile.ZipFile(wheel) as archive:
+        paths = [str(ROOT).encode(), sys.prefix.encode(), b"pip-build-env"]
+        assert [n for n in archive.namelist() if any(p in archive.read(n) for p in paths)] == []

@@ -1,0 +1,113 @@
+"""What the releases so far have promised. Names may be added here; none may change or go."""
+
+import json
+import shutil
+
+import pytest
+from harness import BUILD, FAKES, PREFIX, ROOT, SOFTCU, run
+
+COMPONENT = "name path version cuda_major source"
+TARGETS = """softcu cuda_driver nvml cudart nvrtc nvvm nvJitLink nvfatbin cublas cublasLt cufft curand
+    cusparse cusolver cuFile cudnn nccl hip hiprtc"""
+PACKAGES = "softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-hip7"
+SAVED = ROOT / "tests/fixtures/report-schema-1.json"
+
+
+def under(prefix, names):
+    return " ".join(f"{prefix}.{name}" for name in names.split())
+
+
+# Each command with all its flags, and the fields of its JSON.
+COMMANDS = {
+    "find cudart --headers --cuda-major 12 --min-version 12": f"{COMPONENT} warnings",
+    "find nothing": "error.cause error.fix",
+    "explain nvrtc --cuda-major 12 --min-version 12": "name path cuda_major notes warnings error "
+    + under("candidates", f"{COMPONENT} taken verdict")
+    + " "
+    + under("loaded_with", COMPONENT),
+    "explain cudart --headers": "path",
+    "list": "installations.root installations.source "
+    + under("installations.components", f"{COMPONENT} kind problem"),
+    "compile k.cu --arch compute_80 -I . -D N=1 --cuda-major 12": "format output code log warnings "
+    + under("compiler", COMPONENT),
+    "compile k.cu -o k.ptx": "output",
+    "env --cuda-major 12": "LD_LIBRARY_PATH",
+    "doctor ./user.so --timeout 60 --redact": "schema host driver driver_cuda kernel_module "
+    "gpus.name gpus.architecture probes.name probes.passed subject.name "
+    + under("components", f"{COMPONENT} kind")
+    + " "
+    + under("subject.needs", "soname needed_by path via")
+    + " "
+    + under("findings", "id severity message fix"),
+    "doctor --no-probes": "schema",
+    "compare a.json a.json b.json": "unreadable groups.machines "
+    + under("groups.differences", "what value usual"),
+}
+
+
+def paths_in(value, prefix=""):
+    if isinstance(value, list):
+        return {path for item in value for path in paths_in(item, prefix)}
+    items = value.items() if isinstance(value, dict) else ()
+    return {p for key, item in items for p in {prefix + key} | paths_in(item, f"{prefix}{key}.")}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_flags_and_json_fields(command, wheels, tmp_path):
+    (tmp_path / "k.cu").write_text("__global__ void k() {}")
+    shutil.copy(SAVED, tmp_path / "a.json")
+    (tmp_path / "b.json").write_text(SAVED.read_text().replace("550.90.07", "560.1"))
+    shutil.copy(BUILD / "lifetimes/plain/libcufile.so.0", tmp_path / "user.so")
+    variables = {"SOFTCU_CUDA_PATH": FAKES / "driver", "XDG_CACHE_HOME": tmp_path}
+    words = [*command.split(), "--json"]
+    output = run(SOFTCU, *words, code=None, cwd=tmp_path, PYTHONPATH=wheels("12.9"), **variables)
+    assert set(COMMANDS[command].split()) - paths_in(json.loads(output.stdout)) == set()
+
+
+def test_run_and_the_exit_codes(tmp_path):
+    run(
+        SOFTCU,
+        "run",
+        "--cuda-major",
+        12,
+        "--",
+        "sh",
+        "-c",
+        "exit 7",
+        code=7,
+        XDG_CACHE_HOME=tmp_path,
+    )
+    run(SOFTCU, "--version")
+    run(SOFTCU, "find", "nothing", code=1)
+    run(SOFTCU, "find", code=2)
+
+
+def test_variables(wheels):
+    def find(*flags, **variables):
+        return run(SOFTCU, "find", "cudart", *flags, code=None, **variables)
+
+    both = {"SOFTCU_PATH": f"{FAKES}/13.0:{FAKES}/12.2", "SOFTCU_CUDA_PATH": "/no/driver"}
+    assert "/13.0/" in find(**both).stdout
+    assert "/12.2/" in find(SOFTCU_CUDA_MAJOR=12, **both).stdout
+    assert "/12.0/" in find(SOFTCU_CUDART_PATH=FAKES / "12.0", **both).stdout
+    assert find(SOFTCU_DEBUG=1, **both).stderr.startswith("softcu: ")
+    assert find(SOFTCU_DISABLE=1, **both).returncode == 1
+    headers = wheels("12.9") / "nvidia/cuda_runtime/include"
+    assert find("--headers", SOFTCU_CUDART_HEADERS_PATH=headers).stdout == f"{headers}\n"
+
+
+def test_cmake_targets_and_pkg_config_files(tmp_path):
+    wanted = "".join(f"get_target_property(type softcu::{name} TYPE)\n" for name in TARGETS.split())
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(user CXX)\nset(SOFTCU_CUDA_MAJOR 13)\n"
+        f"find_package(softcu 0.1 REQUIRED)\n{wanted}"
+        "add_library(user INTERFACE)\nsoftcu_relink(user)\n"
+    )
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={PREFIX}")
+    run("pkg-config", "--exists", *PACKAGES.split(), PKG_CONFIG_PATH=PREFIX / "lib/pkgconfig")
+
+
+def test_the_headers(tmp_path):
+    flags = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", "-lsoftcu", "-o", tmp_path / "surface"]
+    run("g++", "-std=c++17", ROOT / "tests/surface/surface.cpp", *flags)
+    run(tmp_path / "surface", SOFTCU_DISABLE=1)
