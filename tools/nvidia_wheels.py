@@ -57,7 +57,9 @@ def major_of(release: str) -> int:
 
 def pip(*arguments: str | Path) -> None:
     command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*command, *map(str, arguments)], check=True, timeout=DOWNLOAD_SECONDS)
+    result = subprocess.run([*command, *map(str, arguments)], check=False, timeout=DOWNLOAD_SECONDS)
+    if result.returncode != 0:
+        sys.exit(f"pip could not get {arguments[-1]}; its own message stands above")
 
 
 def download(requirement: str, folder: Path) -> Path:
