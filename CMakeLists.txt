@@ -22,9 +22,11 @@ endif()
 
 if(SOFTCU_DEVELOP)
   enable_testing()
-  add_subdirectory(tools/scan)
   add_subdirectory(tests)
-  add_subdirectory(bench)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(tools/scan)
+    add_subdirectory(bench)
+  endif()
 endif()
 
 if(SKBUILD)

@@ -16,7 +16,8 @@ install(FILES
 
 function(softcu_install_pkg_config name description archives)
   list(TRANSFORM archives PREPEND "-l")
-  list(APPEND archives -lsoftcu)
+  list(TRANSFORM CMAKE_DL_LIBS PREPEND "-l" OUTPUT_VARIABLE linker)
+  list(APPEND archives -lsoftcu -lstdc++ -lm ${linker} -lpthread)
   list(JOIN archives " " libraries)
   configure_file(cmake/softcu.pc.in ${name}.pc @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION lib/pkgconfig)

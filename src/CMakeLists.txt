@@ -13,19 +13,31 @@ function(softcu_configure_target target optimisation)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
-  target_compile_options(${target} PRIVATE
-    ${optimisation} -fexceptions -Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/="
-    # A unique symbol would keep a plug-in that holds softcu from ever being unloaded.
-    $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
-    $<$<BOOL:${SOFTCU_DEVELOP}>:-Werror -Wshadow -Wconversion>)
+  if(MSVC)
+    # The tables need the standard preprocessor, and the layouts many steps at compile time.
+    target_compile_options(${target} PRIVATE
+      /EHsc /utf-8 /permissive- /Zc:preprocessor /bigobj /constexpr:steps100000000)
+  else()
+    target_compile_options(${target} PRIVATE
+      ${optimisation} -fexceptions -Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/="
+      # A unique symbol would keep a plug-in that holds softcu from ever being unloaded.
+      $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
+      $<$<BOOL:${SOFTCU_DEVELOP}>:-Werror -Wshadow -Wconversion>)
+  endif()
   if(NOT SOFTCU_INSTALL)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 
+if(WIN32)
+  set(SOFTCU_SYSTEM windows)
+else()
+  set(SOFTCU_SYSTEM posix)
+endif()
+
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp jit/*.cpp
-  cufile/*.cpp callback/*.cpp handover/*.cpp doctor/*.cpp)
+  cufile/*.cpp callback/*.cpp handover/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
 add_library(softcu_core STATIC ${core_sources} link/api.cpp)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)
@@ -33,8 +45,10 @@ set_target_properties(softcu_core PROPERTIES OUTPUT_NAME softcu EXPORT_NAME soft
 target_include_directories(softcu_core INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 target_compile_features(softcu_core INTERFACE cxx_std_17)
-target_link_libraries(softcu_core INTERFACE
-  ${CMAKE_DL_LIBS} pthread "$<$<LINK_LANGUAGE:C>:stdc++>" "$<$<LINK_LANGUAGE:C>:m>")
+if(NOT MSVC)
+  target_link_libraries(softcu_core INTERFACE
+    ${CMAKE_DL_LIBS} pthread "$<$<LINK_LANGUAGE:C>:stdc++>" "$<$<LINK_LANGUAGE:C>:m>")
+endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
@@ -91,5 +105,6 @@ foreach(major rows_of IN ZIP_LISTS majors rows)
   endforeach()
 endforeach()
 
+set(SOFTCU_SYSTEM ${SOFTCU_SYSTEM} PARENT_SCOPE)
 set(SOFTCU_APIS ${SOFTCU_APIS} PARENT_SCOPE)
 set(SOFTCU_ARCHIVES ${SOFTCU_ARCHIVES} PARENT_SCOPE)

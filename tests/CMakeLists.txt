@@ -1,5 +1,10 @@
 include(../cmake/development.cmake)
-find_package(GTest REQUIRED)
+include(GoogleTest)
+if(CMAKE_CROSSCOMPILING)
+  include(cross/prepare.cmake)
+else()
+  find_package(GTest REQUIRED)
+endif()
 
 function(softcu_configure_test target)
   target_compile_features(${target} PRIVATE cxx_std_17)
@@ -9,18 +14,52 @@ function(softcu_configure_test target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
+# An emulator starts slowly, so there a suite is one test. The arguments name tests to leave out.
+function(softcu_add_suite target prefix)
+  if(NOT CMAKE_CROSSCOMPILING)
+    gtest_discover_tests(${target} TEST_PREFIX "${prefix}" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+    return()
+  endif()
+  list(JOIN ARGN ":" left_out)
+  add_test(NAME ${target} COMMAND ${target} --gtest_brief=1 --gtest_filter=-${left_out})
+  set_tests_properties(${target} PROPERTIES TIMEOUT 600)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(target STREQUAL "core_tests")
+    target_precompile_headers(${target} PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+  else()
+    target_precompile_headers(${target} REUSE_FROM core_tests)
+  endif()
+endfunction()
+
 file(GLOB core_tests CONFIGURE_DEPENDS support/*.cpp unit/*.cpp machines/*.cpp doctor/*.cpp)
-add_executable(core_tests ${core_tests})
+set(left_out "")
+if(WIN32)
+  # These are about Linux's files, names and layouts. cross/windows and pe_test have Windows' own.
+  list(FILTER core_tests EXCLUDE REGEX
+    "/((machines|doctor)/[^/]*|binary_test.cpp|elf_writer.cpp|linux_layouts.cpp)$")
+  set(left_out Catalog.UnderstandsTheNamesThatPeopleUse Catalog.TakesOnlyExactFileNames)
+  file(GLOB own_tests CONFIGURE_DEPENDS cross/windows/*_test.cpp)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # Under qemu the cache is the host's.
+  set(left_out Binary.ReadsThisMachinesLinkerCache)
+  file(GLOB own_tests CONFIGURE_DEPENDS cross/aarch64/*_test.cpp)
+endif()
+add_executable(core_tests ${core_tests} ${own_tests})
 softcu_configure_test(core_tests)
 target_link_libraries(core_tests PRIVATE softcu::softcu GTest::gmock GTest::gtest_main)
-include(GoogleTest)
-gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+softcu_add_suite(core_tests "" ${left_out})
 
 add_subdirectory(link)
+
+find_program(SOFTCU_PYTEST pytest PATHS "${PROJECT_SOURCE_DIR}/.deps/venv/bin" NO_DEFAULT_PATH REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(cross)
+  return()
+endif()
+
 add_subdirectory(lifetimes)
 
 # The scenarios that build and run whole programs. `make test` sets the environment for them up.
-find_program(SOFTCU_PYTEST pytest PATHS "${PROJECT_SOURCE_DIR}/.deps/venv/bin" NO_DEFAULT_PATH REQUIRED)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/test_*.py)
 foreach(scenario IN LISTS scenarios)
   get_filename_component(name "${scenario}" NAME_WE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import functools
 import json
 import os
 import re
@@ -75,14 +76,27 @@ def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
     return {name: [every[0], every[-1]][: len(every)] for name, every in found.items()}
 
 
+@functools.cache
+def flags_for_windows() -> list[str]:
+    command = ["x86_64-w64-mingw32-g++-posix", "-print-file-name=include/c++"]
+    found = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
+    library = found.stdout.strip()
+    googletest = Path("/usr/src/googletest").glob("*/include")
+    folders = [library, f"{library}/x86_64-w64-mingw32", *googletest]
+    return ["--target=x86_64-w64-mingw32", *(f"-isystem{folder}" for folder in folders)]
+
+
 def flags_outside_build(name: str) -> list[str]:
-    """For the programs that the tests and the examples build in projects of their own."""
+    """For other systems' code, and for programs that are built in projects of their own."""
     apis = ["cudart", "nvrtc", "cublas"]
     if name.endswith("libraries.cpp"):
         apis = [overlay.stem for overlay in Path("api").glob("*.overlay")]
     folders = dict.fromkeys(f for api in apis for f in Api(api).include_folders("12.9"))
     flags = ["-Iinclude", *(f"-isystem{folder}" for folder in folders)]
-    if name.startswith("tests/hip/"):
+    if "/windows/" in name or "/aarch64/" in name:
+        flags += ["-Isrc", "-Itests", '-DFAKES_FOLDER=""']
+        flags += flags_for_windows() if "/windows/" in name else []
+    elif name.startswith("tests/hip/"):
         flags += ["-D__HIP_PLATFORM_AMD__", f"-isystem{rocm_packages.headers('5.2')}"]
     elif name.endswith("thrust.cu"):
         # Clang 14 cannot read Thrust's GPU back end, and the file itself is plain C++.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what a make target needs and the machine lacks: `tools/setup.sh build` or `develop`.
+# Installs what a make target needs and the machine lacks: `tools/setup.sh build`, `develop`,
+# `cross` for the other systems' compilers and emulators, or `python` for the Python tools alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,6 +28,16 @@ sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || mi
   need_file /usr/include/EGL/egl.h libegl-dev
   need_file /usr/include/vdpau/vdpau.h libvdpau-dev
 fi
+if [ "$1" = develop ] || [ "$1" = cross ]; then
+  # clang-tidy reads the code for Windows with its headers.
+  need_program x86_64-w64-mingw32-g++-posix g++-mingw-w64-x86-64-posix
+  need_file /usr/src/googletest/googlemock googletest
+fi
+if [ "$1" = cross ]; then
+  need_file /usr/lib/wine/wine64 wine64
+  need_program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
+  need_program qemu-aarch64 qemu-user
+fi
 
 if [ ${#missing[@]} -gt 0 ]; then
   if ! command -v apt-get >/dev/null; then
@@ -40,7 +51,7 @@ if [ ${#missing[@]} -gt 0 ]; then
 fi
 
 [ -x .deps/venv/bin/pip ] || python3 -m venv .deps/venv
-if [ "$1" = develop ] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
+if [ "$1" != build ] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
   timeout 900 .deps/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
   cp tools/requirements.txt .deps/venv/requirements.txt
 fi

@@ -57,7 +57,7 @@ struct Component {
 
 /// A loaded library. It stays loaded for the life of the process.
 struct Library : Component {
-  void* handle = nullptr;  ///< As from dlopen
+  void* handle = nullptr;  ///< As from dlopen or LoadLibrary
 
   /// The address of a symbol with exactly this name, or null.
   void* symbol(const char* exact_name) const;

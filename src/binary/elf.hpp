@@ -8,15 +8,9 @@
 #include "base/text.hpp"
 #include "binary/elf_format.hpp"
 #include "binary/reader.hpp"
+#include "binary/defect.hpp"
 
 namespace softcu::binary {
-
-enum class Defect { none, damaged, truncated, wrong_processor };
-
-struct Import {
-  std::string name;
-  std::string library;  ///< The soname that must define it; "" if the symbol has no version
-};
 
 class Elf {
  public:
@@ -32,6 +26,9 @@ class Elf {
   bool is_shared_library() const { return header_.type == elf::type_shared && !is_program_; }
   const std::string& soname() const { return soname_; }
   const base::Strings& needed() const { return needed_; }
+
+  /// ELF has no libraries that are loaded at their first call.
+  static base::Strings delay_loaded() { return {}; }
 
   /// With $ORIGIN expanded. The linker searches an RPATH before LD_LIBRARY_PATH, a RUNPATH after.
   const base::Strings& search_path() const { return search_path_; }

@@ -42,7 +42,7 @@ base::Strings nearest_names(std::string_view name);
 
 struct LibraryName {
   const Entry* entry = nullptr;
-  base::Version number;  ///< What follows ".so."
+  base::Version number;  ///< What follows ".so.", or the number in a DLL's name
 };
 
 /// The entry is null unless `file_name` is exactly that of a known shared library.

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "catalog/catalog.hpp"
+#include "catalog/file_names.hpp"
 
 namespace softcu::catalog {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::pair<std::string_view, std::string_view> aliases[] = {
 const Entry* spelled(const std::string& lowered, bool headers) {
   for (const Entry& entry : entries()) {
     if ((entry.kind == Kind::headers) != headers) continue;
-    if (base::lower(entry.name) == lowered || base::lower(entry.file) == lowered) return &entry;
+    if (base::lower(entry.name) == lowered || base::lower(file_of(entry)) == lowered) return &entry;
   }
   return nullptr;
 }
@@ -69,6 +70,9 @@ std::vector<const Entry*> all_named(std::string_view names) {
 const Entry* lookup(std::string_view name, bool headers) {
   const std::string lowered = base::lower(name);
   base::Strings spellings = {lowered, library_stem(lowered)};
+  if (const Entry* dll = os::is_windows ? parse_dll_name(name).entry : nullptr) {
+    spellings.push_back(base::lower(dll->name));
+  }
   for (const auto& [alias, meaning] : aliases) {
     if (alias == lowered) spellings.emplace_back(meaning);
   }
@@ -97,6 +101,7 @@ base::Strings nearest_names(std::string_view name) {
 }
 
 LibraryName parse_library_name(std::string_view file_name) {
+  if constexpr (os::is_windows) return parse_dll_name(file_name);
   // This sees every name in /usr/lib, and all that it knows start with one of five letters.
   if (file_name.size() < 4 || !base::has_text("achmn", file_name.substr(3, 1))) return {};
   const std::size_t dot = file_name.find(".so");

@@ -1,8 +1,8 @@
 // run and env.
-#include "base/quoting.hpp"
 #include "cli/output.hpp"
 #include "handover/handover.hpp"
 #include "os/command.hpp"
+#include "os/shell.hpp"
 
 namespace softcu::cli {
 
@@ -29,7 +29,7 @@ int env_command(const Arguments& arguments) {
   }
   return value.empty()
              ? fine
-             : print_exact(cat("export ", handover::variable, "=", base::shell_word(value), "\n"));
+             : print_exact(os::set_command(handover::variable, value) + "\n");
 }
 
 }  // namespace softcu::cli

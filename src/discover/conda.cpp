@@ -6,7 +6,7 @@ namespace softcu::discover {
 namespace {
 
 std::string prefix_around(std::string path) {
-  while (os::is_absolute(path) && path != "/") {
+  while (os::is_absolute(path) && !os::is_root(path)) {
     path = os::parent(path);
     if (is_conda_prefix(path) && !os::status(path).is_public) return path;
   }

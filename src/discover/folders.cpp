@@ -60,7 +60,9 @@ base::Strings Folders::existing(const std::string& root, std::string_view paths)
   if (&known == &nothing_) return found;
   for (const std::string_view path : base::split(paths, ' ')) {
     // The listing rules most out without a system call. It is empty if the root cannot be listed.
-    if (!known.names.empty() && !base::contains(known.names, path.substr(0, path.find('/'))))
+    const std::string_view top = path.substr(0, path.find('/'));
+    const auto is_top = [&](const std::string& name) { return os::same_name(name, top); };
+    if (!known.names.empty() && std::none_of(known.names.begin(), known.names.end(), is_top))
       continue;
     std::string folder = os::child(root, path);
     if (os::is_folder(folder)) found.push_back(std::move(folder));

@@ -1,4 +1,5 @@
 // A candidate's version, CUDA major and source, each from the best evidence that there is.
+#include "discover/dlls.hpp"
 #include "discover/inspect.hpp"
 #include "discover/toolkit.hpp"
 #include "os/path.hpp"
@@ -18,6 +19,7 @@ Version soname_number(const Candidate& candidate) {
       name.entry->is(Entry::in_driver)) {
     return {};
   }
+  if (name.entry->is(Entry::file_hides_version) && name.number.size() > 2) return {};
   // All of CUDA 11 has libcudart.so.11.0 and libnvrtc.so.11.2.
   return name.entry->name == "nvrtc-builtins" ? name.number : name.number.first(1);
 }
@@ -29,6 +31,14 @@ Version version_in_file_name(const Candidate& candidate, std::string_view real_p
   // A driver's version starts with its branch; WSL and Jetson have only libcuda.so.1.1.
   if (entry.is(Entry::in_driver)) return number[0] >= 100 ? number : Version();
   return number.size() >= 3 && !entry.is(Entry::file_hides_version) ? number : Version();
+}
+
+Version version_in_file(const Candidate& candidate, const std::string& path) {
+  if (!os::is_windows || candidate.entry->kind != Kind::library) {
+    return version_in_file_name(candidate, os::real_path(path));
+  }
+  const Version version = dll_version(*candidate.entry, path);
+  return version.agrees_with(soname_number(candidate)) ? version : Version();
 }
 
 Version version_in_installation(const Candidate& candidate, Installation& installation) {
@@ -83,7 +93,7 @@ void identify(Candidate& candidate, Installation& installation) {
   const Entry& entry = *candidate.entry;
   const std::string file =
       entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
-  candidate.version = version_in_file_name(candidate, os::real_path(file));
+  candidate.version = version_in_file(candidate, file);
   // ROCm's wheel holds many libraries, each with a version of its own.
   const bool shares_version = !entry.is(Entry::in_rocm);
   const Version number = shares_version ? soname_number(candidate) : Version();

@@ -1,6 +1,6 @@
 #include "discover/inspect.hpp"
 
-#include "binary/elf.hpp"
+#include "binary/image.hpp"
 #include "discover/system.hpp"
 #include "os/path.hpp"
 
@@ -21,24 +21,31 @@ Flaw flaw_of(binary::Defect defect) {
 }
 
 void inspect_library(Candidate& candidate) {
-  binary::Elf elf(candidate.path);
-  candidate.soname = elf.soname().empty() ? os::file_name(candidate.path) : elf.soname();
-  if (elf.defect() != binary::Defect::none) {
-    return set_flaw(candidate, flaw_of(elf.defect()), elf.problem());
+  binary::Image image(candidate.path);
+  candidate.soname = image.soname().empty() ? os::file_name(candidate.path) : image.soname();
+  if constexpr (os::is_windows) candidate.soname = base::lower(os::file_name(candidate.path));
+  if (image.defect() != binary::Defect::none) {
+    return set_flaw(candidate, flaw_of(image.defect()), image.problem());
   }
-  if (!elf.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
-  const bool is_another_library =
-      catalog::parse_library_name(elf.soname()).entry != candidate.entry;
-  if (!elf.soname().empty() &&
-      (is_another_library || is_mislabelled(candidate.path, elf.soname()))) {
-    return set_flaw(candidate, Flaw::mislabelled, cat("is really ", elf.soname()));
+  if (!image.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
+  // A DLL may be renamed after it is linked, as the driver's is.
+  const catalog::Entry* named = catalog::parse_library_name(image.soname()).entry;
+  const bool is_another_library = named != candidate.entry && (named != nullptr || !os::is_windows);
+  if (!image.soname().empty() &&
+      (is_another_library || is_mislabelled(candidate.path, image.soname()))) {
+    return set_flaw(candidate, Flaw::mislabelled, cat("is really ", image.soname()));
   }
-  candidate.needed = elf.needed();
-  candidate.search_path = elf.search_path();
-  candidate.has_rpath = elf.search_path_is_rpath();
+  candidate.needed = image.needed();
+  // Windows would look for these by bare name in the middle of a call, and crash without them.
+  for (const std::string& name : image.delay_loaded()) {
+    const catalog::Entry* entry = catalog::parse_library_name(name).entry;
+    if (entry != nullptr && !entry->is(catalog::Entry::in_driver)) candidate.needed.push_back(name);
+  }
+  candidate.search_path = image.search_path();
+  candidate.has_rpath = image.search_path_is_rpath();
   // WSL's driver is a thin layer over Windows' own, with no more code than a stub.
   if (os::file_name(candidate.real_folder) == "stubs" ||
-      (!is_wsl_folder(candidate.path) && elf.is_stub())) {
+      (!is_wsl_folder(candidate.path) && image.is_stub())) {
     set_flaw(candidate, Flaw::stub, "is a stub, made only for linking");
   }
 }
@@ -48,9 +55,9 @@ void inspect_program(Candidate& candidate) {
     return set_flaw(candidate, Flaw::damaged, "is not executable");
   }
   if (os::read_start(candidate.path, 2) == "#!") return;
-  const binary::Elf elf(candidate.path);
-  if (elf.defect() != binary::Defect::none)
-    set_flaw(candidate, flaw_of(elf.defect()), elf.problem());
+  const binary::Image image(candidate.path);
+  if (image.defect() != binary::Defect::none)
+    set_flaw(candidate, flaw_of(image.defect()), image.problem());
 }
 
 void inspect_data(Candidate& candidate, const std::string& path) {
@@ -93,9 +100,9 @@ void inspect(Candidate& candidate) {
 }
 
 std::string find_missing_import(const Candidate& user, const Candidate& provider) {
-  binary::Elf exporter(provider.path);
+  binary::Image exporter(provider.path);
   if (exporter.defect() != binary::Defect::none) return "";
-  for (const binary::Import& import : binary::Elf(user.path).imports()) {
+  for (const binary::Import& import : binary::Image(user.path).imports()) {
     const bool is_providers = import.library.empty()
                                   ? catalog::symbol_owner(import.name) == provider.entry
                                   : import.library == provider.soname;

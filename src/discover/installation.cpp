@@ -14,7 +14,19 @@ using base::Version;
 using catalog::Entry;
 using catalog::Kind;
 
+/// CUDA 13 moved the DLLs from bin into a folder for each processor. CUPTI's lie in lib64.
+std::string windows_subfolders_for(Kind kind) {
+  const char* folders = kind == Kind::library ? "bin bin/* bin/x86_64 nvvm/bin nvvm/bin/* lib lib64"
+                        : kind == Kind::headers
+                            ? "include include/cccl include/targets/* include/targets/*/cccl"
+                            : "lib/* lib";
+  return base::replace_all(folders, "*", os::is_arm ? "arm64" : "x64");
+}
+
 std::string subfolders_for(Kind kind, bool in_wheel) {
+  if (os::is_windows && kind != Kind::program && kind != Kind::bitcode) {
+    return windows_subfolders_for(kind);
+  }
   const std::string multiarch = cat(os::processor, "-linux-gnu");
   switch (kind) {
     case Kind::headers:
@@ -72,6 +84,9 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
                                             const Version& number) {
   if (!is_in_wheel(path)) return std::nullopt;
   const std::string_view relative = std::string_view(path).substr(root_.size() + 1);
+  if (os::is_windows && os::is_within(relative, torch_folder)) {
+    return Wheel{"", {}, torch_cuda_major(folders_, root_), ""};
+  }
   const int folder_major = Version(
       base::after(relative, "/cu1").empty() ? "" : cat("1", base::after(relative, "/cu1")))[0];
   std::vector<Wheel> wheels;
@@ -155,7 +170,7 @@ Version Installation::find_release() {
   }
   const std::string real_root = os::real_path(root_);
   const bool is_named_for_cuda = base::has_text(os::file_name(real_root), "cuda") ||
-                                 os::file_name(os::parent(real_root)) == "cuda";
+                                 os::same_name(os::file_name(os::parent(real_root)), "cuda");
   if (version.empty() && is_named_for_cuda && !base::has_text(os::file_name(real_root), "cudnn")) {
     version = version_in_name(os::file_name(real_root));
   }

@@ -42,6 +42,9 @@ struct Place {
   bool linker_looks_here = false;
 };
 
+/// See arm.hpp.
+enum class ArmPlatform { unknown, server, jetson };
+
 enum class Flaw { none, wrong_processor, stub, mislabelled, damaged, truncated, unloadable };
 
 /// A file, or a folder of headers, that has a component's name.
@@ -61,7 +64,10 @@ struct Candidate {
   Flaw flaw = Flaw::none;
   std::string flaw_text;  ///< Completes "the file ..."
 
-  std::string soname;
+  /// Completes "the file ..." where it seems to be for the other kind of Arm machine.
+  std::string misfit;
+
+  std::string soname;    ///< On Windows the file's name, in small letters
   base::Strings needed;  ///< Sonames, of CUDA's libraries and others
   base::Strings search_path;
   bool has_rpath = false;  ///< The search path is an RPATH, not a RUNPATH
@@ -99,6 +105,7 @@ class Inventory {
   /// The version of NVIDIA's kernel module; empty if it is not loaded.
   virtual const base::Version& module_version() = 0;
   virtual base::Strings gpu_models() = 0;
+  virtual ArmPlatform arm_platform() = 0;
 
   /// The newest CUDA that a driver says it runs; empty if it cannot be asked.
   virtual base::Version ask_driver(const Candidate& driver) = 0;

@@ -1,7 +1,8 @@
 #include "discover/linker_model.hpp"
 
-#include "binary/elf.hpp"
+#include "binary/image.hpp"
 #include "binary/linker_cache.hpp"
+#include "discover/dlls.hpp"
 #include "discover/system.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
@@ -13,7 +14,7 @@ using base::Strings;
 
 /// The linker passes over files for other processors, and stops at any other.
 bool would_take(const std::string& path) {
-  return os::is_file(path) && binary::Elf(path).defect() != binary::Defect::wrong_processor;
+  return os::is_file(path) && binary::Image(path).defect() != binary::Defect::wrong_processor;
 }
 
 std::string first_in(const Strings& folders, const std::string& soname) {
@@ -30,15 +31,31 @@ std::string first_in(const Strings& folders, const std::string& soname) {
 LinkerModel::LinkerModel(const Machine& machine)
     : default_folders_(default_linker_folders(machine)),
       root_(machine.root),
-      cache_(os::read_start(machine.root + "/etc/ld.so.cache", binary::largest_linker_cache)) {
-  for (const auto folder :
-       base::split(machine.environment.get("LD_LIBRARY_PATH"), os::path_list_separator)) {
+      cache_(os::is_windows
+                 ? ""
+                 : os::read_start(root_ + "/etc/ld.so.cache", binary::largest_linker_cache)) {
+  for (const auto folder : os::path_list(machine.environment.get(os::library_path_variable))) {
     library_path_.emplace_back(folder);
   }
 }
 
+/// Windows also tries the working directory before PATH, but that is not known here.
+Link LinkerModel::find_dll(const std::string& user, const std::string& name,
+                           const Strings& own_folders) const {
+  if (os::has_folder(name)) return {user, name, "", ""};
+  const std::pair<const Strings*, const char*> steps[] = {
+      {&own_folders, "its own folder"},
+      {&default_folders_, "the system's folders"},
+      {&library_path_, "PATH"}};
+  for (const auto& [folders, via] : steps) {
+    if (std::string path = first_in(*folders, name); !path.empty()) return {user, name, path, via};
+  }
+  return {user, name, "", ""};
+}
+
 Link LinkerModel::find(const std::string& user, const std::string& soname, const Strings& rpaths,
                        const Strings& runpath) const {
+  if constexpr (os::is_windows) return find_dll(user, soname, rpaths);
   if (base::has_text(soname, "/"))
     return {user, soname, would_take(soname) ? soname : "", "its path"};
   const Strings none;
@@ -66,18 +83,27 @@ std::vector<Link> LinkerModel::closure(const Strings& files) const {
     std::vector<std::pair<std::string, Strings>> queue = {{file, {}}};
     for (std::size_t next = 0; next < queue.size() && links.size() < most_links; ++next) {
       const auto [user, inherited] = queue[next];
-      const binary::Elf elf(user);
-      Strings rpaths = elf.search_path_is_rpath() ? elf.search_path() : Strings();
+      const binary::Image image(user);
+      Strings rpaths = image.search_path_is_rpath() ? image.search_path() : Strings();
       rpaths.insert(rpaths.end(), inherited.begin(), inherited.end());
-      for (const std::string& soname : elf.needed()) {
+      for (const std::string& name : image.delay_loaded()) {
+        links.push_back(find(user, name, rpaths, {}));
+        links.back().is_delayed = true;
+      }
+      for (const std::string& soname : image.needed()) {
+        if (os::is_windows && is_api_set(soname)) continue;
         if (const auto known = bound.find(soname); known != bound.end()) {
           links.push_back({user, soname, known->second.path, known->second.via});
           continue;
         }
-        links.push_back(
-            find(user, soname, rpaths, elf.search_path_is_rpath() ? Strings() : elf.search_path()));
+        links.push_back(find(user, soname, rpaths,
+                             image.search_path_is_rpath() ? Strings() : image.search_path()));
         if (links.back().path.empty()) continue;
         bound.emplace(soname, links.back());
+        // Windows' own DLLs are whole, and import names that only its loader understands.
+        if (os::is_windows && os::same_name(os::parent(links.back().path), default_folders_[0]) &&
+            catalog::parse_library_name(soname).entry == nullptr)
+          continue;
         queue.emplace_back(links.back().path, rpaths);
       }
     }

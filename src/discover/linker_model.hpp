@@ -11,8 +11,9 @@ namespace softcu::discover {
 struct Link {
   std::string user;
   std::string soname;
-  std::string path;  ///< "" if the linker finds nothing
-  std::string via;   ///< "RPATH", "LD_LIBRARY_PATH", "RUNPATH" or "the system's folders"
+  std::string path;         ///< "" if the linker finds nothing
+  std::string via;          ///< Such as "RPATH", "LD_LIBRARY_PATH" or "the system's folders"
+  bool is_delayed = false;  ///< Windows loads it only at its first call
 };
 
 class LinkerModel {
@@ -32,6 +33,9 @@ class LinkerModel {
   std::vector<Link> closure(const base::Strings& files) const;
 
  private:
+  Link find_dll(const std::string& user, const std::string& name,
+                const base::Strings& own_folders) const;
+
   base::Strings library_path_;
   base::Strings default_folders_;
   std::string root_;

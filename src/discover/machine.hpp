@@ -19,6 +19,7 @@ struct Machine {
   base::Strings loaded;         ///< The shared objects that the process holds, or is about to
   std::string binary;           ///< The file that holds softcu
   std::string executable;
+  std::string system_folder;  ///< Windows' System32
 
   /// Files that looked sound but would not load, each with the linker's reason.
   std::vector<std::pair<std::string, std::string>> broken;

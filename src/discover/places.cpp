@@ -28,9 +28,9 @@ class OrderBuilder {
       add(folder, Step::wheels, "site-packages");
     }
     for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Step::conda, "conda");
-    for (const auto folder : list("LD_LIBRARY_PATH")) {
+    for (const auto folder : list(os::library_path_variable)) {
       if (base::has_text(folder, handover_folder)) continue;
-      mark_linked(add(os::tidy(folder), Step::library_path, "LD_LIBRARY_PATH"));
+      mark_linked(add(os::tidy(folder), Step::library_path, os::library_path_variable));
     }
     add_cuda_variables();
     add_system();
@@ -40,10 +40,10 @@ class OrderBuilder {
 
  private:
   std::vector<std::string_view> list(std::string_view variable) {
-    auto folders = base::split(machine_.environment.get(variable), os::path_list_separator);
+    auto folders = os::path_list(machine_.environment.get(variable));
     if (folders.size() > most_listed_folders) {
-      order_.remarks.push_back(cat("only the first ", base::decimal(most_listed_folders),
-                                   " folders of ", variable, " are searched"));
+      base::add_once(order_.remarks, cat("only the first ", base::decimal(most_listed_folders),
+                                         " folders of ", variable, " are searched"));
       folders.resize(most_listed_folders);
     }
     return folders;
@@ -103,6 +103,7 @@ class OrderBuilder {
     add(folder, Step::beside_binary, "beside the binary", Reach::folder);
     // PyInstaller's bundle
     add(os::child(folder, "_internal"), Step::beside_binary, "beside the binary");
+    if constexpr (os::is_windows) return;
     const binary::Elf elf(machine_.binary);
     for (const std::string& entry : elf.search_path()) {
       if (!os::is_absolute(entry) || order_.places.size() > most_listed_folders) continue;

@@ -1,5 +1,7 @@
 #include "discover/survey.hpp"
 
+#include "catalog/file_names.hpp"
+#include "discover/arm.hpp"
 #include "discover/inspect.hpp"
 #include "discover/system.hpp"
 #include "os/path.hpp"
@@ -13,6 +15,17 @@ using catalog::Kind;
 
 /// For one component; a cluster with every release installed has a few dozen.
 constexpr std::size_t most_candidates = 256;
+
+bool lists(std::string_view record, const Entry& entry) {
+  if (entry.kind != Kind::library) {
+    return base::has_text(record, base::cat("/", catalog::file_of(entry), ","));
+  }
+  for (const std::string_view line : base::split(record, '\n')) {
+    const std::string_view file = os::file_name(line.substr(0, line.find(',')));
+    if (catalog::parse_library_name(file).entry == &entry) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -100,6 +113,7 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
     installation = &installation_at(installation_root(folders_, candidate.real_folder));
   }
   identify(candidate, *installation);
+  if constexpr (os::is_arm) candidate.misfit = platform_misfit(candidate, arm_platform());
   found.push_back(&candidate);
 }
 
@@ -110,8 +124,8 @@ void Survey::collect(Place& place, const Entry& entry, Candidates& found) {
     folders.insert(folders.begin(), os::child(place.folder, "torch/lib"));
   for (const std::string& folder : folders) {
     if (entry.kind != Kind::library) {
-      add(place, entry, entry.kind == Kind::headers ? folder : os::child(folder, entry.file),
-          found);
+      add(place, entry,
+          entry.kind == Kind::headers ? folder : os::child(folder, catalog::file_of(entry)), found);
       continue;
     }
     for (const LibraryFile& file : folders_.libraries(folder)) {
@@ -134,6 +148,15 @@ void Survey::collect_override(const Entry& entry, const std::string& path, Candi
   }
 }
 
+/// Anything that names the driver elsewhere on Windows is a stray copy, or has been planted.
+void Survey::collect_from_system32(const Entry& entry, Candidates& found) {
+  Place& place = extra_place(machine_.system_folder, Step::system, "system");
+  place.linker_looks_here = true;
+  for (const LibraryFile& file : folders_.libraries(place.folder)) {
+    if (file.parsed.entry == &entry) add(place, entry, os::child(place.folder, file.name), found);
+  }
+}
+
 const Candidates& Survey::candidates(const Entry& entry) {
   for (const auto& [known, found] : by_entry_) {
     if (known == &entry) return found;
@@ -142,6 +165,8 @@ const Candidates& Survey::candidates(const Entry& entry) {
   const std::string path = override_of(entry);
   if (!path.empty()) {
     collect_override(entry, path, found);
+  } else if (os::is_windows && entry.is(Entry::in_driver)) {
+    collect_from_system32(entry, found);
   } else {
     for (Place& place : order_.places) collect(place, entry, found);
   }
@@ -158,7 +183,7 @@ const Candidates& Survey::candidates(const Entry& entry) {
 
 Candidates Survey::providers(const Candidate& user, const Entry& entry) {
   Candidates found = candidates(entry);
-  if (!override_of(entry).empty()) return found;
+  if (!override_of(entry).empty() || (os::is_windows && entry.is(Entry::in_driver))) return found;
   Strings folders = user.search_path;
   folders.push_back(os::parent(user.path));
   folders.push_back(user.real_folder);
@@ -236,11 +261,21 @@ const std::vector<Holding>& Survey::holdings() {
 }
 
 const base::Version& Survey::module_version() {
-  if (!module_version_) module_version_ = read_module_version(machine_);
+  if (!module_version_) {
+    // A Jetson's module has numbers of its own, which say nothing about its driver.
+    const bool tells = !os::is_windows && arm_platform() != ArmPlatform::jetson;
+    module_version_ = tells ? read_module_version(machine_) : base::Version();
+  }
   return *module_version_;
 }
 
-Strings Survey::gpu_models() { return read_gpu_models(machine_); }
+Strings Survey::gpu_models() { return os::is_windows ? Strings() : read_gpu_models(machine_); }
+
+ArmPlatform Survey::arm_platform() {
+  if constexpr (!os::is_arm || os::is_windows) return ArmPlatform::unknown;
+  if (!arm_platform_) arm_platform_ = read_arm_platform(machine_);
+  return *arm_platform_;
+}
 
 base::Version Survey::ask_driver(const Candidate& driver) {
   return machine_.ask_driver != nullptr ? machine_.ask_driver(driver.path) : base::Version();
@@ -266,9 +301,7 @@ std::string Survey::listed_wheel(const Entry& entry, int cuda_major) {
       const int major =
           wheel.cuda_major != 0 ? wheel.cuda_major : catalog::major_of(entry, wheel.version);
       const std::string record = os::read_start(wheel.record, largest_record);
-      const std::string file = base::cat(entry.kind == Kind::library ? "/lib" : "/", entry.file,
-                                         entry.kind == Kind::library ? ".so" : ",");
-      if ((cuda_major == 0 || major == cuda_major) && base::has_text(record, file)) {
+      if ((cuda_major == 0 || major == cuda_major) && lists(record, entry)) {
         return base::cat(wheel.name, "==", wheel.version.text());
       }
     }

@@ -22,6 +22,7 @@ class Survey final : public Inventory {
   const std::vector<Holding>& holdings() override;
   const base::Version& module_version() override;
   base::Strings gpu_models() override;
+  ArmPlatform arm_platform() override;
   base::Version ask_driver(const Candidate& driver) override;
   std::string override_of(const catalog::Entry& entry) override;
   std::vector<const catalog::Entry*> overridden() override;
@@ -45,6 +46,7 @@ class Survey final : public Inventory {
   void collect(Place& place, const catalog::Entry& entry, Candidates& found);
   void add(Place& place, const catalog::Entry& entry, const std::string& path, Candidates& found);
   void collect_override(const catalog::Entry& entry, const std::string& path, Candidates& found);
+  void collect_from_system32(const catalog::Entry& entry, Candidates& found);
   void add_holdings(Place& place);
 
   Machine machine_;
@@ -59,6 +61,7 @@ class Survey final : public Inventory {
   std::optional<Candidates> loaded_;
   std::optional<std::vector<Holding>> holdings_;
   std::optional<base::Version> module_version_;
+  std::optional<ArmPlatform> arm_platform_;
 };
 
 }  // namespace softcu::discover

@@ -36,6 +36,7 @@ base::Version version_in_banner(std::string_view banner) {
 }  // namespace
 
 Strings cached_folders(const Machine& machine) {
+  if constexpr (os::is_windows) return {};
   const std::string cache =
       os::read_start(machine.root + "/etc/ld.so.cache", binary::largest_linker_cache);
   constexpr std::size_t most_folders = 500;
@@ -54,10 +55,12 @@ Strings cached_folders(const Machine& machine) {
 }
 
 Strings default_linker_folders(const Machine& machine) {
+  if constexpr (os::is_windows) return {machine.system_folder, os::parent(machine.system_folder)};
   return under_root(machine, "/usr/lib/* /lib/* /usr/lib64 /lib64 /usr/lib /lib");
 }
 
 Strings driver_folders(const Machine& machine) {
+  if constexpr (os::is_windows) return {};
   return under_root(machine,
                     "/usr/lib/wsl/lib /usr/local/nvidia/lib64 /usr/local/nvidia/lib "
                     "/run/opengl-driver/lib /usr/lib/*/nvidia/current /usr/lib/*/nvidia "

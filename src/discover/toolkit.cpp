@@ -1,5 +1,6 @@
 #include "discover/toolkit.hpp"
 
+#include "discover/conda.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
 
@@ -16,11 +17,19 @@ constexpr std::size_t driver_header_start = 16384;
 
 bool drop_suffix(std::string& folder, std::string_view names) {
   for (const std::string_view name : base::split(names, ' ')) {
-    if (!base::ends_with(folder, cat("/", name))) continue;
-    folder.resize(std::max<std::size_t>(folder.size() - name.size() - 1, 1));
+    if (folder.size() <= name.size()) continue;
+    const std::size_t start = folder.size() - name.size();
+    if (folder[start - 1] != '/' || !os::same_name(std::string_view(folder).substr(start), name))
+      continue;
+    folder = os::parent(std::string_view(folder).substr(0, start));
     return true;
   }
   return false;
+}
+
+/// Such as bin/x64. Other things than toolkits have folders named x64 too.
+bool is_processor_folder(std::string folder) {
+  return drop_suffix(folder, "x64 x86_64 arm64") && drop_suffix(folder, "bin lib");
 }
 
 std::string macro_value(std::string_view header, std::string_view name) {
@@ -54,9 +63,14 @@ Strings versioned_children(Folders& folders, const std::string& folder, std::str
 
 std::string toolkit_root(const std::string& folder) {
   std::string root = folder;
+  if (os::is_windows && is_processor_folder(root)) root = os::parent(root);
   drop_suffix(root, cat(os::processor, "-linux-gnu"));
   drop_suffix(root, "lib64 lib bin include libdevice");
   drop_suffix(root, "nvvm extras/CUPTI");
+  if constexpr (os::is_windows) {
+    std::string prefix = root;
+    return drop_suffix(prefix, "Library") && is_conda_prefix(prefix) ? prefix : root;
+  }
   if (os::file_name(os::parent(root)) == "targets") root = os::parent(os::parent(root));
   // Debian spreads its toolkit over /usr.
   if (base::ends_with(root, "/usr/lib/nvidia-cuda-toolkit") ||
@@ -76,6 +90,12 @@ std::string toolkit_root(const std::string& folder) {
 
 Strings toolkit_prefixes(Folders& folders, const std::string& root) {
   Strings prefixes = {root};
+  if constexpr (os::is_windows) {
+    // Conda lays its Library folder out as a toolkit.
+    append(prefixes,
+           folders.existing(root, "nvvm extras/CUPTI compute-sanitizer Library Library/nvvm"));
+    return prefixes;
+  }
   if (os::file_name(os::parent(root)) == "cuda") {
     const std::string release = os::parent(os::parent(root));
     const std::string_view version = os::file_name(root);
@@ -110,8 +130,8 @@ Strings hpc_sdk_toolkits(Folders& folders, const std::string& release) {
 }
 
 std::string toolkit_on_path(const Machine& machine) {
-  for (const auto folder : base::split(machine.environment.get("PATH"), os::path_list_separator)) {
-    const std::string nvcc = os::child(folder, "nvcc");
+  for (const auto folder : os::path_list(machine.environment.get("PATH"))) {
+    const std::string nvcc = os::child(folder, cat("nvcc", os::program_suffix));
     if (!os::is_absolute(folder) || !os::is_file(nvcc)) continue;
     // A link in /usr/bin leads to a toolkit; the HPC SDK's launcher lies in RELEASE/compilers/bin.
     std::string root = toolkit_root(os::parent(os::real_path(nvcc)));
@@ -122,6 +142,12 @@ std::string toolkit_on_path(const Machine& machine) {
 }
 
 Strings well_known_toolkits(Folders& folders, const Machine& machine) {
+  if constexpr (os::is_windows) {
+    const std::string programs = os::tidy(machine.environment.get("PROGRAMFILES"));
+    if (!os::is_absolute(programs)) return {};
+    return versioned_children(folders, os::child(programs, "NVIDIA GPU Computing Toolkit/CUDA"),
+                              "v");
+  }
   Strings roots;
   for (const char* folder : {"/usr/local", "/opt"}) {
     roots.push_back(cat(machine.root, folder, "/cuda"));
@@ -142,6 +168,7 @@ Version listed_version(std::string_view version_json, std::string_view package) 
 }
 
 Version version_in_name(std::string_view folder_name) {
+  if (os::is_windows && base::starts_with(folder_name, "v")) folder_name.remove_prefix(1);
   for (const std::string_view word : base::split(folder_name, '-')) {
     Version version(word);
     if (!version.empty() && version.text() == word) return version;

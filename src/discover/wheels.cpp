@@ -38,6 +38,8 @@ std::string site_packages_around(const std::string& binary) {
 void add_environment(Folders& folders, const std::string& prefix, Strings& found) {
   if (!os::is_absolute(prefix)) return;
   const std::string lib = os::child(os::tidy(prefix), "lib");
+  if constexpr (os::is_windows)
+    return found.push_back(os::child(os::tidy(prefix), "Lib/site-packages"));
   Strings pythons = folders.names(lib, "python3");
   // Conda links python3.1 to python3.12; the real name is the better one to show.
   base::sort_stably(pythons, [](const std::string& first, const std::string& second) {
@@ -70,6 +72,11 @@ std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages
   return wheels;
 }
 
+int torch_cuda_major(Folders& folders, const std::string& site_packages) {
+  const Strings records = folders.names(site_packages, "torch-");
+  return records.empty() ? 0 : base::Version(base::after(records[0], "+cu").substr(0, 2))[0];
+}
+
 std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file) {
   const std::string start = base::cat(file, ",");
   for (const std::string_view line : base::split(record, '\n')) {
@@ -83,7 +90,7 @@ std::optional<unsigned long long> recorded_size(std::string_view record, std::st
 Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
   constexpr std::size_t most_prefixes = 500;
   Strings prefixes = folders.existing(site_packages, catalog::wheel_folders);
-  if (prefixes.empty()) return prefixes;
+  if (prefixes.empty() && !os::is_windows) return prefixes;
   const std::string nvidia = os::child(site_packages, "nvidia");
   for (const std::string& part : folders.names(nvidia)) {
     if (prefixes.size() >= most_prefixes) break;
@@ -96,11 +103,15 @@ Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
       prefixes.push_back(os::child(prefix, major));
     }
   }
+  if (os::is_windows && !folders.existing(site_packages, torch_folder).empty()) {
+    prefixes.push_back(os::child(site_packages, torch_folder));
+  }
   return prefixes;
 }
 
 std::string site_packages_above(Folders& folders, const std::string& folder) {
-  const std::vector<std::string_view> tops = base::split(catalog::wheel_folders, ' ');
+  std::vector<std::string_view> tops = base::split(catalog::wheel_folders, ' ');
+  if constexpr (os::is_windows) tops.push_back(torch_folder);
   constexpr int deepest = 5;
   std::string above = folder;
   for (int depth = 0; depth < deepest; ++depth) {
@@ -119,8 +130,7 @@ std::string site_packages_above(Folders& folders, const std::string& folder) {
 Strings site_packages_of(Folders& folders, const Machine& machine) {
   if (!machine.python_path.empty()) return machine.python_path;
   Strings found = {site_packages_around(machine.binary)};
-  for (const auto entry :
-       base::split(machine.environment.get("PYTHONPATH"), os::path_list_separator)) {
+  for (const auto entry : os::path_list(machine.environment.get("PYTHONPATH"))) {
     found.push_back(os::tidy(entry));
   }
   const std::string own_prefix = os::parent(os::parent(machine.binary));

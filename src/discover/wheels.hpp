@@ -11,6 +11,9 @@ namespace softcu::discover {
 
 constexpr std::size_t largest_record = std::size_t{16} << 20U;
 
+/// On Windows, PyTorch brings CUDA's DLLs itself, in torch/lib.
+constexpr std::string_view torch_folder = "torch";
+
 struct Wheel {
   std::string name;  ///< In pip's spelling, such as "nvidia-cublas-cu12"
   base::Version version;
@@ -21,6 +24,9 @@ struct Wheel {
 /// The installed wheels that may hold an entry.
 std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages,
                               const catalog::Entry& entry);
+
+/// From a version such as 2.6.0+cu124; 0 if it does not tell.
+int torch_cuda_major(Folders& folders, const std::string& site_packages);
 
 /// The size that a RECORD gives for a file under site-packages.
 std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file);

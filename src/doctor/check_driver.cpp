@@ -1,7 +1,9 @@
 // The driver, and the GPUs.
 #include "base/quoting.hpp"
+#include "catalog/file_names.hpp"
 #include "doctor/examination.hpp"
 #include "os/path.hpp"
+#include "os/shell.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -10,7 +12,10 @@ using base::cat;
 using resolve::major_text;
 
 bool has_nvidia_hardware(const Examination& exam) {
-  if (!exam.survey().module_version().empty()) return true;
+  if constexpr (os::is_windows) return false;  // Only the registry would tell.
+  if (!exam.survey().module_version().empty() ||
+      exam.survey().arm_platform() == discover::ArmPlatform::jetson)
+    return true;
   const std::string devices = exam.machine().root + "/sys/bus/pci/devices/";
   const base::Strings names = os::list_folder(devices);
   return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
@@ -67,7 +72,7 @@ void check_amd_driver(Examination& exam) {
     return os::status(exam.machine().root + path).kind != os::FileStatus::Kind::missing;
   };
   // WSL has the second in place of the first.
-  if (hip == nullptr || exists("/dev/kfd") || exists("/dev/dxg")) return;
+  if (os::is_windows || hip == nullptr || exists("/dev/kfd") || exists("/dev/dxg")) return;
   exam.add("amd-driver-missing", Severity::note,
            cat(resolve::describe(*hip), " can reach no GPU, since there is no /dev/kfd"),
            "load the amdgpu module; start a container with --device /dev/kfd --device /dev/dri");
@@ -76,15 +81,17 @@ void check_amd_driver(Examination& exam) {
 }  // namespace
 
 std::string library_path_advice(const Candidate& library) {
+  if constexpr (os::is_windows) return os::prepend_to_path_command(os::parent(library.path));
   return cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(library.path)),
              "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}");
 }
 
 void check_driver(Examination& exam) {
-  const discover::Link link = exam.linker().find("libcuda.so.1");
+  const discover::Link link = exam.linker().find(catalog::driver_file);
   check_rejected(exam, exam.candidate_at(*catalog::named("cuda"), link.path));
   check_missing(exam);
-  if (const Candidate* driver = exam.chosen("cuda"); driver != nullptr && link.path.empty()) {
+  if (const Candidate* driver = exam.chosen("cuda");
+      driver != nullptr && link.path.empty() && !os::is_windows) {
     exam.add("not-on-linker-path", Severity::warning,
              cat("the driver lies in ", os::parent(driver->path),
                  ", where the system's linker does not look"),
@@ -111,7 +118,7 @@ void check_gpus(Examination& exam) {
                  ", which is sm_", major_text(gpu.architecture)),
              newest < catalog::oldest_major
                  ? "use a newer GPU"
-                 : cat("export SOFTCU_CUDA_MAJOR=", major_text(newest),
+                 : cat(os::set_command("SOFTCU_CUDA_MAJOR", major_text(newest)),
                        ", and use packages for CUDA ", major_text(newest)));
   }
 }

@@ -43,6 +43,7 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
                      [&](const resolve::Verdict& each) { return each.candidate == candidate; });
     if (verdict == resolution.verdicts.end() || candidate->flaw != Flaw::none) continue;
     const resolve::Objection& objection = verdict->objection;
+    if (!candidate->misfit.empty()) continue;  // check_platform speaks of it.
     // Two majors side by side are no fault.
     if (objection.reason == Reason::wrong_major) continue;
     if (objection.reason == Reason::driver_too_old &&

@@ -1,9 +1,11 @@
 // Variables, and the parts that must match the compiler.
 #include "base/quoting.hpp"
+#include "catalog/file_names.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/examination.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
+#include "os/shell.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -34,11 +36,13 @@ std::string check_home(Examination& exam, const char* variable) {
              cat(variable, " names ", path, ", which holds no CUDA"), cat("unset ", variable));
     return "";
   }
-  // Conda's activation scripts point at targets/x86_64-linux on purpose.
-  if (os::tidy(value) != root && !base::has_text(path, "/targets/")) {
+  // Conda's activation scripts point at targets/x86_64-linux or Library on purpose.
+  const bool is_condas = base::has_text(path, "/targets/") ||
+                         (os::is_windows && os::same_name(path, root + "/Library"));
+  if (os::tidy(value) != root && !is_condas) {
     exam.add("bad-variable", Severity::warning,
              cat(variable, " is [", value, "], but other programs expect the toolkit's own folder"),
-             cat("export ", variable, "=", base::shell_word(root)));
+             os::set_command(variable, root));
   }
   return os::real_path(root);
 }
@@ -56,7 +60,7 @@ void check_variables(Examination& exam) {
     exam.add("bad-variable", Severity::warning,
              cat("CUDA_PATH leads to ", path_root, " but CUDA_HOME to ", home_root,
                  "; programs differ in which they follow"),
-             cat("export CUDA_HOME=", base::shell_word(path_root)));
+             os::set_command("CUDA_HOME", path_root));
   }
   for (const auto& [entry, resolution] : exam.resolutions()) {
     if (resolution.choice != nullptr || exam.survey().override_of(*entry).empty()) continue;
@@ -102,9 +106,8 @@ void check_companion(Examination& exam, std::string_view name, bool headers, Sev
 void check_ptxas_on_path(Examination& exam) {
   const Entry& entry = *catalog::named("ptxas");
   const Candidate* leader = leader_of(exam, entry);
-  for (const auto folder :
-       base::split(exam.machine().environment.get("PATH"), os::path_list_separator)) {
-    const Candidate* first = exam.candidate_at(entry, os::child(folder, "ptxas"));
+  for (const auto folder : os::path_list(exam.machine().environment.get("PATH"))) {
+    const Candidate* first = exam.candidate_at(entry, os::child(folder, catalog::file_of(entry)));
     if (first == nullptr) continue;
     const Candidate* chosen = exam.chosen("ptxas");
     if (leader == nullptr || chosen == nullptr || first == chosen ||
@@ -113,7 +116,7 @@ void check_ptxas_on_path(Examination& exam) {
     exam.add("version-mismatch", Severity::warning,
              cat("the ptxas on PATH, in ", folder, ", is ", first->version.text(),
                  ", but the compiler is ", describe(*leader)),
-             cat("export PATH=", base::shell_word(os::parent(chosen->path)), ":$PATH"));
+             os::prepend_to_path_command(os::parent(chosen->path)));
     return;
   }
 }

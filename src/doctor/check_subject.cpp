@@ -1,5 +1,6 @@
 // What one binary or package needs of CUDA, and what it would really get.
 #include "base/quoting.hpp"
+#include "catalog/file_names.hpp"
 #include "discover/inspect.hpp"
 #include "doctor/examination.hpp"
 #include "doctor/subject_files.hpp"
@@ -46,9 +47,8 @@ class SubjectCheck {
     for (const Link& link : links) {
       if (base::contains(files_.files, link.user)) wanted.push_back(link);
     }
-    const std::string major = resolve::major_text(major_);
     if (major_ > catalog::oldest_major)
-      wanted.push_back({exam_.subject->name, "libnvrtc.so." + major, "", ""});
+      wanted.push_back({exam_.subject->name, catalog::nvrtc_file(major_), "", ""});
     std::vector<Link> result;
     for (const Link& link : wanted) {
       const Entry* entry = catalog::parse_library_name(link.soname).entry;
@@ -66,14 +66,14 @@ class SubjectCheck {
   }
 
   /// A package may have modules for libraries that its user never calls.
-  Severity severity_for(const Entry& entry) const {
-    if (!files_.is_package) return Severity::error;
+  Severity severity_for(const Link& link, const Entry& entry) const {
+    if (!files_.is_package) return link.is_delayed ? Severity::warning : Severity::error;
     return entry.is(Entry::in_toolkit) ? Severity::warning : Severity::note;
   }
 
   void check_absent(const Link& link, const Entry& entry) {
     const std::string needs = cat(name_of(link.user), " needs ", link.soname);
-    const Severity severity = severity_for(entry);
+    const Severity severity = severity_for(link, entry);
     const Resolution resolution = resolve(entry, link.soname);
     if (resolution.choice != nullptr && resolution.choice->soname == link.soname) {
       const std::string program =
@@ -151,7 +151,7 @@ class SubjectCheck {
     const Entry* entry = catalog::parse_library_name(link.soname).entry;
     if (entry == nullptr) {
       // The interpreter and the package's own start-up code provide much that a package links to.
-      if (link.path.empty() && !files_.is_package) {
+      if (link.path.empty() && !files_.is_package && !link.is_delayed) {
         exam_.add("dependency-missing", Severity::error,
                   cat(name_of(link.user), " needs ", link.soname,
                       ", which the system's linker does not find"),

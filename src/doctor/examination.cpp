@@ -87,6 +87,7 @@ std::optional<Error> run_checks(Examination& exam, const Options& options) {
   }
   check_driver(exam);
   check_libraries(exam);
+  check_platform(exam);
   check_settings(exam);
   if (options.probes) run_probes(exam, options);
   check_gpus(exam);

@@ -75,9 +75,13 @@ std::string_view finding_id(resolve::Reason reason);
 /// A command that makes the system's linker find a library.
 std::string library_path_advice(const Candidate& library);
 
+/// On Windows, a DLL that a library needs and no program would find; else "".
+std::string missing_dll_of(const Examination& exam, const Candidate& library);
+
 // Each adds its findings.
 void check_driver(Examination& exam);
 void check_libraries(Examination& exam);
+void check_platform(Examination& exam);
 void check_settings(Examination& exam);
 void check_gpus(Examination& exam);
 void run_probes(Examination& exam, const Options& options);

@@ -28,7 +28,8 @@ struct Answer {
 /// Never this process's own executable, which may be anything.
 Strings helper_command(const Examination& exam, const Options& options) {
   if (!options.command.empty()) return options.command;
-  const std::string beside = os::child(os::parent(exam.machine().binary), "softcu");
+  const std::string beside =
+      os::child(os::parent(exam.machine().binary), cat("softcu", os::program_suffix));
   const std::string found =
       os::status(beside).executable && os::is_file(beside) ? beside : os::find_program("softcu");
   return os::is_absolute(found) ? Strings{found} : Strings();
@@ -76,8 +77,10 @@ class Prober {
     const std::string doing =
         opening.empty() ? cat("the ", name, " probe") : cat("opening ", opening);
     if (const auto why = answer.after("failed"); why && !opening.empty()) {
-      const bool is_old =
-          base::has_text(*why, "undefined symbol") || base::has_text(*why, "version `");
+      // Windows' error names no file, so reading the imports has told more.
+      if (!missing_dll_of(exam_, *culprit).empty()) return;
+      const bool is_old = base::has_text(*why, "undefined symbol") ||
+                          base::has_text(*why, "version `") || base::has_text(*why, "(error 127)");
       exam_.add(is_old ? "dependency-too-old" : "dependency-missing", Severity::error,
                 cat(doing, " failed: ", *why),
                 cat("install what it lacks, or ", resolve::reinstall_advice(*culprit)));
@@ -150,6 +153,9 @@ class Prober {
       cause = "the driver does not suit the kernel module";
       fix =
           "reboot; if that does not help, remove any cuda-compat package and reinstall the driver";
+    }
+    if (os::is_windows && !base::starts_with(fix, "unset")) {
+      fix = "run nvidia-smi; restart Windows, and if that does not help, reinstall the driver";
     }
     exam_.add(id, Severity::error,
               cat("the libraries are fine, but cuInit gives error ", code, ": ", cause), fix);

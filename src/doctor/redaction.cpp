@@ -25,12 +25,13 @@ std::string without_word(std::string_view text, std::string_view word, std::stri
 }
 
 /// Paths may lead into a colleague's home folder too.
-std::string without_home_owners(std::string_view text) {
-  constexpr std::string_view home = "/home/";
+std::string without_home_owners(std::string_view text, std::string_view home) {
+  // A name on Windows may hold spaces.
+  constexpr const char* ends = os::is_windows ? "/\\,;:()\"]\n" : "/ ,:)'\"]\n";
   std::string result;
   for (std::size_t at = text.find(home); at != std::string_view::npos; at = text.find(home)) {
     result.append(text.substr(0, at + home.size())).append("<user>");
-    text.remove_prefix(std::min(text.find_first_of("/ ,:)'\"]\n", at + home.size()), text.size()));
+    text.remove_prefix(std::min(text.find_first_of(ends, at + home.size()), text.size()));
   }
   return result.append(text);
 }
@@ -38,16 +39,18 @@ std::string without_home_owners(std::string_view text) {
 }  // namespace
 
 Redaction::Redaction(const os::Environment& environment, const std::string& host) : is_on_(true) {
-  const std::string home = os::tidy(environment.get("HOME"));
+  const std::string home = os::tidy(environment.get(os::is_windows ? "USERPROFILE" : "HOME"));
   secrets_ = {{host, "<host>"},
               {host.substr(0, host.find('.')), "<host>"},
               {std::string(os::file_name(home)), "<user>"}};
-  for (const char* variable : {"USER", "LOGNAME", "SUDO_USER"})
+  for (const char* variable : {"USER", "LOGNAME", "SUDO_USER", "USERNAME"})
     secrets_.emplace_back(environment.get(variable), "<user>");
 }
 
 std::string Redaction::operator()(std::string_view text) const {
-  std::string result = is_on_ ? without_home_owners(text) : std::string(text);
+  if (!is_on_) return std::string(text);
+  std::string result = without_home_owners(text, os::is_windows ? "/Users/" : "/home/");
+  if constexpr (os::is_windows) result = without_home_owners(result, "\\Users\\");
   for (const auto& [secret, mask] : secrets_) {
     if (!secret.empty()) result = without_word(result, secret, mask);
   }

@@ -3,6 +3,7 @@
 #include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "doctor/redaction.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -57,7 +58,9 @@ class Renderer {
     std::string lines = driver != nullptr ? row("driver", driver->version.text(),
                                                 cat(driver->path, " (", driver->source, ")", runs))
                                           : cat(padded("driver", 16), "none\n");
-    lines += cat(padded("kernel module", 16), module.empty() ? "not loaded" : module, "\n");
+    if (!os::is_windows && exam_.survey().arm_platform() != discover::ArmPlatform::jetson) {
+      lines += cat(padded("kernel module", 16), module.empty() ? "not loaded" : module, "\n");
+    }
     for (const Gpu& gpu : exam_.gpus) {
       lines += row("GPU", gpu.architecture != 0 ? "sm_" + std::to_string(gpu.architecture) : "",
                    gpu.name);

@@ -1,6 +1,6 @@
 #include "doctor/subject_files.hpp"
 
-#include "binary/elf.hpp"
+#include "binary/image.hpp"
 #include "os/command.hpp"
 #include "os/path.hpp"
 
@@ -14,6 +14,10 @@ constexpr std::size_t most_entries = 200'000;
 constexpr std::size_t largest_metadata = std::size_t{1} << 20U;
 
 bool is_shared_object_name(std::string_view name) {
+  if constexpr (os::is_windows) {
+    const std::string lowered = base::lower(name);
+    return base::ends_with(lowered, ".dll") || base::ends_with(lowered, ".pyd");
+  }
   return base::ends_with(name, ".so") || base::has_text(name, ".so.");
 }
 
@@ -74,16 +78,16 @@ std::optional<SubjectFiles> package_in(const std::string& site_packages, const s
 Result<SubjectFiles> binary_at(const std::string& path) {
   // A program's $ORIGIN is where its links lead.
   const std::string real = os::real_path(path);
-  const binary::Elf elf(real.empty() ? path : real);
-  if (elf.defect() == binary::Defect::none) return SubjectFiles{{real}, false, false};
-  return Error{cat(path, " ", elf.problem()),
+  const binary::Image image(real.empty() ? path : real);
+  if (image.defect() == binary::Defect::none) return SubjectFiles{{real}, false, false};
+  return Error{cat(path, " ", image.problem()),
                "name a program, a shared library or a Python package"};
 }
 
 }  // namespace
 
 Result<SubjectFiles> subject_files(const discover::Survey& survey, const std::string& subject) {
-  if (base::has_text(subject, "/") || os::is_file(subject)) return binary_at(subject);
+  if (os::has_folder(subject) || os::is_file(subject)) return binary_at(subject);
   Strings searched;
   for (const discover::Place& place : survey.places()) {
     if (place.step != discover::Step::wheels) continue;

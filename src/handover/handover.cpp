@@ -1,10 +1,9 @@
 #include "handover/handover.hpp"
 
-#include <map>
-
-#include "binary/elf.hpp"
+#include "binary/image.hpp"
+#include "handover/link_folder.hpp"
+#include "handover/path_folders.hpp"
 #include "load/search.hpp"
-#include "os/command.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
 #include "resolve/whole_set.hpp"
@@ -15,58 +14,7 @@ namespace {
 using base::cat;
 using resolve::Candidate;
 
-/// From a link's name to its target.
-using Links = std::map<std::string, std::string>;
-
-Links links_for(const resolve::Candidates& libraries) {
-  Links links;
-  for (const Candidate* library : libraries) {
-    links.emplace(library->soname, library->path);
-    links.emplace(cat("lib", library->entry->file, ".so"), library->path);
-    if (library->wheel.empty()) continue;
-    // Through a link, a library's $ORIGIN is this folder, so its private plug-ins must be here too.
-    const std::string folder = os::parent(library->path);
-    for (const std::string& name : os::list_folder(folder)) {
-      const bool is_private = base::has_text(name, ".so") &&
-                              !base::starts_with(name, "libOpenCL") &&
-                              catalog::parse_library_name(name).entry == nullptr;
-      if (is_private) links.emplace(name, os::child(folder, name));
-    }
-  }
-  return links;
-}
-
-/// Equal sets share a folder, and a folder never changes under a running program.
-std::string fingerprint(const Links& links) {
-  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
-  for (const auto& [name, target] : links) {
-    for (const char byte : cat(name, "\n", target, "\n")) {
-      hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    }
-  }
-  return base::decimal(hash);
-}
-
-Result<std::string> make_link_folder(const Links& links) {
-  constexpr const char* fix = "set XDG_CACHE_HOME to a folder of your own";
-  std::string cache(os::variable("XDG_CACHE_HOME"));
-  if (!os::is_absolute(cache)) cache = cat(os::variable("HOME"), "/.cache");
-  if (!os::is_absolute(cache) || cache == "/.cache")
-    return Error{"HOME names no folder for the cache", fix};
-  if (cache.find_first_of(":;$") != std::string::npos) {
-    return Error{
-        cat("the cache folder ", cache, " has a character that ", variable, " cannot hold"), fix};
-  }
-  const std::string folder = cat(os::tidy(cache), discover::handover_folder, fingerprint(links));
-  std::string problem = os::make_folder(folder);
-  for (const auto& [name, target] : links) {
-    if (problem.empty()) problem = os::place_link(target, os::child(folder, name));
-  }
-  if (!problem.empty()) return Error{cat("cannot write to ", folder, ": ", problem), fix};
-  return folder;
-}
-
-void warn_of_rpath(const binary::Elf& program, const resolve::Candidates& libraries,
+void warn_of_rpath(const binary::Image& program, const resolve::Candidates& libraries,
                    base::Strings& warnings) {
   if (!program.search_path_is_rpath()) return;
   for (const Candidate* library : libraries) {
@@ -74,26 +22,12 @@ void warn_of_rpath(const binary::Elf& program, const resolve::Candidates& librar
       const std::string rival = os::child(folder, library->soname);
       if (!os::is_file(rival)) continue;
       if (!(os::status(rival).id == library->id)) {
-        warnings.push_back(
-            cat("the program's RPATH gives it ", rival, " in place of ", library->path));
+        warnings.push_back(cat("the program's ", os::is_windows ? "own folder" : "RPATH",
+                               " gives it ", rival, " in place of ", library->path));
       }
       break;
     }
   }
-}
-
-/// The folder of an earlier handover is dropped, so that a second `eval` changes nothing.
-std::string with_old_value(const std::string& folder) {
-  base::Strings folders = {folder};
-  const std::string_view old_value = os::variable(variable);
-  for (std::size_t start = 0; !old_value.empty() && start <= old_value.size();) {
-    const std::size_t end =
-        std::min(old_value.find(os::path_list_separator, start), old_value.size());
-    const std::string_view entry = old_value.substr(start, end - start);
-    if (!base::has_text(entry, discover::handover_folder)) folders.emplace_back(entry);
-    start = end + 1;
-  }
-  return base::join(folders, std::string(1, os::path_list_separator));
 }
 
 }  // namespace
@@ -106,17 +40,24 @@ Result<Handover> prepare(const std::string& program, int cuda_major) {
   if (const std::optional<Error> refusal = loading::refusal())
     return Handover{"", {refusal->cause}};
 
-  const binary::Elf elf(os::real_path(program));
+  const binary::Image image(os::real_path(program));
   loading::Search search;
-  resolve::WholeSet set = resolve::choose_whole_set(search.resolver(), *basis, elf.needed());
+  base::Strings needed = image.needed();
+  for (const std::string& name : image.delay_loaded()) needed.push_back(name);
+  resolve::WholeSet set = resolve::choose_whole_set(search.resolver(), *basis, needed);
   if (set.libraries.empty()) {
     set.warnings.emplace_back("found no usable CUDA library to hand over");
     return Handover{"", set.warnings};
   }
-  warn_of_rpath(elf, set.libraries, set.warnings);
-  const Result<std::string> folder = make_link_folder(links_for(set.libraries));
-  if (!folder) return folder.error();
-  return Handover{with_old_value(*folder), set.warnings};
+  if (!program.empty()) warn_of_rpath(image, set.libraries, set.warnings);
+  if constexpr (os::is_windows) {
+    std::string path = path_with_folders(set.libraries, set.warnings);
+    return Handover{std::move(path), set.warnings};
+  } else {
+    const Result<std::string> path = path_with_links(set.libraries);
+    if (!path) return path.error();
+    return Handover{*path, set.warnings};
+  }
 }
 
 }  // namespace softcu::handover

@@ -1,15 +1,14 @@
-// Hands softcu's choice to a program that knows nothing of softcu, as a folder of links that goes
-// first on the linker's path. The libraries' own folders would not do: they hold other things too,
-// and no order of them need give the chosen set.
+// Hands softcu's choice to a program that knows nothing of softcu, through the linker's path.
 #pragma once
 
 #include <softcu/softcu.hpp>
 
 #include "base/text.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::handover {
 
-constexpr const char* variable = "LD_LIBRARY_PATH";
+constexpr const char* variable = os::library_path_variable;
 
 struct Handover {
   std::string value;  ///< For the variable; "" to leave it alone

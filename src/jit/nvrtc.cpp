@@ -1,19 +1,36 @@
 #include "jit/nvrtc.hpp"
 
+#include "os/files.hpp"
+#include "os/platform.hpp"
+
 namespace softcu::jit {
+namespace {
+
+/// On Windows, NVRTC fails on a name that is not ASCII.
+std::string acceptable_name(std::string name) {
+  const auto is_foreign = [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; };
+  if constexpr (os::is_windows) std::replace_if(name.begin(), name.end(), is_foreign, '_');
+  return name;
+}
+
+}  // namespace
 
 Program::Program(Library nvrtc, const std::string& source, const std::string& name)
     : nvrtc_(std::move(nvrtc)),
-      status_(call(nvrtc_, "nvrtcCreateProgram", &program_, source.c_str(), name.c_str(), 0,
-                   nullptr, nullptr)) {}
+      status_(call(nvrtc_, "nvrtcCreateProgram", &program_, source.c_str(),
+                   acceptable_name(name).c_str(), 0, nullptr, nullptr)) {}
 
 Program::~Program() {
   if (program_ != nullptr) call(nvrtc_, "nvrtcDestroyProgram", &program_);
 }
 
 std::string Program::compile(const base::Strings& flags) {
+  base::Strings spelled = flags;
   std::vector<const char*> pointers;
-  for (const std::string& flag : flags) pointers.push_back(flag.c_str());
+  for (std::string& flag : spelled) {
+    if (base::starts_with(flag, "-I")) flag = "-I" + os::in_code_page(flag.substr(2));
+    pointers.push_back(flag.c_str());
+  }
   if (status_ == 0) {
     status_ = call(nvrtc_, "nvrtcCompileProgram", program_, static_cast<int>(pointers.size()),
                    pointers.data());

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "link/api.hpp"
+#include "os/attributes.hpp"
 
 namespace softcu::link {
 
@@ -45,8 +46,8 @@ template <Api& api, class Rule, class Result, class... Arguments>
 struct FirstCall {
   using Function = Result (*)(Arguments...);
 
-  [[gnu::cold, gnu::noinline]] static Result run(Arguments... arguments, const SymbolHead& symbol,
-                                                 std::atomic<Function>& slot) {
+  SOFTCU_COLD SOFTCU_NOINLINE static Result run(Arguments... arguments, const SymbolHead& symbol,
+                                                std::atomic<Function>& slot) {
     const Lookup found = look_up(api, symbol);
     const auto function = reinterpret_cast<Function>(found.address);
     if (function == nullptr) {
@@ -65,14 +66,14 @@ template <Api& api, const auto& symbol, class Rule, class Result, class... Argum
 class Entry<api, symbol, Rule, Result(Arguments...)> {
   using First = FirstCall<api, Rule, Result, Arguments...>;
 
-  [[gnu::cold]] static Result first_call(Arguments... arguments) {
+  SOFTCU_COLD static Result first_call(Arguments... arguments) {
     return First::run(arguments..., symbol.head, slot);
   }
 
   static inline std::atomic<typename First::Function> slot{first_call};
 
  public:
-  [[gnu::always_inline]] static Result call(Arguments... arguments) {
+  SOFTCU_ALWAYS_INLINE static Result call(Arguments... arguments) {
     if constexpr (Rule::mode == Forwards::replaced) {
       return Rule::call(arguments...);
     } else if constexpr (Rule::mode == Forwards::wrapped) {

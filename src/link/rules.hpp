@@ -2,6 +2,7 @@
 #pragma once
 
 #include "link/entry.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::link {
 
@@ -39,6 +40,18 @@ struct SkipsNullHandle : Forwards {
 template <Api& api, StatusNamer name_of, bool explains>
 struct DescribesStatus : Forwards {
   static constexpr bool notes_error = false;
+
+  // On Windows, CUDA 13's runtime leaves even this to the driver, and gives null without one.
+  static constexpr Mode mode = os::is_windows ? wrapped : direct;
+
+  template <class Result, class... Arguments>
+  static Result call(Result (*function)(Arguments...), Arguments... arguments) {
+    const Result result = function(arguments...);
+    if constexpr (std::is_same_v<Result, text>) {
+      if (result == nullptr) return without_library<text>({}, arguments...);
+    }
+    return result;
+  }
 
   static const char* describe(i32 value) {
     const char* reason =

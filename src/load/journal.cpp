@@ -11,8 +11,10 @@ const char* first_field(const Record& record) { return reinterpret_cast<const ch
 Record* make_record(Record::Kind kind, const base::Strings& fields, void* handle) {
   std::string packed;
   for (const std::string& field : fields) packed.append(field, 0, field.find('\0')).push_back('\0');
-  auto* record = new (::operator new(sizeof(Record) + packed.size()))
-      Record{nullptr, handle, kind, static_cast<std::uint32_t>(fields.size())};
+  void* memory = os::allocate_shared(sizeof(Record) + packed.size());
+  if (memory == nullptr) throw std::bad_alloc();
+  auto* record =
+      new (memory) Record{nullptr, handle, kind, static_cast<std::uint32_t>(fields.size())};
   packed.copy(reinterpret_cast<char*>(record + 1), packed.size());
   return record;
 }
@@ -52,7 +54,7 @@ bool Journal::append_after(const Record* expected, Record::Kind kind, const base
   record->older = expected;
   void* older = const_cast<Record*>(expected);
   if (head_.compare_exchange_strong(older, record)) return true;
-  ::operator delete(record);
+  os::free_shared(record);
   return false;
 }
 

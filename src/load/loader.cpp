@@ -1,6 +1,8 @@
 #include "load/loader.hpp"
 
+#include "discover/dlls.hpp"
 #include "os/loader.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::loading {
 namespace {
@@ -48,8 +50,12 @@ bool publish(const Search& search, const resolve::Resolution& resolution) {
 
 void* open(const Candidate& candidate) {
   if (!candidate.loaded) trace(cat("loading ", candidate.path));
-  const os::OpenedLibrary opened = os::open_library(candidate.path);
+  os::OpenedLibrary opened = os::open_library(candidate.path);
   if (opened.handle == nullptr) {
+    if constexpr (os::is_windows) {
+      const std::string missing = discover::missing_dll(this_machine(), candidate.path);
+      if (!missing.empty()) opened.problem = "it " + discover::missing_dll_text(missing);
+    }
     trace(opened.problem);
     decisions().append(Record::broken, {candidate.path, opened.problem});
   }

@@ -56,6 +56,7 @@ discover::Machine this_machine(const Record* basis) {
     machine.binary = os::own_library_path();
     if (machine.binary.empty()) machine.binary = machine.executable;
   }
+  machine.system_folder = os::system_folder();
   machine.ask_driver = ask_driver;
   bool is_configured = false;
   bool has_python_path = false;

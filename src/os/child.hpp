@@ -10,7 +10,7 @@ struct ChildResult {
   enum class End { exited, crashed, timed_out, not_started };
 
   End end = End::not_started;
-  std::string detail;  ///< The signal's name, or why it did not start
+  std::string detail;  ///< The signal's or the exception's name, or why it did not start
   std::string output;  ///< The start of stdout and stderr together
 };
 

@@ -9,6 +9,9 @@
 
 namespace softcu::os {
 
+/// Those of `main` after the program's name, in UTF-8.
+base::Strings program_arguments(int count, char** words);
+
 // Those that give a string give "" on success, and else the system's reason.
 
 /// Also reads pipes; "-" is standard input. Fails past `limit` bytes.
@@ -20,16 +23,17 @@ std::string write_whole(const std::string& path, std::string_view bytes);
 std::string write_to_stdout(std::string_view bytes);
 bool stdout_is_terminal();
 
-/// With its parents, for this user alone.
+/// With its parents, for this user alone. POSIX only.
 std::string make_folder(const std::string& path);
 
-/// Makes or replaces a symbolic link, atomically.
+/// Makes or replaces a symbolic link, atomically. POSIX only: Windows keeps links from most users.
 std::string place_link(const std::string& target, const std::string& link);
 
-/// As a shell would find it; "" if it would not.
+/// As a shell would find it, but never in the working directory on Windows; "" if it would not.
 std::string find_program(const std::string& name);
 
-/// Replaces this process, with one variable set. It returns only on failure.
+/// Replaces this process, with one variable set. It returns only on failure. Windows cannot, so
+/// there it waits for the program, and exits with its code.
 std::string execute(const base::Strings& command, const char* variable, const std::string& value);
 
 }  // namespace softcu::os

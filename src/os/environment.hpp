@@ -13,6 +13,7 @@ class Environment {
   using Variables = std::vector<std::pair<std::string, std::string>>;
 
   /// This process's. It is empty in a set-uid process, whose environment an attacker may choose.
+  /// On Windows, where their case means nothing, the names are in capitals.
   static Environment current();
 
   void set(std::string_view name, std::string_view value);

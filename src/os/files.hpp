@@ -41,6 +41,10 @@ inline bool is_folder(const std::string& path) {
 /// With every link followed; "" if that leads nowhere.
 std::string real_path(const std::string& path);
 
+/// For a library that reads paths in Windows' code page, as NVRTC does: in that, or else in short
+/// 8.3 names where the drive has them. Other systems need no change.
+std::string in_code_page(const std::string& path);
+
 constexpr std::size_t most_folder_entries = 1'000'000;
 
 /// In no particular order; empty if it cannot be read.
@@ -62,7 +66,7 @@ class File {
   std::string read(std::uint64_t offset, std::size_t count) const;
 
  private:
-  int descriptor_ = -1;
+  std::intptr_t descriptor_ = -1;  ///< Or Windows' handle
   std::uint64_t size_ = 0;
   std::string problem_;
 };

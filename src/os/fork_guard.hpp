@@ -7,6 +7,7 @@ namespace softcu::os {
 /// marked. It is no lock: any number may live at once, and they nest.
 ///
 /// It also holds off thread cancellation and restores errno, as callers of CUDA expect neither.
+/// Windows has no fork, so there it only restores errno and GetLastError.
 class ForkGuard {
  public:
   ForkGuard();
@@ -16,10 +17,14 @@ class ForkGuard {
 
  private:
   int saved_errno_;
-  int saved_cancel_state_ = 0;
+  int saved_state_ = 0;
 };
 
-/// Sleeps for a fraction of a millisecond, between two looks at something that another thread
+/// Whether a lock may have lost its holder: in a child whose fork could not wait, or once Windows
+/// has ended the other threads of a process that exits.
+bool other_threads_are_gone();
+
+/// Sleeps for a moment, between two looks at something that another thread
 /// holds.
 void pause_briefly();
 

@@ -12,7 +12,9 @@ struct OpenedLibrary {
   std::string problem;
 };
 
-/// The library stays for the life of the process, and its symbols stay private.
+/// The library stays for the life of the process, and its symbols stay private. Windows looks for
+/// its dependencies beside it, beside the executable, in folders that the program has added, and in
+/// System32; for those of a library in System32, only there.
 OpenedLibrary open_library(const std::string& path);
 
 /// Null if it has no such symbol.
@@ -22,6 +24,9 @@ void* find_symbol(void* handle, const char* name);
 base::Strings loaded_objects();
 
 std::string executable_path();
+
+/// Windows' System32; "" elsewhere.
+std::string system_folder();
 
 /// The shared object that holds this copy of softcu; "" if the executable does.
 std::string own_library_path();

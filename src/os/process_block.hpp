@@ -3,6 +3,10 @@
 
 #include <array>
 #include <atomic>
+#include <cstddef>
+#include <new>
+
+#include "os/attributes.hpp"
 
 namespace softcu::os {
 
@@ -17,12 +21,24 @@ struct ProcessBlock {
   std::array<std::atomic<void*>, slot_count> slots;
 };
 
+/// Memory for what hangs off the block; null without any. Another copy may be the one to free it,
+/// and on Windows each module may have an `operator new` of its own.
+void* allocate_shared(std::size_t size) noexcept;
+void free_shared(void* memory) noexcept;
+
+template <class Data>
+Data* new_shared(const Data& value) noexcept {
+  void* memory = allocate_shared(sizeof value);
+  return memory != nullptr ? new (memory) Data(value) : nullptr;
+}
+
 /// Finds the block that other copies have made, or makes it.
 ProcessBlock& join_process();
 
 extern "C" {
-/// This copy's pointer to the block. An ELF note tells the other copies where it is.
-[[gnu::visibility("hidden")]] extern std::atomic<ProcessBlock*> softcu_anchor;
+/// This copy's pointer to the block. An ELF note, or a PE section of its own, tells the other
+/// copies where it is.
+SOFTCU_HIDDEN extern std::atomic<ProcessBlock*> softcu_anchor;
 }
 
 inline ProcessBlock& process_block() {

@@ -110,7 +110,9 @@ const Candidate* DriverRules::choose(const catalog::Entry& entry) {
   // A compatibility driver is safe only when the module's version and the GPUs are known to suit
   // it.
   const auto is_doubtful = [&](const Candidate& candidate) {
-    if (!is_compat(candidate)) return false;
+    // On a Jetson it is the way to a newer CUDA.
+    if (!is_compat(candidate) || inventory_.arm_platform() == discover::ArmPlatform::jetson)
+      return false;
     const base::Strings models = inventory_.gpu_models();
     return inventory_.module_version().empty() || models.empty() ||
            std::any_of(models.begin(), models.end(), [](const std::string& model) {

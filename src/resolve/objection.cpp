@@ -12,7 +12,9 @@ using discover::Flaw;
 using discover::Step;
 
 constexpr const char* driver_advice =
-    "install NVIDIA's driver; start a container with its GPU flags (docker run --gpus all)";
+    os::is_windows
+        ? "install NVIDIA's driver"
+        : "install NVIDIA's driver; start a container with its GPU flags (docker run --gpus all)";
 
 }  // namespace
 
@@ -58,7 +60,8 @@ std::string reinstall_wheel(const std::string& name, const base::Version& versio
 
 std::string reinstall_advice(const Candidate& candidate) {
   if (candidate.flaw == Flaw::mislabelled) {
-    return cat("delete ", candidate.path, "; a link cannot turn one library into another");
+    return cat("delete ", candidate.path, "; a ", os::is_windows ? "new name" : "link",
+               " cannot turn one library into another");
   }
   if (candidate.entry->is(Entry::in_driver)) return cat("re", driver_advice);
   if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);

@@ -1,6 +1,8 @@
 #include "resolve/report.hpp"
 
 #include "base/quoting.hpp"
+#include "catalog/file_names.hpp"
+#include "os/path.hpp"
 
 namespace softcu::resolve {
 namespace {
@@ -38,7 +40,7 @@ void state_failure(discover::Inventory& inventory, DriverRules& driver, const Re
                    Resolution& resolution) {
   const Entry& entry = *request.entry;
   const std::string name = entry.is(Entry::in_driver) && entry.name == "cuda"
-                               ? "NVIDIA driver (libcuda.so.1)"
+                               ? cat("NVIDIA driver (", catalog::driver_file, ")")
                                : catalog::title(entry);
   const std::string override_path = inventory.override_of(entry);
   const Verdict* verdict = most_telling(resolution);
@@ -70,7 +72,7 @@ void state_failure(discover::Inventory& inventory, DriverRules& driver, const Re
     if (verdict == nullptr) {
       resolution.cause =
           cat(variable, " names ", override_path, ", which ",
-              override_path[0] == '/' ? cat("holds no ", name) : "is not an absolute path");
+              os::is_absolute(override_path) ? cat("holds no ", name) : "is not an absolute path");
     }
     resolution.fix = cat("point ", variable, " at a usable copy, or unset it");
   } else if (verdict == nullptr || verdict->objection.reason <= Reason::wrong_major) {

@@ -1,5 +1,6 @@
 #include "resolve/resolver.hpp"
 
+#include "os/platform.hpp"
 #include "resolve/report.hpp"
 #include "resolve/rocm.hpp"
 
@@ -10,7 +11,7 @@ using base::cat;
 using catalog::Entry;
 using catalog::Kind;
 
-enum Grade { together, same_release, unrelated, unknown_release, other_release };
+enum Grade { together, same_release, unrelated, unknown_release, other_release, other_platform };
 
 /// How well headers, bitcode or a program suit the library that they are used with.
 Grade grade_against(const Candidate& candidate, const Candidate& leader) {
@@ -72,6 +73,10 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
       if (const std::string part = builder.missing_part(*candidate); !part.empty()) {
         option = {candidate, other_release, cat("lacks its part ", part, ", which lies elsewhere")};
       }
+    }
+    // Only a file's place tells this, which is too little to rule it out.
+    if (os::is_arm && !candidate->misfit.empty()) {
+      option = {candidate, candidate->loaded ? together : other_platform, candidate->misfit};
     }
     options.push_back(std::move(option));
   }

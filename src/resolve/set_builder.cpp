@@ -1,5 +1,6 @@
 #include "resolve/set_builder.hpp"
 
+#include "catalog/file_names.hpp"
 #include "os/path.hpp"
 #include "resolve/ranking.hpp"
 
@@ -188,7 +189,7 @@ Objection SetBuilder::add_companion_needs(Assessment& assessment) {
     // A release newer than any that is known may do without it.
     if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major)) continue;
     if (options.empty()) {
-      const std::string file = cat("lib", entry->file, ".so.", user.version.first(2).text());
+      const std::string file = catalog::companion_file(*entry, user.version);
       return {Reason::companion_missing, cat("lacks ", file, ", which it cannot work without"),
               reinstall_advice(user)};
     }

@@ -1,8 +1,7 @@
 // Each finding is raised by its trouble, goes away with its fix, and spares a near miss.
 #include <functional>
 
-#include "doctor/render.hpp"
-#include "support/fake_machine.hpp"
+#include "support/examined_machine.hpp"
 
 namespace softcu::testing {
 namespace {
@@ -12,7 +11,7 @@ using base::cat;
 const std::string site = "/venv/lib/python3.12/site-packages";
 const std::string host_driver = std::string(system_lib) + "/libcuda.so.1";
 
-class Doctor : public OnMachine {
+class Doctor : public ExaminedMachine {
  protected:
   Doctor() {
     set("VIRTUAL_ENV", "/venv");
@@ -24,38 +23,6 @@ class Doctor : public OnMachine {
     library(system_lib, {"libc.so.6"});
     driver(system_lib, version);
     kernel_module(version);
-  }
-
-  doctor::Report report(bool redact = false) const {
-    discover::Survey survey(machine);
-    resolve::Resolver resolver(survey);
-    doctor::Examination exam(survey, resolver, {});
-    exam.gpus = gpus;
-    doctor::Options options;
-    options.probes = false;
-    options.subject = subject[0] == '/' ? on_disk(subject) : subject;
-    const std::optional<Error> error = doctor::run_checks(exam, options);
-    EXPECT_FALSE(error) << error->cause;
-    return doctor::render(exam, "node7.example.org", redact);
-  }
-
-  std::string text() const { return without_root(report().text); }
-
-  /// Such as "error damaged-file". Notes are left out.
-  std::vector<std::string> troubles() const {
-    std::vector<std::string> found;
-    for (const doctor::Finding& finding : report().findings) {
-      if (finding.severity != doctor::Severity::note)
-        found.push_back(cat(doctor::severity_name(finding.severity), " ", finding.id));
-    }
-    return found;
-  }
-
-  void expect_healthy() const { EXPECT_THAT(troubles(), IsEmpty()) << text(); }
-
-  void expect(const std::string& trouble, const std::vector<std::string>& words) const {
-    EXPECT_THAT(troubles(), ElementsAre(trouble)) << text();
-    for (const std::string& word : words) EXPECT_THAT(text(), HasSubstr(word));
   }
 
   /// Does what the one finding's fix says, if that is to change a variable.
@@ -76,9 +43,6 @@ class Doctor : public OnMachine {
     write("/app/main", elf_bytes(spec));
     subject = "/app/main";
   }
-
-  std::string subject;
-  std::vector<doctor::Gpu> gpus;
 };
 
 TEST_F(Doctor, HealthyMachinesGetNoWarning) {

@@ -51,6 +51,13 @@ struct Echo<name, cudaError_t(Arguments...)> {
 
 // The first step lets the header's own macros add _v2 or _ptsz.
 #define ECHO(function) ECHO_SYMBOL(function)
+#ifdef _WIN32
+// Windows has no ifunc, so the symbol is a jump through a pointer.
+#define ECHO_SYMBOL(symbol)                                                    \
+  static constexpr char name_##symbol[] = #symbol;                             \
+  auto* target_##symbol = &fakes::Echo<name_##symbol, decltype(symbol)>::call; \
+  asm(".text\n.globl " #symbol "\n" #symbol ": jmp *target_" #symbol "(%rip)");
+#else
 #define ECHO_SYMBOL(symbol)                                     \
   static constexpr char name_##symbol[] = #symbol;              \
   extern "C" decltype(symbol)* resolve_##symbol() {             \
@@ -59,3 +66,4 @@ struct Echo<name, cudaError_t(Arguments...)> {
   extern "C" decltype(symbol) echo_##symbol asm(#symbol)        \
       __attribute__((ifunc("resolve"                            \
                            "_" #symbol)));
+#endif

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <functional>
 #include <softcu/softcu.hpp>
+
+#include "link/system.hpp"
 
 using testing::AllOf;
 using testing::HasSubstr;
@@ -20,41 +19,41 @@ constexpr const char* other_release = own_major == 12 ? "13.0" : "12.9";
 
 inline std::string fake_folder(const std::string& name) { return FAKES_FOLDER "/" + name; }
 
-inline void isolated(const std::function<void()>& test) {
-  std::fflush(nullptr);
-  const pid_t child = ::fork();
-  if (child == 0) {
-    ::alarm(60);
-    ::unsetenv("SOFTCU_DISABLE");
-    test();
-    std::exit(testing::Test::HasFailure() ? 1 : 0);
-  }
-  int status = -1;
-  ::waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
-}
-
 /// With a fake as the only runtime, and no driver to rule it out.
 inline void on_runtime(const std::string& release, const std::function<void()>& test) {
   SCOPED_TRACE("runtime " + release);
   isolated([&] {
-    ::setenv("SOFTCU_CUDART_PATH", fake_folder(release).c_str(), 1);
-    ::setenv("SOFTCU_CUDA_PATH", "/no/driver", 1);
+    set_variable("SOFTCU_CUDART_PATH", fake_folder(release).c_str());
+    set_variable("SOFTCU_CUDA_PATH", "/no/driver");
     test();
   });
 }
 
+inline int runtime_version() {
+  int version = -1;
+  cudaRuntimeGetVersion(&version);
+  return version;
+}
+
+inline void* open_plugin(int major = own_major) {
+  return open_module(fake_folder("plugin" + std::to_string(major)));
+}
+
 /// Null unless a runtime is loaded.
 inline void* loaded_runtime() {
-  for (const char* soname : {"libcudart.so.11.0", "libcudart.so.12", "libcudart.so.13"}) {
-    if (void* handle = ::dlopen(soname, RTLD_NOW | RTLD_NOLOAD)) return handle;
+  for (const int major : {11, 12, 13}) {
+    if (void* handle = loaded_library(runtime_file(major))) return handle;
   }
   return nullptr;
 }
 
 template <class Signature>
 Signature* function_in(void* library, const char* name) {
-  return reinterpret_cast<Signature*>(::dlsym(library, name));
+  return reinterpret_cast<Signature*>(symbol_in(library, name));
+}
+
+inline int version_in(void* plugin) {
+  return function_in<int()>(plugin, "plugin_runtime_version")();
 }
 
 /// What the fake runtime was asked since the last time.
@@ -63,8 +62,7 @@ inline std::string calls() {
 }
 
 inline void fail_next(cudaError_t error) {
-  int version = 0;
-  cudaRuntimeGetVersion(&version);
+  runtime_version();
   function_in<void(cudaError_t)>(loaded_runtime(), "fake_fail_next")(error);
 }
 

@@ -13,18 +13,6 @@ std::string registration_of(const std::string& name) {
   return "open " + name + "; function " + name + " kernel -1 9; end " + name;
 }
 
-void* open_plugin(int major = own_major) {
-  return ::dlopen(fake_folder("plugin" + std::to_string(major) + ".so").c_str(), RTLD_NOW);
-}
-
-int version_in(void* plugin) { return function_in<int()>(plugin, "plugin_runtime_version")(); }
-
-int runtime_version() {
-  int version = -1;
-  cudaRuntimeGetVersion(&version);
-  return version;
-}
-
 TEST(Registration, IsReplayedInOrderAtTheFirstCallAndThenPassesThrough) {
   on_runtime(own_release, [] {
     const Module first("first");
@@ -54,7 +42,7 @@ TEST(Copies, TheProgramReplaysAPluginsKernelsOfEitherMajor) {
       EXPECT_EQ(loaded_runtime(), nullptr);
       runtime_version();
       EXPECT_EQ(calls(), registration_of("plugin"));
-      ::dlclose(plugin);
+      close_module(plugin);
       EXPECT_EQ(calls(), "close plugin") << "the plug-in must really be unloaded";
       open_plugin(major);
       EXPECT_EQ(calls(), registration_of("plugin"));
@@ -67,25 +55,24 @@ TEST(Copies, WhatAPluginStartedOutlivesIt) {
     const Module module("program");
     void* plugin = open_plugin();
     EXPECT_EQ(version_in(plugin), CUDART_VERSION);
-    ::dlclose(plugin);
+    close_module(plugin);
     EXPECT_EQ(calls(),
               registration_of("program") + "; " + registration_of("plugin") + "; close plugin");
     EXPECT_EQ(runtime_version(), CUDART_VERSION);
-    isolated(
-        [] { EXPECT_EQ(runtime_version(), CUDART_VERSION); });  // Its fork handlers are gone too.
   });
 }
 
 TEST(Copies, ConfigureSteersThemAllAndEachMajorGetsItsOwn) {
   isolated([] {
-    ::setenv("SOFTCU_CUDA_PATH", "/no/driver", 1);
+    set_variable("SOFTCU_CUDA_PATH", "/no/driver");
     void* twelve = open_plugin(12);
     void* thirteen = open_plugin(13);
     EXPECT_FALSE(
         softcu::configure({{fake_folder("13.0"), fake_folder("12.2"), fake_folder("12.9")}, 0}));
     EXPECT_EQ(version_in(twelve), 12020);
     EXPECT_EQ(version_in(thirteen), 13000);
-    EXPECT_EQ(softcu::find("cudart", {13, "", false})->path, fake_folder("13.0/libcudart.so.13"));
+    EXPECT_EQ(softcu::find("cudart", {13, "", false})->path,
+              fake_folder("13.0/" + runtime_file(13)));
   });
 }
 
@@ -100,7 +87,7 @@ TEST(Copies, ShareTheLastError) {
 
 TEST(Absent, ErrorsAreKeptForEachThreadAndExplained) {
   isolated([] {
-    ::setenv("SOFTCU_DISABLE", "1", 1);
+    set_variable("SOFTCU_DISABLE", "1");
     EXPECT_EQ(cudaGetLastError(), cudaSuccess);
     int count = 7;
     errno = EDOM;
@@ -125,7 +112,7 @@ TEST(Absent, ErrorsAreKeptForEachThreadAndExplained) {
 TEST(Absent, ConfigureGivesAnotherChance) {
   on_runtime("none", [] {
     EXPECT_EQ(runtime_version(), 0);
-    ::unsetenv("SOFTCU_CUDART_PATH");
+    set_variable("SOFTCU_CUDART_PATH", nullptr);
     EXPECT_EQ(runtime_version(), 0) << "a program on its CPU path must not search at every call";
     EXPECT_TRUE(softcu::configure({{"relative"}, 0}));
     EXPECT_TRUE(softcu::configure({{}, 7}));
@@ -138,15 +125,16 @@ TEST(Absent, ConfigureGivesAnotherChance) {
 
 TEST(Absent, AMissingFunctionFailsAlone) {
   on_runtime(own_release, [] {
+    take_linker_error();
     EXPECT_EQ(cudaDeviceReset(), cudaErrorNotSupported);
+    EXPECT_FALSE(take_linker_error());
     EXPECT_THAT(softcu::last_error(), HasSubstr("cudaDeviceReset is not in cudart"));
     EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
     EXPECT_EQ(cudaGetLastError(), cudaErrorNotSupported);
     EXPECT_EQ(cudaGetLastError(), cudaSuccess);
-    EXPECT_EQ(::dlerror(), nullptr);
   });
   isolated([] {
-    ::setenv("SOFTCU_CUDA_PATH", fake_folder("driver").c_str(), 1);
+    set_variable("SOFTCU_CUDA_PATH", fake_folder("driver").c_str());
     CUdeviceptr memory = 0;
     EXPECT_EQ(cuMemAlloc(&memory, 1), CUDA_ERROR_NOT_SUPPORTED);
     EXPECT_THAT(softcu::last_error(),
@@ -157,31 +145,19 @@ TEST(Absent, AMissingFunctionFailsAlone) {
 
 TEST(Loading, AFileThatWillNotOpenGivesWayToTheNext) {
   isolated([] {
-    ::setenv("SOFTCU_CUDA_PATH", "/no/driver", 1);
+    set_variable("SOFTCU_CUDA_PATH", "/no/driver");
     softcu::configure({{fake_folder("unloadable"), fake_folder("12.9")}, 12});
-    EXPECT_EQ(softcu::find("cudart")->path, fake_folder("unloadable/libcudart.so.12"));
+    EXPECT_EQ(softcu::find("cudart")->path, fake_folder("unloadable/" + runtime_file(12)));
     EXPECT_EQ(runtime_version(), 12090);
     EXPECT_THAT(softcu::explain("cudart"),
                 AllOf(HasSubstr("would not load"), HasSubstr("nowhere_to_be_found")));
   });
 }
 
-TEST(Exit, AFreeAfterTheRuntimeIsTornDownSucceeds) {
-  on_runtime(own_release, [] {
-    // Registered before the runtime is loaded, as a global's destructor is, so it runs after.
-    std::atexit([] {
-      const bool is_quiet = cudaFree(Token{1}) == cudaSuccess && cudaGetLastError() == cudaSuccess;
-      if (!is_quiet || cudaDeviceSynchronize() != cudaErrorCudartUnloading) std::_Exit(3);
-    });
-    fail_next(cudaErrorInvalidValue);
-    EXPECT_EQ(cudaFree(Token{1}), cudaErrorInvalidValue);
-  });
-}
-
 TEST(Threads, ManyFirstCallsReplayOnceWhileAPluginLoads) {
   for (int round = 0; round < 5; ++round) {
     on_runtime(own_release, [] {
-      ::setenv("PLUGIN_CALLS_AT_LOAD", "1", 1);
+      set_variable("PLUGIN_CALLS_AT_LOAD", "1");
       const Module module("program");
       std::atomic<bool> go = false;
       std::vector<std::thread> threads;
@@ -196,36 +172,6 @@ TEST(Threads, ManyFirstCallsReplayOnceWhileAPluginLoads) {
       EXPECT_EQ(calls(), registration_of("program") + "; " + registration_of("plugin"));
     });
   }
-}
-
-TEST(Fork, WaitsForALoadInAnotherThread) {
-  on_runtime(own_release, [] {
-    int signal[2];
-    ASSERT_EQ(::pipe(signal), 0);
-    ::setenv("FAKE_LOADING_SIGNAL", std::to_string(signal[1]).c_str(), 1);
-    std::thread loader(runtime_version);
-    char byte = 0;
-    ASSERT_EQ(::read(signal[0], &byte, 1), 1);
-    isolated([] {
-      EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
-      std::_Exit(testing::Test::HasFailure() ? 1 : 0);
-    });
-    loader.join();
-  });
-}
-
-TEST(Fork, AskingAndLoadingLeaveCudaUsableInAChild) {
-  isolated([] {
-    ::setenv("SOFTCU_CUDA_PATH", fake_folder("driver").c_str(), 1);
-    ::setenv("SOFTCU_CUDART_PATH", fake_folder("12.9").c_str(), 1);
-    EXPECT_TRUE(softcu::available("driver"));
-    EXPECT_EQ(::dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), nullptr);
-    EXPECT_TRUE(softcu::load("cudart"));
-    EXPECT_NE(::dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), nullptr);
-    EXPECT_EQ(::dlsym(RTLD_DEFAULT, "cuDriverGetVersion"), nullptr)
-        << "its symbols must stay private";
-    isolated([] { EXPECT_EQ(cuInit(0), CUDA_SUCCESS); });
-  });
 }
 
 }  // namespace

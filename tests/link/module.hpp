@@ -1,6 +1,8 @@
 // Registers a kernel the way that nvcc's code does.
 #pragma once
 
+#include "os/attributes.hpp"
+
 extern "C" {
 void** __cudaRegisterFatBinary(void*);
 void __cudaRegisterFunction(void**, const char*, char*, const char*, int, void*, void*, void*,
@@ -10,7 +12,7 @@ char __cudaInitModule(void**);
 void __cudaUnregisterFatBinary(void**);
 }
 
-class [[gnu::visibility("hidden")]] Module {
+class SOFTCU_HIDDEN Module {
  public:
   explicit Module(const char* name) : handle_(__cudaRegisterFatBinary(const_cast<char*>(name))) {
     void* last = reinterpret_cast<void*>(9);  // NOLINT(performance-no-int-to-ptr)

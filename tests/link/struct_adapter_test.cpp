@@ -1,6 +1,4 @@
 // Structs between the majors: this side has one major's real headers, and the fake the other's.
-#include <sys/mman.h>
-
 #include <map>
 #include <sstream>
 
@@ -16,25 +14,22 @@ template <class Struct>
 class Guarded {
  public:
   Guarded() {
-    ::mprotect(pages_ + page_, page_, PROT_NONE);
-    std::memset(pages_, guard, page_);
+    std::memset(start_, guard, page);
     fakes::fill(*get());
   }
   ~Guarded() {
-    EXPECT_EQ(std::count(pages_, pages_ + page_ - sizeof(Struct), guard), page_ - sizeof(Struct));
-    ::munmap(pages_, 2 * page_);
+    EXPECT_EQ(std::count(start_, start_ + page - sizeof(Struct), guard), page - sizeof(Struct));
   }
 
-  Struct* get() const { return reinterpret_cast<Struct*>(pages_ + page_) - 1; }
+  Struct* get() const { return reinterpret_cast<Struct*>(start_ + page) - 1; }
   Struct* blank() const {
     return static_cast<Struct*>(std::memset(static_cast<void*>(get()), 0xcc, sizeof(Struct)));
   }
 
  private:
   static constexpr char guard = 0x5a;
-  std::size_t page_ = static_cast<std::size_t>(::getpagesize());
-  char* pages_ = static_cast<char*>(
-      ::mmap(nullptr, 2 * page_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  static constexpr std::size_t page = 4096;
+  char* start_ = end_of_guarded_page() - page;
 };
 
 Fields fields_in(const std::string& description) {

@@ -150,7 +150,7 @@ class RandomMachine : public FakeMachine {
 TEST(RandomMachines, TheResolverFindsAWorkingSetExactlyWhenThereIsOne) {
   int found = 0;
   int refused = 0;
-  for (unsigned seed = 0; seed < 400 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < rounds(400) && !HasFailure(); ++seed) {
     const RandomMachine machine(seed);
     for (const std::string name : {"cudart", "nvrtc", "cublas", "cusparse", "cusolver"}) {
       for (const int pin : {0, 12, 13}) {
@@ -167,8 +167,8 @@ TEST(RandomMachines, TheResolverFindsAWorkingSetExactlyWhenThereIsOne) {
       }
     }
   }
-  EXPECT_GT(found, 1500) << "the machines must exercise both outcomes";
-  EXPECT_GT(refused, 1500);
+  EXPECT_GT(found, rounds(1500)) << "the machines must exercise both outcomes";
+  EXPECT_GT(refused, rounds(1500));
 }
 
 }  // namespace

@@ -18,6 +18,15 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
+/// How many rounds a random test makes, of the number that it makes without an emulator.
+constexpr int rounds(int natively) {
+#ifdef SOFTCU_EMULATED
+  return natively / 10;
+#else
+  return natively;
+#endif
+}
+
 /// A resolution as text, without the temporary folder.
 struct Outcome {
   std::string path;  ///< "" if nothing was chosen

@@ -75,7 +75,7 @@ TEST(Switches, HaveOneRule) {
 }
 
 TEST(Paths, AreHandledAsText) {
-  EXPECT_EQ(os::tidy("//a/./b/../c/"), "/a/b/../c");
+  EXPECT_EQ(os::tidy("///a/./b/../c/"), "/a/b/../c");
   EXPECT_EQ(os::parent("/a"), "/");
   EXPECT_EQ(os::parent("/"), "/");
   EXPECT_TRUE(os::is_within("/a/b", "/a"));

@@ -52,7 +52,7 @@ TEST_F(Binary, SurvivesAnyCorruption) {
   const std::string sound = elf_bytes({"lib.so", {"a.so"}, {"imported"}, {"exported"}, "/x", 50});
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): a failure must repeat.
   int rejected = 0;
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < rounds(3000); ++round) {
     std::string bytes = sound;
     for (int change = 0; change <= round % 8; ++change) {
       bytes[random() % bytes.size()] =
@@ -66,7 +66,7 @@ TEST_F(Binary, SurvivesAnyCorruption) {
     EXPECT_EQ(elf.problem().empty(), elf.defect() == Defect::none);
     rejected += elf.defect() != Defect::none ? 1 : 0;
   }
-  EXPECT_GT(rejected, 300);
+  EXPECT_GT(rejected, rounds(300));
 }
 
 TEST_F(Binary, ReadsBothFormatsOfTheLinkersCache) {

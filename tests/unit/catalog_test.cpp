@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include "catalog/file_names.hpp"
+
 namespace softcu::catalog {
 namespace {
 
@@ -18,8 +20,11 @@ TEST(Catalog, RefersOnlyToItsOwnEntries) {
     EXPECT_EQ(lookup(entry.name, entry.kind == Kind::headers), &entry) << entry.name;
     EXPECT_TRUE(variables.insert(override_variable(entry)).second) << entry.name;
     if (entry.kind == Kind::library) {
-      EXPECT_EQ(parse_library_name(base::cat("lib", entry.file, ".so.1")).entry, &entry)
-          << entry.name;
+      const std::string file = !os::is_windows        ? base::cat("lib", entry.file, ".so.1")
+                               : entry.name == "cuda" ? driver_file
+                               : entry.name == "nvml" ? "nvml.dll"
+                                                      : base::cat(entry.file, ".dll");
+      EXPECT_EQ(parse_library_name(file).entry, &entry) << entry.name;
     }
   }
 }

@@ -69,7 +69,11 @@ struct Layout {
     return fields[index];
   }
 
-  constexpr std::size_t size() const { return field("").size; }
+  /// The table has Linux's sizes. This struct alone holds a `long`, which is shorter on Windows.
+  constexpr std::size_t size() const {
+    const bool ends_in_longs = type == "cudaPointerAttributes" && major >= 13;
+    return field("").size - (ends_in_longs ? 8 * (sizeof(i64) - sizeof(long)) : 0);
+  }
 };
 
 /// Copies the fields that two layouts share by name, and zeroes the rest: newer runtimes insist

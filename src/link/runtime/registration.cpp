@@ -1,6 +1,5 @@
 #include "link/runtime/registration.hpp"
 
-#include <new>
 #include <tuple>
 #include <utility>
 
@@ -44,18 +43,19 @@ Registry* registry() {
   std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::registrations];
   void* known = slot.load();
   if (known != nullptr) return static_cast<Registry*>(known);
-  auto* fresh = new (std::nothrow) Registry();
+  void* memory = os::allocate_shared(sizeof(Registry));
+  Registry* fresh = memory != nullptr ? new (memory) Registry() : nullptr;
   if (slot.compare_exchange_strong(known, fresh)) return fresh;
-  delete fresh;
+  os::free_shared(fresh);
   return static_cast<Registry*>(known);
 }
 
-/// The registry, locked. It is null without memory, or in a child whose fork could not wait for it.
+/// The registry, locked. It is null without memory, or where its holder is gone.
 class Locked {
  public:
   Locked() : registry_(registry()) {
     while (registry_ != nullptr && registry_->locked.exchange(true, std::memory_order_acquire)) {
-      if (os::process_block().forked_mid_load) registry_ = nullptr;
+      if (os::other_threads_are_gone()) registry_ = nullptr;
       os::pause_briefly();
     }
   }
@@ -113,7 +113,7 @@ void pass_on(Registration registration, void* real_handle, const Words& words) {
 
 void drop_calls(Module& module) {
   while (module.first_call != nullptr)
-    delete std::exchange(module.first_call, module.first_call->next);
+    os::free_shared(std::exchange(module.first_call, module.first_call->next));
 }
 
 void replay(Module& module) {
@@ -172,7 +172,7 @@ void replay_registrations(void* runtime, const char* path) {
 
 void* open_module(void* fat_binary) noexcept {
   auto* module =
-      new (std::nothrow) Module{fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr};
+      os::new_shared(Module{fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr});
   Runtime own{};
   Runtime other{};
   if (const Locked registry; registry && module != nullptr) {
@@ -197,7 +197,7 @@ void record_registration(Registration registration, void* handle, const Words& a
   auto* module = static_cast<Module*>(handle);
   if (module == nullptr) return;
   if (const Locked registry; registry && !module->is_replayed) {
-    auto* recorded = new (std::nothrow) Call{nullptr, registration, arguments};
+    auto* recorded = os::new_shared(Call{nullptr, registration, arguments});
     if (recorded == nullptr) return;
     (module->first_call == nullptr ? module->first_call : module->last_call->next) = recorded;
     module->last_call = recorded;
@@ -218,7 +218,7 @@ void close_module(void* handle) noexcept {
   }
   if (void* real_handle = real_handle_of(*module)) call<void>(unregister_fat_binary, real_handle);
   drop_calls(*module);
-  delete module;
+  os::free_shared(module);
 }
 
 char initialise_module(void* handle) noexcept {

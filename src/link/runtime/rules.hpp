@@ -37,7 +37,7 @@ struct ReportsLastError : Forwards {
     return status::success;
   }
 
-  [[gnu::noinline]] static status with_own_error(status (*function)()) {
+  SOFTCU_NOINLINE static status with_own_error(status (*function)()) {
     const status own{os::thread_value(own_errors())};
     if (clears) note_runtime_error(status::success);
     const status real = function();

@@ -56,15 +56,17 @@ void in_child() {
 }  // namespace
 
 ForkGuard::ForkGuard() : saved_errno_(errno) {
-  ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_cancel_state_);
+  ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_state_);
   if (guard_depth++ == 0) add_when([](unsigned state) { return state < one_fork; }, 1);
 }
 
 ForkGuard::~ForkGuard() {
   if (--guard_depth == 0) --activity;
-  ::pthread_setcancelstate(saved_cancel_state_, nullptr);
+  ::pthread_setcancelstate(saved_state_, nullptr);
   errno = saved_errno_;
 }
+
+bool other_threads_are_gone() { return process_block().forked_mid_load; }
 
 void pause_briefly() {
   const timespec pause = {0, 100'000};

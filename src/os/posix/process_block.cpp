@@ -82,6 +82,10 @@ void agree(Anchor& anchor, ProcessBlock*& block) {
 
 [[gnu::used]] Anchor softcu_anchor;
 
+void* allocate_shared(std::size_t size) noexcept { return ::operator new(size, std::nothrow); }
+
+void free_shared(void* memory) noexcept { ::operator delete(memory); }
+
 ProcessBlock& join_process() {
   // The oldest copy's anchor decides, so copies that race still agree.
   static ProcessBlock private_block;

@@ -69,6 +69,8 @@ base::Strings loaded_objects() { return object_paths(nullptr); }
 
 std::string executable_path() { return real_path("/proc/self/exe"); }
 
+std::string system_folder() { return ""; }
+
 std::string own_library_path() {
   static const char marker = 0;
   const base::Strings paths = object_paths(&marker);

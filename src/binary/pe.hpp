@@ -1,0 +1,90 @@
+// Reads a Windows program or DLL without loading it. It answers the same questions as Elf. Names of
+// DLLs are given in small letters, since Windows ignores their case.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "binary/defect.hpp"
+#include "binary/pe_format.hpp"
+#include "binary/reader.hpp"
+
+namespace softcu::binary {
+
+struct VersionResource {
+  base::Version file_version;  ///< Four numbers; empty if the file has no such resource
+  std::string description;
+};
+
+class Pe {
+ public:
+  static constexpr std::size_t most_symbols = 500'000;  ///< Of imports
+  static constexpr std::size_t most_entries = 4096;     ///< Of sections, and of imported DLLs
+  static constexpr std::size_t longest_dll_name = 260;
+
+  explicit Pe(const std::string& path);
+
+  Defect defect() const { return defect_; }
+  /// Completes "the file ...", such as "is empty".
+  const std::string& problem() const { return problem_; }
+
+  bool is_shared_library() const { return (header_.flags & pe::flag_dll) != 0; }
+
+  /// The name that it was linked under. Windows itself goes by the name of the file.
+  const std::string& soname() const { return soname_; }
+
+  /// The DLLs that it cannot start without, and those that it loads at their first call.
+  const base::Strings& needed() const { return needed_; }
+  const base::Strings& delay_loaded() const { return delay_loaded_; }
+
+  /// Its own folder. Like an RPATH, that outranks PATH and also serves the DLLs that it brings in.
+  const base::Strings& search_path() const { return search_path_; }
+  static bool search_path_is_rpath() { return true; }
+
+  bool exports(std::string_view name);
+
+  /// Also the delayed ones, but none that are imported by number.
+  std::vector<Import> imports();
+
+  /// Windows links against import libraries, so NVIDIA ships no stubs for it.
+  static bool is_stub() { return false; }
+
+  VersionResource version();
+
+ private:
+  bool reject(Defect defect, std::string problem);
+  bool read_headers();
+  bool read_sections(std::uint64_t offset);
+  void read_libraries();
+  void add_library(std::uint32_t name, std::uint32_t symbols, base::Strings& list);
+  std::string dll_name(std::uint32_t address);
+  std::uint32_t table(pe::Table which);
+  std::uint64_t offset_of(std::uint64_t address);
+  pe::Span version_span();
+
+  template <class Value>
+  Value at(std::uint64_t address) {
+    return reader_.read<Value>(offset_of(address));
+  }
+
+  Reader reader_;
+  pe::Header header_{};
+  std::uint64_t tables_ = 0;
+  std::uint64_t table_count_ = 0;
+  std::vector<pe::Section> sections_;
+  pe::Exports exports_{};
+  Defect defect_ = Defect::none;
+  std::string problem_;
+  std::string soname_;
+  base::Strings needed_;
+  base::Strings delay_loaded_;
+  base::Strings search_path_;
+
+  /// Each imported DLL, with the address of its list of symbols.
+  std::vector<std::pair<std::string, std::uint32_t>> symbol_lists_;
+};
+
+}  // namespace softcu::binary

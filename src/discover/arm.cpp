@@ -1,0 +1,48 @@
+#include "discover/arm.hpp"
+
+#include "discover/system.hpp"
+
+namespace softcu::discover {
+namespace {
+
+using catalog::Entry;
+
+/// Unknown also for a file that works on both, as compilers do.
+ArmPlatform built_for(const Candidate& candidate) {
+  const Entry& entry = *candidate.entry;
+  if (entry.kind != catalog::Kind::library || !entry.is(Entry::in_toolkit) ||
+      entry.is(Entry::needs_no_driver)) {
+    return ArmPlatform::unknown;
+  }
+  if (base::has_text(candidate.real_folder, "/targets/aarch64-linux/")) return ArmPlatform::jetson;
+  // NVIDIA's aarch64 wheels hold the servers' build.
+  const bool is_sbsa =
+      base::has_text(candidate.real_folder, "/targets/sbsa-linux/") || !candidate.wheel.empty();
+  return is_sbsa ? ArmPlatform::server : ArmPlatform::unknown;
+}
+
+}  // namespace
+
+ArmPlatform read_arm_platform(const Machine& machine) {
+  constexpr std::size_t enough = 256;
+  constexpr int jetpack_7 = 38;
+  // "# R36 (release), REVISION: 4.7, ..."
+  const std::string release = os::read_start(machine.root + "/etc/nv_tegra_release", enough);
+  if (const int number = base::Version(base::after(release, "# R"))[0]) {
+    return number < jetpack_7 ? ArmPlatform::jetson : ArmPlatform::unknown;
+  }
+  // A container may lack that file. Orin's chip could be under either kind of JetPack.
+  const std::string chips = os::read_start(machine.root + "/proc/device-tree/compatible", enough);
+  const bool has_jetson_driver = os::is_folder(machine.root + "/usr/lib/aarch64-linux-gnu/tegra");
+  if (base::has_text(chips, "nvidia,tegra") || has_jetson_driver) return ArmPlatform::unknown;
+  return read_module_version(machine).empty() ? ArmPlatform::unknown : ArmPlatform::server;
+}
+
+std::string platform_misfit(const Candidate& candidate, ArmPlatform machine) {
+  const ArmPlatform own = built_for(candidate);
+  if (own == ArmPlatform::unknown || machine == ArmPlatform::unknown || own == machine) return "";
+  return own == ArmPlatform::server ? "is built for Arm servers (SBSA), but this is a Jetson"
+                                    : "is built for Jetson, but this is an Arm server (SBSA)";
+}
+
+}  // namespace softcu::discover

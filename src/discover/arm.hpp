@@ -1,0 +1,16 @@
+// NVIDIA builds CUDA twice for Arm: for servers (SBSA), and for the Jetsons up to JetPack 6. The
+// two have the same file names and the same ELF headers, so only their places tell them apart.
+#pragma once
+
+#include "discover/inventory.hpp"
+#include "discover/machine.hpp"
+
+namespace softcu::discover {
+
+/// Unknown without a driver, and from JetPack 7, which takes the servers' build.
+ArmPlatform read_arm_platform(const Machine& machine);
+
+/// Completes "the file ..."; "" unless it is known to be for the other platform.
+std::string platform_misfit(const Candidate& candidate, ArmPlatform machine);
+
+}  // namespace softcu::discover

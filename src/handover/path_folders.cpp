@@ -1,0 +1,60 @@
+#include "handover/path_folders.hpp"
+
+#include "os/environment.hpp"
+#include "os/path.hpp"
+
+namespace softcu::handover {
+namespace {
+
+using base::cat;
+using resolve::Candidate;
+
+/// A chosen library that `folder` has another copy of; null if it hides none.
+const Candidate* hidden_by(const std::string& folder, const resolve::Candidates& libraries) {
+  for (const Candidate* library : libraries) {
+    const os::FileStatus rival = os::status(os::child(folder, library->soname));
+    if (rival.kind == os::FileStatus::Kind::file && !(rival.id == library->id)) return library;
+  }
+  return nullptr;
+}
+
+base::Strings ordered_folders(resolve::Candidates waiting, base::Strings& warnings) {
+  base::Strings folders;
+  while (!waiting.empty()) {
+    const auto harmless = std::find_if(waiting.begin(), waiting.end(), [&](const Candidate* each) {
+      return hidden_by(os::parent(each->path), waiting) == nullptr;
+    });
+    const std::string folder = os::parent((harmless != waiting.end() ? *harmless : waiting[0])->path);
+    if (const Candidate* hidden = hidden_by(folder, waiting)) {
+      warnings.push_back(
+          cat("PATH gives ", os::child(folder, hidden->soname), " in place of ", hidden->path));
+    }
+    folders.push_back(folder);
+    const auto is_served = [&](const Candidate* each) { return os::parent(each->path) == folder; };
+    waiting.erase(std::remove_if(waiting.begin(), waiting.end(), is_served), waiting.end());
+  }
+  return folders;
+}
+
+}  // namespace
+
+std::string path_with_folders(const resolve::Candidates& libraries, base::Strings& warnings) {
+  resolve::Candidates outside_system;
+  for (const Candidate* library : libraries) {
+    if (!library->entry->is(catalog::Entry::in_driver)) outside_system.push_back(library);
+  }
+  base::Strings folders = ordered_folders(outside_system, warnings);
+  for (const std::string_view entry : os::path_list(os::variable(variable))) {
+    const auto is_same = [&](const std::string& known) {
+      return os::same_name(os::tidy(known), os::tidy(entry));
+    };
+    if (std::none_of(folders.begin(), folders.end(), is_same)) folders.emplace_back(entry);
+  }
+  for (std::string& folder : folders) {
+    folder = base::replace_all(folder, "/", "\\");  // cmd takes a slash for the start of an option.
+    if (base::has_text(folder, ";")) folder = cat("\"", folder, "\"");
+  }
+  return base::join(folders, ";");
+}
+
+}  // namespace softcu::handover

@@ -1,0 +1,32 @@
+#include "os/fork_guard.hpp"
+
+#include <cerrno>
+
+#include "os/windows/win32.hpp"
+
+// ntdll has it, but no header does.
+using ShutdownQuery = BOOLEAN(NTAPI*)();
+
+namespace softcu::os {
+namespace {
+
+/// Looked up at load time, since a thread that waits for a lock must not call the linker.
+void* const shutdown_query = reinterpret_cast<void*>(
+    ::GetProcAddress(::GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress"));
+
+}  // namespace
+
+ForkGuard::ForkGuard() : saved_errno_(errno), saved_state_(static_cast<int>(::GetLastError())) {}
+
+ForkGuard::~ForkGuard() {
+  errno = saved_errno_;
+  ::SetLastError(static_cast<DWORD>(saved_state_));
+}
+
+bool other_threads_are_gone() {
+  return shutdown_query != nullptr && reinterpret_cast<ShutdownQuery>(shutdown_query)() != 0;
+}
+
+void pause_briefly() { ::Sleep(1); }
+
+}  // namespace softcu::os

@@ -1,0 +1,88 @@
+#include "os/process_block.hpp"
+
+#include <cstring>
+#include <exception>
+
+#include "os/windows/modules.hpp"
+
+// A section needs no exported symbol, and survives stripping. The digit in its name is the block's
+// version, and the anchor is all that it holds.
+#ifdef _MSC_VER
+#pragma section(".softcu1", read, write)
+#define SOFTCU_IN_OWN_SECTION __declspec(allocate(".softcu1"))
+#else
+#define SOFTCU_IN_OWN_SECTION [[gnu::section(".softcu1"), gnu::used]]
+#endif
+
+namespace softcu::os {
+namespace {
+
+using Anchor = std::atomic<ProcessBlock*>;
+
+Anchor* anchor_of(HMODULE module) {
+  auto* image = reinterpret_cast<char*>(module);
+  const auto* start = reinterpret_cast<const IMAGE_DOS_HEADER*>(image);
+  if (start->e_magic != IMAGE_DOS_SIGNATURE) return nullptr;  // Some DLLs wipe their headers.
+  const auto* headers = reinterpret_cast<const IMAGE_NT_HEADERS*>(image + start->e_lfanew);
+  if (headers->Signature != IMAGE_NT_SIGNATURE) return nullptr;
+  const auto* section = reinterpret_cast<const IMAGE_SECTION_HEADER*>(
+      reinterpret_cast<const char*>(&headers->OptionalHeader) +
+      headers->FileHeader.SizeOfOptionalHeader);
+  for (int left = headers->FileHeader.NumberOfSections; left > 0; --left, ++section) {
+    if (std::memcmp(section->Name, ".softcu1", IMAGE_SIZEOF_SHORT_NAME) == 0 &&
+        (section->Characteristics & IMAGE_SCN_MEM_WRITE) != 0) {
+      return reinterpret_cast<Anchor*>(image + section->VirtualAddress);
+    }
+  }
+  return nullptr;
+}
+
+/// Offers `block` to an anchor, and takes the anchor's instead if it has one.
+void agree(Anchor& anchor, ProcessBlock*& block) {
+  ProcessBlock* held = nullptr;
+  if (!anchor.compare_exchange_strong(held, block)) block = held;
+}
+
+void agree_with_other_copies(ProcessBlock*& block) {
+  for (HMODULE listed : loaded_modules()) {
+    // The reference keeps another thread from unloading the module while it is read.
+    HMODULE module = nullptr;
+    if (::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                             reinterpret_cast<const wchar_t*>(listed), &module) == 0) {
+      continue;
+    }
+    if (Anchor* anchor = anchor_of(module)) agree(*anchor, block);
+    ::FreeLibrary(module);
+  }
+}
+
+/// Joining at load time keeps the block known even if every earlier copy is unloaded later.
+[[maybe_unused]] const ProcessBlock& joined_at_load = process_block();
+
+}  // namespace
+
+SOFTCU_IN_OWN_SECTION Anchor softcu_anchor{nullptr};
+
+void* allocate_shared(std::size_t size) noexcept { return ::HeapAlloc(::GetProcessHeap(), 0, size); }
+
+void free_shared(void* memory) noexcept {
+  if (memory != nullptr) ::HeapFree(::GetProcessHeap(), 0, memory);
+}
+
+ProcessBlock& join_process() {
+  // The oldest copy's anchor decides, so copies that race still agree.
+  static ProcessBlock private_block;
+  void* memory = allocate_shared(sizeof(ProcessBlock));
+  ProcessBlock* block = memory != nullptr ? new (memory) ProcessBlock() : nullptr;
+  try {
+    agree_with_other_copies(block);
+  } catch (const std::exception&) {
+    // Without memory for the list of modules, this copy stays on its own.
+  }
+  if (block == nullptr) block = &private_block;
+  agree(softcu_anchor, block);  // In case the linker merged the section into another.
+  if (block != memory) free_shared(memory);
+  return *block;
+}
+
+}  // namespace softcu::os

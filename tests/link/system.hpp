@@ -1,0 +1,28 @@
+// What the link tests need of the operating system. posix/ and windows/ each have it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+/// Runs a test in a process of its own, which ends as a program does.
+void isolated(const std::function<void()>& test);
+
+/// Null unsets it.
+void set_variable(const char* name, const char* value);
+
+/// The name of the runtime's file in CUDA 11, 12 or 13.
+std::string runtime_file(int major);
+
+void* open_module(const std::string& path_without_suffix);
+void close_module(void* module);
+
+/// Null unless the process holds a library of that name.
+void* loaded_library(const std::string& file_name);
+void* symbol_in(void* library, const char* name);
+
+/// Whether the linker has an error for the program, from dlerror or GetLastError. It is cleared.
+bool take_linker_error();
+
+/// Memory of at least 4096 bytes, after whose end any access is a crash. It is never freed.
+char* end_of_guarded_page();
