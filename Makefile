@@ -3,7 +3,7 @@ PYTHON := .deps/venv/bin/python
 JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
-.PHONY: release demo develop gpu-programs test lint format bench tables clean
+.PHONY: release demo develop gpu-programs test test-cross lint format bench tables clean
 
 release:
 	tools/setup.sh build
@@ -25,6 +25,9 @@ test: gpu-programs
 	bash tests/python/run.sh -q
 	ctest --preset develop --parallel $(JOBS)
 
+test-cross:
+	tools/test_cross.sh $(JOBS)
+
 lint: gpu-programs
 	$(PYTHON) tools/lint.py build-develop
 	bash tests/python/tidy.sh
@@ -42,4 +45,4 @@ tables: develop
 	$(PYTHON) tools/version_matrix.py > docs/versions-table.md
 
 clean:
-	rm -rf build-release build-develop
+	rm -rf build-release build-develop build-windows build-aarch64

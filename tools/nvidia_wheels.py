@@ -146,7 +146,7 @@ def fetch_interface(requirement: str, folder: Path) -> None:
         staged.replace(folder)
 
 
-def site_packages(name: str, release: str, parts: list[str]) -> Path:
+def site_packages(name: str, release: str, parts: list[str], platform: str = "") -> Path:
     """Installs parts of a release as pip would for a user, and returns the folder."""
     wanted = sorted({requirements(release)[part] for part in parts})
     folder = DEPS / name
@@ -160,6 +160,7 @@ def site_packages(name: str, release: str, parts: list[str]) -> Path:
                 "--no-deps",
                 "--no-cache-dir",
                 "--no-compile",
+                *([f"--platform={platform}"] if platform else []),
                 "--target",
                 staged,
                 *wanted,

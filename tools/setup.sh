@@ -51,7 +51,7 @@ if [ ${#missing[@]} -gt 0 ]; then
 fi
 
 [ -x .deps/venv/bin/pip ] || python3 -m venv .deps/venv
-if [ "$1" != build ] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
+if [[ "$1" =~ develop|python ]] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
   timeout 900 .deps/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
   cp tools/requirements.txt .deps/venv/requirements.txt
 fi

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "binary/defect.hpp"
 #include "binary/elf_format.hpp"
 #include "binary/reader.hpp"
-#include "binary/defect.hpp"
 
 namespace softcu::binary {
 

@@ -27,9 +27,7 @@ int env_command(const Arguments& arguments) {
     return print(value.empty() ? Json::object({})
                                : Json::object({{handover::variable, Json::string(value)}}));
   }
-  return value.empty()
-             ? fine
-             : print_exact(os::set_command(handover::variable, value) + "\n");
+  return value.empty() ? fine : print_exact(os::set_command(handover::variable, value) + "\n");
 }
 
 }  // namespace softcu::cli

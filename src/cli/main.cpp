@@ -1,9 +1,9 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "os/command.hpp"
 #include "os/environment.hpp"
 #include "os/loader.hpp"
-#include "os/command.hpp"
 
 int main(int argc, char** argv) {
   try {

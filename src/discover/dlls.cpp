@@ -37,7 +37,8 @@ bool is_api_set(std::string_view name) {
 std::string missing_dll(const Machine& machine, const std::string& path) {
   constexpr std::size_t most_files = 200;
   base::Strings seen;
-  for (const std::string& loaded : machine.loaded) seen.push_back(base::lower(os::file_name(loaded)));
+  for (const std::string& loaded : machine.loaded)
+    seen.push_back(base::lower(os::file_name(loaded)));
   base::Strings files = {path};
   for (std::size_t next = 0; next < std::min(files.size(), most_files); ++next) {
     const binary::Pe file(files[next]);

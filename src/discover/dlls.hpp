@@ -13,7 +13,8 @@ base::Version dll_version(const catalog::Entry& entry, const std::string& path);
 bool is_api_set(std::string_view name);
 
 /// A DLL that `path` imports, directly or not, and that is nowhere that os::open_library looks; ""
-/// if there is none. Windows' own error does not name it. CUDA's libraries are left to the resolver.
+/// if there is none. Windows' own error does not name it. CUDA's libraries are left to the
+/// resolver.
 std::string missing_dll(const Machine& machine, const std::string& path);
 
 /// Completes "the file ...".

@@ -24,7 +24,8 @@ base::Strings ordered_folders(resolve::Candidates waiting, base::Strings& warnin
     const auto harmless = std::find_if(waiting.begin(), waiting.end(), [&](const Candidate* each) {
       return hidden_by(os::parent(each->path), waiting) == nullptr;
     });
-    const std::string folder = os::parent((harmless != waiting.end() ? *harmless : waiting[0])->path);
+    const std::string folder =
+        os::parent((harmless != waiting.end() ? *harmless : waiting[0])->path);
     if (const Candidate* hidden = hidden_by(folder, waiting)) {
       warnings.push_back(
           cat("PATH gives ", os::child(folder, hidden->soname), " in place of ", hidden->path));

@@ -6,6 +6,7 @@
 
 #include "link/harness.hpp"
 #include "link/module.hpp"
+#include "support/rounds.hpp"
 
 namespace {
 
@@ -155,7 +156,7 @@ TEST(Loading, AFileThatWillNotOpenGivesWayToTheNext) {
 }
 
 TEST(Threads, ManyFirstCallsReplayOnceWhileAPluginLoads) {
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < softcu::testing::rounds(5); ++round) {
     on_runtime(own_release, [] {
       set_variable("PLUGIN_CALLS_AT_LOAD", "1");
       const Module module("program");

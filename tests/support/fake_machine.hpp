@@ -8,6 +8,7 @@
 
 #include "discover/machine.hpp"
 #include "support/elf_writer.hpp"
+#include "support/rounds.hpp"
 
 namespace softcu::testing {
 
@@ -17,15 +18,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-
-/// How many rounds a random test makes, of the number that it makes without an emulator.
-constexpr int rounds(int natively) {
-#ifdef SOFTCU_EMULATED
-  return natively / 10;
-#else
-  return natively;
-#endif
-}
 
 /// A resolution as text, without the temporary folder.
 struct Outcome {

@@ -49,8 +49,8 @@ std::uint32_t add_exports(Section& section, const PeSpec& spec) {
   std::vector<std::uint32_t> names;
   for (const std::string& name : sorted) names.push_back(section.add_text(name));
   const auto count = static_cast<std::uint32_t>(names.size());
-  return section.add(words({0, 0, 0, section.add_text(spec.name), 1, count, count, 0,
-                            section.add(words(names)), 0}));
+  return section.add(words(
+      {0, 0, 0, section.add_text(spec.name), 1, count, count, 0, section.add(words(names)), 0}));
 }
 
 std::uint32_t add_imports(Section& section, const PeSpec& spec, bool delayed) {

@@ -63,7 +63,9 @@ void agree_with_other_copies(ProcessBlock*& block) {
 
 SOFTCU_IN_OWN_SECTION Anchor softcu_anchor{nullptr};
 
-void* allocate_shared(std::size_t size) noexcept { return ::HeapAlloc(::GetProcessHeap(), 0, size); }
+void* allocate_shared(std::size_t size) noexcept {
+  return ::HeapAlloc(::GetProcessHeap(), 0, size);
+}
 
 void free_shared(void* memory) noexcept {
   if (memory != nullptr) ::HeapFree(::GetProcessHeap(), 0, memory);

@@ -12,7 +12,8 @@ namespace {
 [[noreturn]] void run_and_exit(const std::function<void()>& test) {
   set_variable("SOFTCU_DISABLE", nullptr);
   test();
-  const testing::TestResult& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
+  const testing::TestResult& result =
+      *testing::UnitTest::GetInstance()->current_test_info()->result();
   for (int index = 0; index < result.total_part_count(); ++index) {
     std::cerr << result.GetTestPartResult(index);
   }

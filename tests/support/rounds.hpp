@@ -1,0 +1,14 @@
+#pragma once
+
+namespace softcu::testing {
+
+/// How many rounds a repetitive test makes, of the number that it makes without an emulator.
+constexpr int rounds(int natively) {
+#ifdef SOFTCU_EMULATED
+  return (natively + 19) / 20;
+#else
+  return natively;
+#endif
+}
+
+}  // namespace softcu::testing
