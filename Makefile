@@ -3,7 +3,7 @@ PYTHON := .deps/venv/bin/python
 JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
-.PHONY: release demo develop gpu-programs test test-cross lint format bench tables clean
+.PHONY: release demo develop gpu-programs test test-cross fuzz lint format bench tables clean
 
 release:
 	tools/setup.sh build
@@ -28,6 +28,10 @@ test: gpu-programs
 test-cross:
 	tools/test_cross.sh $(JOBS)
 
+fuzz:
+	tools/setup.sh develop
+	$(PYTHON) tests/fuzz/run.py build-fuzz --seconds 600
+
 lint: gpu-programs
 	$(PYTHON) tools/lint.py build-develop
 	bash tests/python/tidy.sh
@@ -45,4 +49,4 @@ tables: develop
 	$(PYTHON) tools/version_matrix.py > docs/versions-table.md
 
 clean:
-	rm -rf build-release build-develop build-windows build-aarch64
+	rm -rf build-release build-develop build-windows build-aarch64 build-fuzz build-wheel

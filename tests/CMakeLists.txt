@@ -67,4 +67,6 @@ foreach(scenario IN LISTS scenarios)
   set_tests_properties(scenarios.${name} PROPERTIES
     TIMEOUT 1200 COST 100 ENVIRONMENT "SOFTCU_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 endforeach()
+add_test(NAME fuzz COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run.py" corpus)
+set_tests_properties(fuzz PROPERTIES TIMEOUT 900 COST 100)
 set_tests_properties(scenarios.test_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "needs a GPU")

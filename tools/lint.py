@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -96,6 +97,10 @@ def flags_outside_build(name: str) -> list[str]:
     if "/windows/" in name or "/aarch64/" in name:
         flags += ["-Isrc", "-Itests", '-DFAKES_FOLDER=""']
         flags += flags_for_windows() if "/windows/" in name else []
+    elif name.startswith("tests/fuzz/"):
+        flags += ["-Isrc", "-Itests"]
+    elif name.startswith("examples/extension/"):
+        flags += [f"-isystem{sysconfig.get_path('include')}"]
     elif name.startswith("tests/hip/"):
         flags += ["-D__HIP_PLATFORM_AMD__", f"-isystem{rocm_packages.headers('5.2')}"]
     elif name.endswith("thrust.cu"):

@@ -17,6 +17,8 @@ if [ "$1" = develop ]; then
   need_program pkg-config pkg-config
   need_program clang-format-14 clang-format-14
   need_program clang-tidy-14 clang-tidy-14
+  need_program clang++-14 clang-14
+  need_file '/usr/lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*' libclang-rt-14-dev
   need_program strace strace
   python3 -c 'import os, sys, sysconfig
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || missing+=(python3-dev)

@@ -61,9 +61,9 @@ class _Call:
         except BaseException as error:
             future._unseen = error
             future.set_exception(error)
-            del future  # The traceback holds this frame, and a cycle would put the report off.
         else:
             future.set_result(result)
+        del future  # A traceback holds this frame, and a cycle would put the report off.
 
 
 def _handle_of(stream: Any) -> int:

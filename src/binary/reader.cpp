@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::size_t block_size = 4096;
 constexpr std::size_t most_blocks = 64;
+constexpr std::size_t most_passes = 64;
 
 }  // namespace
 
@@ -20,7 +21,9 @@ std::string_view Reader::bytes_at(std::uint64_t offset) {
     *block = {start, file_.read(start, block_size)};
     spent_ += block_size;
   }
-  failed_ = spent_ > budget || offset - start >= block->second.size();
+  // A table that runs in a circle must not make a small file take as long as a large one may.
+  const bool is_spent = spent_ > budget || spent_ / most_passes > file_.size() + block_size;
+  failed_ = is_spent || offset - start >= block->second.size();
   return failed_ ? std::string_view() : std::string_view(block->second).substr(offset - start);
 }
 

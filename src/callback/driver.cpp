@@ -3,7 +3,8 @@
 #include <atomic>
 #include <cstdint>
 
-#include "jit/nvrtc.hpp"
+#include "base/text.hpp"
+#include "load/call.hpp"
 
 namespace softcu::callback {
 namespace {
@@ -43,7 +44,7 @@ Function add_stream_callback{"cuStreamAddCallback"};
 std::string status_text(int status) {
   const char* name = nullptr;
   if (const Result<Library> driver = load("cuda"))
-    jit::call(*driver, "cuGetErrorName", status, &name);
+    loading::call(*driver, "cuGetErrorName", status, &name);
   return cat(name != nullptr ? name : "an error", " (", std::to_string(status), ")");
 }
 

@@ -59,7 +59,7 @@ int compile_command(const Arguments& arguments) {
       Json::object({{"format", Json::string(result->format == jit::Format::ptx ? "ptx" : "cubin")},
                     {"output", Json::string_or_null(output)},
                     {"code", output.empty() ? Json::string(result->code) : Json::null()},
-                    {"compiler", Json::string(result->compiler.path)},
+                    {"compiler", Json::object(members_of(result->compiler))},
                     {"log", Json::string(result->log)},
                     {"warnings", Json::strings(result->warnings)}}));
 }

@@ -40,4 +40,12 @@ Json json_of(const Error& error) {
       {{"cause", Json::string(error.cause)}, {"fix", Json::string_or_null(error.fix)}});
 }
 
+Json::Members members_of(const Component& component) {
+  return {{"name", Json::string(component.name)},
+          {"path", Json::string(component.path)},
+          {"version", Json::string_or_null(component.version)},
+          {"cuda_major", Json::number_or_null(component.cuda_major)},
+          {"source", Json::string(component.source)}};
+}
+
 }  // namespace softcu::cli

@@ -19,4 +19,7 @@ int report(const Error& error, const Arguments& arguments);
 
 base::Json json_of(const Error& error);
 
+/// Without its warnings.
+base::Json::Members members_of(const Component& component);
+
 }  // namespace softcu::cli

@@ -13,19 +13,13 @@ using base::Json;
 using base::padded;
 using resolve::Candidate;
 
-Json::Members members_of(std::string_view name, const std::string& path, const std::string& version,
-                         int major, const std::string& source) {
-  return {{"name", Json::string(name)},
-          {"path", Json::string(path)},
-          {"version", Json::string_or_null(version)},
-          {"cuda_major", Json::number_or_null(major)},
-          {"source", Json::string(source)}};
-}
-
 Json json_of(const Candidate& candidate, const Json::Members& more = {}) {
-  Json::Members members =
-      members_of(candidate.entry->name, candidate.path, candidate.version.text(),
-                 candidate.cuda_major, candidate.source);
+  Json::Members members = members_of({std::string(candidate.entry->name),
+                                      candidate.path,
+                                      candidate.version.text(),
+                                      candidate.cuda_major,
+                                      candidate.source,
+                                      {}});
   members.insert(members.end(), more.begin(), more.end());
   return Json::object(members);
 }
@@ -72,8 +66,7 @@ int find_command(const Arguments& arguments) {
   if (!found) return report(found.error(), arguments);
   warn(found->warnings);
   if (!arguments.json) return print_exact(found->path + "\n");
-  Json::Members members =
-      members_of(found->name, found->path, found->version, found->cuda_major, found->source);
+  Json::Members members = members_of(*found);
   members.emplace_back("warnings", Json::strings(found->warnings));
   return print(Json::object(members));
 }

@@ -1,8 +1,9 @@
 #include "cufile/library.hpp"
 
+#include "base/text.hpp"
 #include "base/version.hpp"
 #include "cufile/state.hpp"
-#include "jit/nvrtc.hpp"
+#include "load/call.hpp"
 #include "load/hazards.hpp"
 
 namespace softcu::cufile {
@@ -76,7 +77,7 @@ Result<Functions> load_for_opening() {
   if (!driver)
     return Error{cat("cuFile needs the driver: ", driver.error().cause), driver.error().fix};
   // This makes CUDA register its teardown before the handler that closes cuFile is registered.
-  if (const int status = jit::call(*driver, "cuInit", 0U)) {
+  if (const int status = loading::call(*driver, "cuInit", 0U)) {
     return Error{cat("cuFile needs a GPU, but cuInit gave error ", std::to_string(status)),
                  "run softcu doctor"};
   }

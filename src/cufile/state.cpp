@@ -8,7 +8,7 @@
 namespace softcu::cufile {
 
 State& shared_state() {
-  std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::Slot(5)];
+  std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::cufile];
   void* known = slot.load();
   if (known != nullptr) return *static_cast<State*>(known);
   auto* fresh = new State();

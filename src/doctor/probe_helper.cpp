@@ -4,6 +4,7 @@
 #include <softcu/jit.hpp>
 
 #include "jit/nvrtc.hpp"
+#include "load/call.hpp"
 #include "os/command.hpp"
 #include "os/loader.hpp"
 
@@ -11,7 +12,7 @@ namespace softcu::doctor {
 namespace {
 
 using base::cat;
-using jit::call;
+using loading::call;
 using std::to_string;
 
 void say(std::string_view line) {

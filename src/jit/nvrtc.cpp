@@ -3,7 +3,11 @@
 #include "os/files.hpp"
 #include "os/platform.hpp"
 
+#include "load/call.hpp"
+
 namespace softcu::jit {
+
+using loading::call;
 namespace {
 
 /// On Windows, NVRTC fails on a name that is not ASCII.
@@ -37,7 +41,8 @@ std::string Program::compile(const base::Strings& flags) {
   }
   if (status_ == 0) return "";
   void* describe = nvrtc_.symbol("nvrtcGetErrorString");
-  if (describe == nullptr || status_ == no_such_function) return "it lacks NVRTC's functions";
+  if (describe == nullptr || status_ == loading::no_such_function)
+    return "it lacks NVRTC's functions";
   return reinterpret_cast<const char* (*)(int)>(describe)(status_);
 }
 

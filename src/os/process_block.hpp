@@ -14,7 +14,15 @@ namespace softcu::os {
 /// are fixed: a release may only take a spare slot. It holds data alone, never a pointer to code,
 /// since any copy may be unloaded.
 struct ProcessBlock {
-  enum Slot { decisions, notes, last_error, registrations, runtime_errors, slot_count = 31 };
+  enum Slot {
+    decisions,
+    notes,
+    last_error,
+    registrations,
+    runtime_errors,
+    cufile,
+    slot_count = 31
+  };
 
   /// Set in a child that was forked in the middle of a load, whose libraries may be half made.
   std::atomic<bool> forked_mid_load;

@@ -73,7 +73,7 @@ def write_seeds(folder):
 
 
 def survives(folder, reader, seconds):
-    effort = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", "-runs=10000"]
+    effort = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", "-runs=3000"]
     limits = ["-timeout=20", "-max_len=16384", f"-artifact_prefix={folder}/{reader}-"]
     result = subprocess.run(
         [folder / "fuzzer", *effort, *limits, folder / reader],

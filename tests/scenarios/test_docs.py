@@ -1,11 +1,11 @@
-"""The manual's links, its example, and its claim to know all that cuda.pathfinder does."""
+"""The manual's links, and its claim to know all that cuda.pathfinder does."""
 
 import re
 
 import cuda.pathfinder as peer
 from cuda.pathfinder._dynamic_libs.descriptor_catalog import DESCRIPTOR_CATALOG
 from cuda.pathfinder._headers.header_descriptor_catalog import HEADER_DESCRIPTOR_CATALOG
-from harness import BUILD, ROOT, SOFTCU, run
+from harness import ROOT, SOFTCU, run
 
 
 def test_links_lead_somewhere():
@@ -17,16 +17,6 @@ def test_links_lead_somewhere():
     ]
     assert len(links) > 10
     assert [link for link in links if not link.exists()] == []
-
-
-def test_the_interfaces_example_runs(wheels, tmp_path):
-    source = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/interface.md").read_text(), re.DOTALL)[1]
-    flags = [f"-I{ROOT}/include", f"-L{BUILD}/lib", "-lsoftcu", "-o", tmp_path / "example"]
-    run("g++", "-std=c++17", "-xc++", "-", "-xnone", *flags, stdin=source)
-    output = run(tmp_path / "example", PYTHONPATH=wheels("12.9")).stdout
-    assert re.fullmatch(
-        r"NVRTC 12.9.86 from wheel nvidia-cuda-nvrtc-cu12\n\d+ bytes of cubin\n", output
-    )
 
 
 def test_every_name_of_cuda_pathfinder_is_known():

@@ -35,6 +35,15 @@ TEST_F(Binary, ReadsALibraryThatARealLinkerMade) {
   EXPECT_FALSE(Elf("/proc/self/exe").is_shared_library());
 }
 
+TEST_F(Binary, ASmallFileCannotBeReadForLong) {
+  write("/small", std::string(600, 'x'));
+  binary::Reader reader(on_disk("/small"));
+  int reads = 0;
+  while (reader.read<std::uint32_t>(0) != 0) ++reads;
+  EXPECT_GT(reads, 10'000);
+  EXPECT_LT(reads, 100'000);
+}
+
 TEST_F(Binary, DrawsTheLineForStubsAtFortyBytes) {
   for (const std::size_t bytes : {11U, 39U, 40U, 50U}) {
     write("/lib.so", elf_bytes({"lib.so", {}, {"imported"}, {"a", "b", "c"}, "", bytes}));

@@ -20,6 +20,15 @@ bool holds_address(const dl_phdr_info& object, const void* address) {
   return false;
 }
 
+/// The linker guards the name with a lock that ThreadSanitizer cannot see. A sanitized program
+/// would get a report from strlen or memcpy, even if softcu itself is built without it.
+[[gnu::no_sanitize_thread]] std::string name_of(const dl_phdr_info& object) {
+  std::string name;
+  for (const volatile char* next = object.dlpi_name; next != nullptr && *next != '\0'; ++next)
+    name += *next;
+  return name;
+}
+
 /// The named objects: all of them, or the one that holds `address`.
 base::Strings object_paths(const void* address) {
   struct Search {
@@ -29,11 +38,9 @@ base::Strings object_paths(const void* address) {
   ::dl_iterate_phdr(
       [](dl_phdr_info* object, std::size_t /*size*/, void* context) {
         auto& [wanted, paths] = *static_cast<Search*>(context);
-        if (object->dlpi_name == nullptr || *object->dlpi_name == '\0') return 0;
+        if (wanted != nullptr && !holds_address(*object, wanted)) return 0;
         try {
-          if (wanted == nullptr || holds_address(*object, wanted)) {
-            paths.emplace_back(object->dlpi_name);
-          }
+          if (std::string name = name_of(*object); !name.empty()) paths.push_back(std::move(name));
         } catch (const std::exception&) {
           return 1;  // Unwinding would leave the linker's lock held.
         }

@@ -44,8 +44,9 @@ struct Device {
   CUstream_st stream;
 };
 
-Device* device;
+Device* const device = new Device;
 std::once_flag started;
+std::atomic<bool> is_started;
 std::atomic<bool> is_torn_down;
 
 void work() {
@@ -72,7 +73,7 @@ void tear_down() {
 
 CUresult check() {
   if (is_torn_down) std::abort();
-  return device != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+  return is_started ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
 bool is_default(CUstream stream) { return stream == nullptr || stream == CU_STREAM_PER_THREAD; }
@@ -101,7 +102,7 @@ CUresult destroy(Object* object) {
 // NOLINTBEGIN(misc-unused-parameters,readability-identifier-naming): they have NVIDIA's prototypes.
 CUresult cuInit(unsigned) {
   std::call_once(started, [] {
-    device = new Device;
+    is_started = true;
     std::thread(work).detach();
     std::atexit(tear_down);
   });
@@ -170,7 +171,7 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
 CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback function, void* data,
                              unsigned flags) {
   if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
-  if (device != nullptr && stream == &device->stream && stream->capture != nullptr)
+  if (stream == &device->stream && stream->capture != nullptr)
     return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   return submit(stream, [=] { function(stream, device->sticky_error, data); });
 }
@@ -188,7 +189,7 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
 extern "C" CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus* status,
                                               cuuint64_t*, CUgraph* graph, const CUgraphNode**,
                                               size_t*) {
-  *graph = device != nullptr && stream == &device->stream ? stream->capture : nullptr;
+  *graph = stream == &device->stream ? stream->capture : nullptr;
   *status = *graph != nullptr ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
   return check();
 }
