@@ -3,8 +3,13 @@
 # the checkout, since it holds a link to / that tools which walk a tree would follow.
 set -euo pipefail
 
+# Debian's Wine has no preloader, so a random layout can take an address that it needs to start.
+if [ -z "${SOFTCU_FIXED_LAYOUT:-}" ] && setarch -R true 2>/dev/null; then
+  SOFTCU_FIXED_LAYOUT=1 exec setarch -R "$0" "$@"
+fi
+
 WINEPREFIX=$(mktemp -d -t softcu-wine-XXXXXX)
-export WINEPREFIX WINEDEBUG=-all
+export WINEPREFIX WINEDEBUG=-all,err+virtual
 # No offers to install Mono or Gecko, no menu entries, and no debugger after a crash.
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
 # Wine reads the names of files in the locale's encoding.
