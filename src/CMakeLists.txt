@@ -44,6 +44,8 @@ softcu_configure_target(softcu_core -Os)
 set_target_properties(softcu_core PROPERTIES OUTPUT_NAME softcu EXPORT_NAME softcu)
 target_include_directories(softcu_core INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
+target_precompile_headers(softcu_core PRIVATE
+  <algorithm> <array> <atomic> <list> <map> <memory> <optional> <string> <vector>)
 target_compile_features(softcu_core INTERFACE cxx_std_17)
 if(NOT MSVC)
   target_link_libraries(softcu_core INTERFACE

@@ -20,6 +20,4 @@ add_compile_definitions(SOFTCU_EMULATED)
 foreach(target softcu_core softcu_cli softcu_command ${SOFTCU_ARCHIVES})
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-target_precompile_headers(softcu_core PRIVATE
-  <algorithm> <array> <atomic> <list> <map> <memory> <optional> <string> <vector>)
 target_precompile_headers(softcu_cli REUSE_FROM softcu_core)

@@ -29,7 +29,7 @@ function(softcu_add_sanitized_copy target original)
     list(APPEND sources "${source}")
   endforeach()
   add_library(${target} STATIC ${sources})
-  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS CXX_STANDARD
+  foreach(property PRECOMPILE_HEADERS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS CXX_STANDARD
       POSITION_INDEPENDENT_CODE CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
     get_property(value TARGET ${original} PROPERTY ${property})
     list(FILTER value EXCLUDE REGEX "^-O")
@@ -49,8 +49,6 @@ foreach(flavour plain thread address)
       softcu_add_sanitized_copy(${archive}_${flavour} ${archive})
     endforeach()
     list(TRANSFORM archives APPEND _${flavour})
-    target_precompile_headers(softcu_core_${flavour} PRIVATE
-      <algorithm> <array> <atomic> <list> <optional> <string> <tuple> <vector>)
   endif()
 
   softcu_add_lifetimes_fake(lifetimes_driver_${flavour} ${flavour} cuda 1 driver.cpp pthread)
