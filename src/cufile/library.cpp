@@ -37,10 +37,13 @@ Error Functions::missing(const char* name) const {
 std::optional<Error> Functions::failure(const char* name, Status status) const {
   if (status.own == 0) return std::nullopt;
   const std::string_view meaning = name_of(status.own);
+  // Releases differ in which of these they give for a bad size.
+  const bool is_bad_size =
+      meaning == "CU_FILE_INVALID_VALUE" || meaning == "CU_FILE_DRIVER_UNSUPPORTED_LIMIT";
   return Error{cat(name, " of ", describe(library), " gave ", meaning, " (",
                    std::to_string(status.own), ")"),
-               meaning == "CU_FILE_INVALID_VALUE" ? "sizes are in KiB, and must be multiples of 4"
-                                                  : "see cufile.log, and run softcu doctor"};
+               is_bad_size ? "sizes are in KiB, and must be multiples of 4 within cuFile's limits"
+                           : "see cufile.log, and run softcu doctor"};
 }
 
 Result<Functions> load_functions() {

@@ -38,7 +38,7 @@ void log(const char* event) {
 
 template <class Field>
 CUfileError_t change(Field& field, std::size_t size) {
-  if (size % 4 != 0) return answer(CU_FILE_INVALID_VALUE);
+  if (size % 4 != 0) return answer(CU_FILE_DRIVER_UNSUPPORTED_LIMIT);
   if (opened_by == 0) field = static_cast<Field>(size);
   return answer(CU_FILE_SUCCESS);
 }
