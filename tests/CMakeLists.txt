@@ -69,4 +69,6 @@ foreach(scenario IN LISTS scenarios)
 endforeach()
 add_test(NAME fuzz COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run.py" corpus)
 set_tests_properties(fuzz PROPERTIES TIMEOUT 900 COST 100)
+# The longest start first.
+set_tests_properties(scenarios.test_tables scenarios.test_consumers PROPERTIES COST 200)
 set_tests_properties(scenarios.test_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "needs a GPU")

@@ -99,8 +99,8 @@ SCENARIO(many_callbacks_leak_nothing) {
   };
   const std::size_t before = enqueue_many(2000);
   const std::size_t after = enqueue_many(100'000);
-  // The smallest block has 32 bytes.
-  show(after < before + 100'000 * 4 ? "steady" : "growing");
+  // A leak of the smallest block for each would make 3,200,000 bytes.
+  show(after < before + 400'000 ? "steady" : "growing");
 }
 
 SCENARIO(callbacks_from_many_threads) {

@@ -50,10 +50,11 @@ struct Row<Result(Plain...)> {
 
 
 def releases_to_check(api):
-    """Fetching every release of every library takes long, so only `make tables` asks for it."""
-    if os.environ.get("SOFTCU_TEST_EVERY_RELEASE") or api.name in ("cudart", "cuda_driver"):
+    """Every release of every library takes too long for each change."""
+    if os.environ.get("SOFTCU_TEST_EVERY_RELEASE"):
         return api.releases
-    return ["12.9", api.releases[-1]]
+    older = [api.releases[0], "13.0"] if api.name in ("cudart", "cuda_driver") else []
+    return [*older, "12.9", api.releases[-1]]
 
 
 @functools.cache

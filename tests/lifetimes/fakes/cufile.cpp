@@ -5,6 +5,7 @@
 #include <cufile.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
@@ -12,16 +13,17 @@ namespace {
 
 constexpr CUfileDrvProps_t defaults = {{0, 0, 4, 16384, 0, 2}, 15, 131072, 1024, 33554432, 128, 5};
 
-// Nothing is atomic, so that ThreadSanitizer sees an opening that races with a closing.
-pid_t opened_by;
+std::atomic<pid_t> opened_by;
 bool is_torn_down;
+// These are not atomic, so that ThreadSanitizer sees an opening that races with a closing.
 CUfileDrvProps_t current;
 CUfileDrvProps_t next = defaults;
 
 CUfileError_t answer(CUfileOpError status) {
   int version = 0;
   cuDriverGetVersion(&version);
-  if (is_torn_down || (opened_by != 0 && opened_by != ::getpid())) std::abort();
+  const pid_t opener = opened_by;
+  if (is_torn_down || (opener != 0 && opener != ::getpid())) std::abort();
   return {status, CUDA_SUCCESS};
 }
 
