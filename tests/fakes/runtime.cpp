@@ -25,6 +25,8 @@ struct Lifetime {
       static_cast<void>(::write(std::atoi(signal), "", 1));
       ::usleep(300'000);
     }
+    // ThreadSanitizer cannot see the linker's lock, which orders this before other threads' calls.
+    const std::lock_guard lock(log_mutex);
     is_ready = true;
   }
   ~Lifetime() { is_torn_down = true; }

@@ -45,6 +45,9 @@ struct Device {
 };
 
 Device* const device = new Device;
+// ThreadSanitizer cannot see the linker's lock, which orders the line above before any call.
+std::atomic<bool> is_built;
+[[maybe_unused]] const bool was_built = is_built.exchange(true);
 std::once_flag started;
 std::atomic<bool> is_started;
 std::atomic<bool> is_torn_down;
@@ -101,6 +104,7 @@ CUresult destroy(Object* object) {
 
 // NOLINTBEGIN(misc-unused-parameters,readability-identifier-naming): they have NVIDIA's prototypes.
 CUresult cuInit(unsigned) {
+  if (!is_built) std::abort();
   std::call_once(started, [] {
     is_started = true;
     std::thread(work).detach();
