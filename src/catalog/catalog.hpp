@@ -28,6 +28,10 @@ struct Entries {
 
 Entries entries();
 
+/// False for most other libraries' names, and quick, since it sees every name in /usr/lib. `text`
+/// follows "lib", and has at least three letters.
+bool may_start_library(std::string_view text);
+
 /// By the catalog's own spelling: a library if there is one, else a component of another kind.
 const Entry* named(std::string_view name);
 

@@ -102,8 +102,7 @@ base::Strings nearest_names(std::string_view name) {
 
 LibraryName parse_library_name(std::string_view file_name) {
   if constexpr (os::is_windows) return parse_dll_name(file_name);
-  // This sees every name in /usr/lib, and all that it knows start with one of five letters.
-  if (file_name.size() < 4 || !base::has_text("achmn", file_name.substr(3, 1))) return {};
+  if (file_name.size() < 6 || !may_start_library(file_name.substr(3))) return {};
   const std::size_t dot = file_name.find(".so");
   if (!base::starts_with(file_name, "lib") || dot == std::string_view::npos) return {};
   const std::string_view stem = file_name.substr(3, dot - 3);
@@ -111,7 +110,9 @@ LibraryName parse_library_name(std::string_view file_name) {
   for (const Entry& entry : entries()) {
     // ROCm's builds end in a commit's hash, and wheels bundle copies with a hash in their name.
     const bool may_have_hash = entry.is(Entry::in_rocm);
-    if (entry.file != (may_have_hash ? plain_stem : stem) || entry.kind != Kind::library) continue;
+    const std::string_view& wanted = may_have_hash ? plain_stem : stem;
+    if (entry.file.size() != wanted.size() || entry.kind != Kind::library || entry.file != wanted)
+      continue;
     std::string_view rest = file_name.substr(dot + 3);
     if (may_have_hash) rest = without_hash(rest);
     if (rest.empty()) return {&entry, {}};

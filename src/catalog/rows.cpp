@@ -213,7 +213,25 @@ constexpr std::array<Entry, count_entries()> with_header_entries() {
 
 constexpr auto all_entries = with_header_entries();
 
+constexpr std::size_t start_count = 1021;
+
+constexpr std::size_t hash_of_start(Text text) {
+  std::size_t hash = 0;
+  for (std::size_t at = 0; at < 3; ++at) hash = hash * 31 + static_cast<unsigned char>(text[at]);
+  return hash % start_count;
+}
+
+constexpr auto known_starts = [] {
+  std::array<bool, start_count> starts{};
+  for (const Entry& entry : all_entries) {
+    if (entry.kind == Kind::library) starts[hash_of_start(entry.file)] = true;
+  }
+  return starts;
+}();
+
 }  // namespace
+
+bool may_start_library(std::string_view text) { return known_starts[hash_of_start(text)]; }
 
 Entries entries() { return {all_entries.data(), all_entries.data() + all_entries.size()}; }
 
