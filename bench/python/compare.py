@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.metadata
+import os
 import statistics
 import subprocess
 import sys
@@ -42,7 +43,7 @@ def compare_imports(label: str, statement: str, target: float | None) -> None:
 
 def installed_megabytes(distribution: str) -> float:
     files = importlib.metadata.files(distribution) or []
-    return sum(file.locate().stat().st_size for file in files if file.suffix != ".a") / 1e6
+    return sum(os.path.getsize(file.locate()) for file in files if file.suffix != ".a") / 1e6
 
 
 def compare_calls() -> None:
