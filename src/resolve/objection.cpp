@@ -69,6 +69,13 @@ std::string reinstall_advice(const Candidate& candidate) {
   return reinstall_wheel(candidate.wheel, candidate.version);
 }
 
+Objection clash_objection(const Candidate& loaded) {
+  return {Reason::at_odds,
+          cat("cannot join ", loaded.entry->name, " ", loaded.version.text(),
+              ", which is loaded from ", whereabouts(loaded)),
+          removal_advice(loaded)};
+}
+
 Objection version_objection(const Candidate& candidate, const base::Version& least) {
   const base::Version& version = candidate.version;
   if (least.empty() || !(version < least)) return {};

@@ -56,6 +56,9 @@ std::string removal_advice(const Candidate& candidate);
 /// What is wrong with the file itself.
 Objection flaw_objection(const Candidate& candidate);
 
+/// For a candidate that cannot share the process with a library that is loaded.
+Objection clash_objection(const Candidate& loaded);
+
 /// `least` may be empty.
 Objection version_objection(const Candidate& candidate, const base::Version& least);
 

@@ -52,10 +52,7 @@ Objection rival_objection(Inventory& inventory, const Candidate& candidate) {
     const bool is_kin = rival->entry->is(Entry::in_rocm) && !rival->entry->is(Entry::internal) &&
                         !candidate.entry->is(Entry::internal);
     if (rival->entry != candidate.entry && (!is_kin || is_beside(*rival, candidate))) continue;
-    return {Reason::at_odds,
-            cat("cannot join ", rival->entry->name, " ", rival->version.text(),
-                ", which is loaded from ", whereabouts(*rival)),
-            removal_advice(*rival)};
+    return clash_objection(*rival);
   }
   return {};
 }

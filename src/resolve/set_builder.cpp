@@ -96,11 +96,7 @@ Objection SetBuilder::own_objection(const Candidate& candidate) {
             flaw_objection(*hazard).fix};
   }
   const Candidate* rival = candidate.loaded ? nullptr : first_clash(candidate, inventory_.loaded());
-  if (rival == nullptr) return {};
-  return {Reason::at_odds,
-          cat("cannot join ", rival->entry->name, " ", rival->version.text(),
-              ", which is loaded from ", whereabouts(*rival)),
-          removal_advice(*rival)};
+  return rival != nullptr ? clash_objection(*rival) : Objection();
 }
 
 Objection SetBuilder::pair_objection(const Candidate& user, const Candidate& provider,

@@ -1,4 +1,5 @@
 import functools
+import os
 
 import nvidia_wheels
 import pytest
@@ -22,3 +23,10 @@ def wheels():
         return nvidia_wheels.site_packages(f"compilers-{release}", release, parts)
 
     return install
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A file for cuFile to read."""
+    (tmp_path / "data").write_bytes(os.urandom(1_000_000))
+    return tmp_path / "data"

@@ -190,12 +190,6 @@ def test_doctor_names_the_files_that_a_package_really_loads(package):
     assert named - loaded == set()
 
 
-@pytest.fixture
-def data(tmp_path):
-    (tmp_path / "data").write_bytes(os.urandom(1_000_000))
-    return tmp_path / "data"
-
-
 @pytest.mark.parametrize("name", EXPECTED)
 def test_lifetimes(name, data):
     assert program("lifetimes", name, data, cwd=data.parent, **WHEELS).stdout == EXPECTED[name]

@@ -1,6 +1,5 @@
 """The scenarios of tests/lifetimes, with fakes: as they are, and under each sanitizer."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -36,12 +35,6 @@ def scenario(request):
 
     start.plugin = folder / "libplugin.so"
     return start
-
-
-@pytest.fixture
-def data(tmp_path):
-    (tmp_path / "data").write_bytes(os.urandom(100_000))
-    return tmp_path / "data"
 
 
 @pytest.mark.parametrize("name", EXPECTED)
