@@ -1,20 +1,14 @@
 #include "cufile/state.hpp"
 
-#include <chrono>
-
 #include "os/lifetime.hpp"
 #include "os/process_block.hpp"
 
 namespace softcu::cufile {
 
 State& shared_state() {
-  std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::cufile];
-  void* known = slot.load();
-  if (known != nullptr) return *static_cast<State*>(known);
-  auto* fresh = new State();
-  if (slot.compare_exchange_strong(known, fresh)) return *fresh;
-  delete fresh;
-  return *static_cast<State*>(known);
+  auto* state = os::shared_data<State>(os::ProcessBlock::cufile);
+  if (state == nullptr) throw std::bad_alloc();
+  return *state;
 }
 
 std::optional<Error> fork_refusal() {
@@ -31,21 +25,14 @@ std::optional<Error> exit_refusal() {
                "finish with cuFile before main returns"};
 }
 
-Locked::Locked() : state_(shared_state()), refusal_(fork_refusal()) {
-  if (refusal_) return;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-  while (state_.locked.exchange(true, std::memory_order_acquire)) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      refusal_ = {"another thread has been inside cuFile's driver for 30 s", "see cufile.log"};
-      return;
-    }
-    os::pause_briefly();
+Locked::Locked()
+    : state_(shared_state()),
+      refusal_(fork_refusal()),
+      lock_(refusal_ ? nullptr : &state_.locked,
+            os::SharedLock::Clock::now() + std::chrono::seconds(30)) {
+  if (!refusal_ && !lock_) {
+    refusal_ = {"another thread has been inside cuFile's driver for 30 s", "see cufile.log"};
   }
-  is_held_ = true;
-}
-
-Locked::~Locked() {
-  if (is_held_) state_.locked.store(false, std::memory_order_release);
 }
 
 }  // namespace softcu::cufile

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "cufile/library.hpp"
-#include "os/fork_guard.hpp"
+#include "os/shared_lock.hpp"
 
 namespace softcu::cufile {
 
@@ -26,6 +26,8 @@ struct State {
   RawProperties properties;        ///< As last read
 };
 
+static_assert(sizeof(State) == 808);
+
 State& shared_state();
 
 /// Why no call may reach cuFile or CUDA any more, if that is so.
@@ -36,9 +38,6 @@ std::optional<Error> exit_refusal();
 class Locked {
  public:
   Locked();
-  ~Locked();
-  Locked(const Locked&) = delete;
-  Locked& operator=(const Locked&) = delete;
 
   /// Why the state must not be touched.
   const std::optional<Error>& refusal() const { return refusal_; }
@@ -46,10 +45,9 @@ class Locked {
   State* operator->() const { return &state_; }
 
  private:
-  os::ForkGuard fork_guard_;
   State& state_;
-  bool is_held_ = false;
   std::optional<Error> refusal_;
+  os::SharedLock lock_;
 };
 
 }  // namespace softcu::cufile

@@ -33,6 +33,8 @@ struct Record {
   std::vector<std::string_view> fields() const;
 };
 
+static_assert(sizeof(Record) == 24);
+
 class Journal {
  public:
   explicit Journal(os::ProcessBlock::Slot slot) : head_(os::process_block().slots[slot]) {}

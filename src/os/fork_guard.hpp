@@ -24,8 +24,7 @@ class ForkGuard {
 /// has ended the other threads of a process that exits.
 bool other_threads_are_gone();
 
-/// Sleeps for a moment, between two looks at something that another thread
-/// holds.
+/// Sleeps for a moment, between two looks at something that another thread holds.
 void pause_briefly();
 
 }  // namespace softcu::os

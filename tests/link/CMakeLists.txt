@@ -58,6 +58,15 @@ endif()
 set(fakes_as_seen "$<$<PLATFORM_ID:Windows>:Z:>${fakes}")
 file(GLOB system_sources CONFIGURE_DEPENDS ${SOFTCU_SYSTEM}/*.cpp)
 
+if(NOT WIN32)
+  add_library(plugin_with_own_heap MODULE plugin.cpp own_heap.cpp)
+  softcu_use_headers(plugin_with_own_heap 13.0)
+  target_link_libraries(plugin_with_own_heap PRIVATE softcu_link13_cudart)
+  target_link_options(plugin_with_own_heap PRIVATE
+    -static-libstdc++ LINKER:-Bsymbolic,--exclude-libs,ALL)
+  set_target_properties(plugin_with_own_heap PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${fakes}")
+endif()
+
 set(every_table "")
 foreach(api IN LISTS SOFTCU_APIS)
   set(comes_with_driver 0)

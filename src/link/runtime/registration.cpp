@@ -3,8 +3,8 @@
 #include <tuple>
 #include <utility>
 
-#include "os/fork_guard.hpp"
 #include "os/process_block.hpp"
+#include "os/shared_lock.hpp"
 
 namespace softcu::link {
 namespace {
@@ -39,38 +39,17 @@ struct Registry {
   std::array<Runtime, 64> runtime_of_major;
 };
 
-Registry* registry() {
-  std::atomic<void*>& slot = os::process_block().slots[os::ProcessBlock::registrations];
-  void* known = slot.load();
-  if (known != nullptr) return static_cast<Registry*>(known);
-  void* memory = os::allocate_shared(sizeof(Registry));
-  Registry* fresh = memory != nullptr ? new (memory) Registry() : nullptr;
-  if (slot.compare_exchange_strong(known, fresh)) return fresh;
-  os::free_shared(fresh);
-  return static_cast<Registry*>(known);
-}
+static_assert(sizeof(Call) == 88 && sizeof(Module) == 48 && sizeof(Registry) == 1040);
 
 /// The registry, locked. It is null without memory, or where its holder is gone.
 class Locked {
  public:
-  Locked() : registry_(registry()) {
-    while (registry_ != nullptr && registry_->locked.exchange(true, std::memory_order_acquire)) {
-      if (os::other_threads_are_gone()) registry_ = nullptr;
-      os::pause_briefly();
-    }
-  }
-  ~Locked() {
-    if (registry_ != nullptr) registry_->locked.store(false, std::memory_order_release);
-  }
-  Locked(const Locked&) = delete;
-  Locked& operator=(const Locked&) = delete;
-
-  explicit operator bool() const { return registry_ != nullptr; }
+  explicit operator bool() const { return bool(lock_); }
   Registry* operator->() const { return registry_; }
 
  private:
-  os::ForkGuard fork_guard_;
-  Registry* registry_;
+  Registry* registry_ = os::shared_data<Registry>(os::ProcessBlock::registrations);
+  os::SharedLock lock_{registry_ != nullptr ? &registry_->locked : nullptr};
 };
 
 /// Those of Registration, in its order, then the rest.
@@ -172,7 +151,7 @@ void replay_registrations(void* runtime, const char* path) {
 
 void* open_module(void* fat_binary) noexcept {
   auto* module =
-      os::new_shared(Module{fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr});
+      os::new_shared<Module>(fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr);
   Runtime own{};
   Runtime other{};
   if (const Locked registry; registry && module != nullptr) {
@@ -197,7 +176,7 @@ void record_registration(Registration registration, void* handle, const Words& a
   auto* module = static_cast<Module*>(handle);
   if (module == nullptr) return;
   if (const Locked registry; registry && !module->is_replayed) {
-    auto* recorded = os::new_shared(Call{nullptr, registration, arguments});
+    auto* recorded = os::new_shared<Call>(nullptr, registration, arguments);
     if (recorded == nullptr) return;
     (module->first_call == nullptr ? module->first_call : module->last_call->next) = recorded;
     module->last_call = recorded;

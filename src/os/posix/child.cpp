@@ -48,8 +48,8 @@ bool read_some(int pipe, int milliseconds, std::string& output) {
   std::array<char, 4096> block{};
   const ssize_t count = ::read(pipe, block.data(), block.size());
   if (count <= 0) {
-    ::poll(nullptr, 0,
-           std::min(milliseconds, 1));  // The pipe is closed, so it no longer waits for us.
+    // The pipe is closed, so it no longer waits for us.
+    ::poll(nullptr, 0, std::min(milliseconds, 1));
     return false;
   }
   if (output.size() < most_output) output.append(block.data(), static_cast<std::size_t>(count));

@@ -3,7 +3,8 @@
 #include <pthread.h>
 
 #include <cstdint>
-#include <new>
+
+#include "os/process_block.hpp"
 
 namespace softcu::os {
 namespace {
@@ -12,12 +13,12 @@ namespace {
 const pthread_key_t* key_in(std::atomic<void*>& slot) {
   void* known = slot.load();
   if (known != nullptr) return static_cast<pthread_key_t*>(known);
-  auto* key = new (std::nothrow) pthread_key_t;
+  auto* key = new_shared<pthread_key_t>();
   if (key != nullptr && ::pthread_key_create(key, nullptr) == 0) {
     if (slot.compare_exchange_strong(known, key)) return key;
     ::pthread_key_delete(*key);
   }
-  delete key;
+  free_shared(key);
   return static_cast<pthread_key_t*>(known);
 }
 

@@ -13,7 +13,7 @@ const DWORD* index_in(std::atomic<void*>& slot) {
   if (known != nullptr) return static_cast<DWORD*>(known);
   const DWORD index = ::TlsAlloc();
   if (index == TLS_OUT_OF_INDEXES) return nullptr;
-  DWORD* kept = new_shared(index);
+  DWORD* kept = new_shared<DWORD>(index);
   if (kept != nullptr && slot.compare_exchange_strong(known, kept)) return kept;
   free_shared(kept);
   ::TlsFree(index);

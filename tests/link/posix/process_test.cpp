@@ -1,5 +1,5 @@
-// Forks and the order of teardown. Windows has no fork, and keeps DLLs until the program's own exit
-// handlers have run.
+// Forks, the order of teardown, and heaps. Windows has no fork, and keeps DLLs until the program's
+// own exit handlers have run.
 #include <cuda.h>
 #include <dlfcn.h>
 #include <unistd.h>
@@ -58,6 +58,17 @@ TEST(Fork, APluginsHandlersGoWithIt) {
     EXPECT_EQ(version_in(plugin), CUDART_VERSION);
     close_module(plugin);
     isolated([] { EXPECT_EQ(runtime_version(), CUDART_VERSION); });
+  });
+}
+
+TEST(Copies, ShareNoMemoryFromAPluginsOwnHeap) {
+  on_runtime(own_release, [] {
+    void* plugin = open_module(fake_folder("plugin_with_own_heap"));
+    // This copy replays the plug-in's records, and frees them.
+    EXPECT_EQ(runtime_version(), CUDART_VERSION);
+    EXPECT_EQ(version_in(plugin), CUDART_VERSION);
+    close_module(plugin);
+    EXPECT_TRUE(softcu::load("cudart"));
   });
 }
 

@@ -1,4 +1,4 @@
-#include "os/process_block.hpp"
+#include "os/anchors.hpp"
 
 #include <cstring>
 #include <exception>
@@ -16,8 +16,6 @@
 
 namespace softcu::os {
 namespace {
-
-using Anchor = std::atomic<ProcessBlock*>;
 
 Anchor* anchor_of(HMODULE module) {
   auto* image = reinterpret_cast<char*>(module);
@@ -37,23 +35,15 @@ Anchor* anchor_of(HMODULE module) {
   return nullptr;
 }
 
-/// Offers `block` to an anchor, and takes the anchor's instead if it has one.
-void agree(Anchor& anchor, ProcessBlock*& block) {
-  ProcessBlock* held = nullptr;
-  if (!anchor.compare_exchange_strong(held, block)) block = held;
-}
-
-void agree_with_other_copies(ProcessBlock*& block) {
-  for (HMODULE listed : loaded_modules()) {
-    // The reference keeps another thread from unloading the module while it is read.
-    HMODULE module = nullptr;
-    if (::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
-                             reinterpret_cast<const wchar_t*>(listed), &module) == 0) {
-      continue;
-    }
-    if (Anchor* anchor = anchor_of(module)) agree(*anchor, block);
-    ::FreeLibrary(module);
+void agree_with(HMODULE listed, ProcessBlock*& block) {
+  // The reference keeps another thread from unloading the module while it is read.
+  HMODULE module = nullptr;
+  if (::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                           reinterpret_cast<const wchar_t*>(listed), &module) == 0) {
+    return;
   }
+  if (Anchor* anchor = anchor_of(module)) agree(*anchor, block);
+  ::FreeLibrary(module);
 }
 
 /// Joining at load time keeps the block known even if every earlier copy is unloaded later.
@@ -71,20 +61,12 @@ void free_shared(void* memory) noexcept {
   if (memory != nullptr) ::HeapFree(::GetProcessHeap(), 0, memory);
 }
 
-ProcessBlock& join_process() {
-  // The oldest copy's anchor decides, so copies that race still agree.
-  static ProcessBlock private_block;
-  void* memory = allocate_shared(sizeof(ProcessBlock));
-  ProcessBlock* block = memory != nullptr ? new (memory) ProcessBlock() : nullptr;
+void agree_with_every_copy(ProcessBlock*& block) noexcept {
   try {
-    agree_with_other_copies(block);
+    for (HMODULE module : loaded_modules()) agree_with(module, block);
   } catch (const std::exception&) {
     // Without memory for the list of modules, this copy stays on its own.
   }
-  if (block == nullptr) block = &private_block;
-  agree(softcu_anchor, block);  // In case the linker merged the section into another.
-  if (block != memory) free_shared(memory);
-  return *block;
 }
 
 }  // namespace softcu::os

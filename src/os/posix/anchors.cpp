@@ -1,10 +1,10 @@
-#include "os/process_block.hpp"
+#include "os/anchors.hpp"
 
 #include <link.h>
 
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
-#include <new>
 
 // A note needs no exported symbol, and survives stripping. Its type is the block's version, and it
 // holds the distance to the anchor, which needs no relocation.
@@ -20,8 +20,6 @@ asm(R"(
 
 namespace softcu::os {
 namespace {
-
-using Anchor = std::atomic<ProcessBlock*>;
 
 Anchor* anchor_in(char* notes, std::size_t size, std::size_t alignment) {
   constexpr char owner[] = "softcu";
@@ -69,12 +67,6 @@ Anchor* anchor_of(const dl_phdr_info& object) {
   return nullptr;
 }
 
-/// Offers `block` to an anchor, and takes the anchor's instead if it has one.
-void agree(Anchor& anchor, ProcessBlock*& block) {
-  ProcessBlock* held = nullptr;
-  if (!anchor.compare_exchange_strong(held, block)) block = held;
-}
-
 /// Joining at load time keeps the block known even if every earlier copy is unloaded later.
 [[gnu::constructor(101)]] void join_at_load() { process_block(); }
 
@@ -82,15 +74,11 @@ void agree(Anchor& anchor, ProcessBlock*& block) {
 
 [[gnu::used]] Anchor softcu_anchor;
 
-void* allocate_shared(std::size_t size) noexcept { return ::operator new(size, std::nothrow); }
+void* allocate_shared(std::size_t size) noexcept { return std::malloc(size); }
 
-void free_shared(void* memory) noexcept { ::operator delete(memory); }
+void free_shared(void* memory) noexcept { std::free(memory); }
 
-ProcessBlock& join_process() {
-  // The oldest copy's anchor decides, so copies that race still agree.
-  static ProcessBlock private_block;
-  auto* const offered = new (std::nothrow) ProcessBlock();
-  ProcessBlock* block = offered;
+void agree_with_every_copy(ProcessBlock*& block) noexcept {
   ::dl_iterate_phdr(
       [](dl_phdr_info* object, std::size_t /*size*/, void* context) {
         if (Anchor* anchor = anchor_of(*object)) {
@@ -99,10 +87,6 @@ ProcessBlock& join_process() {
         return 0;
       },
       &block);
-  if (block == nullptr) block = &private_block;
-  agree(softcu_anchor, block);  // In case a linker script dropped the note.
-  if (block != offered) delete offered;
-  return *block;
 }
 
 }  // namespace softcu::os

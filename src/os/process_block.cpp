@@ -1,0 +1,24 @@
+#include "os/process_block.hpp"
+
+#include "os/anchors.hpp"
+
+namespace softcu::os {
+
+void agree(Anchor& anchor, ProcessBlock*& block) {
+  ProcessBlock* held = nullptr;
+  if (!anchor.compare_exchange_strong(held, block)) block = held;
+}
+
+ProcessBlock& join_process() {
+  // The oldest copy's anchor decides, so copies that race still agree.
+  static ProcessBlock private_block;
+  auto* const offered = new_shared<ProcessBlock>();
+  ProcessBlock* block = offered;
+  agree_with_every_copy(block);
+  if (block == nullptr) block = &private_block;
+  agree(softcu_anchor, block);  // In case the linker dropped the way to it.
+  if (block != offered) free_shared(offered);
+  return *block;
+}
+
+}  // namespace softcu::os

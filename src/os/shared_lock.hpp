@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "os/fork_guard.hpp"
+
+namespace softcu::os {
+
+/// Holds a flag in the memory that copies share. A mutex would tie that memory's layout to one C++
+/// library, and could not give up on a holder that is gone.
+class SharedLock {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// A null flag is never held.
+  explicit SharedLock(std::atomic<bool>* flag,
+                      Clock::time_point deadline = Clock::time_point::max())
+      : flag_(flag) {
+    while (flag_ != nullptr && flag_->exchange(true, std::memory_order_acquire)) {
+      if (other_threads_are_gone() || Clock::now() > deadline) flag_ = nullptr;
+      pause_briefly();
+    }
+  }
+  ~SharedLock() {
+    if (flag_ != nullptr) flag_->store(false, std::memory_order_release);
+  }
+  SharedLock(const SharedLock&) = delete;
+  SharedLock& operator=(const SharedLock&) = delete;
+
+  explicit operator bool() const { return flag_ != nullptr; }
+
+ private:
+  ForkGuard fork_guard_;
+  std::atomic<bool>* flag_;
+};
+
+}  // namespace softcu::os
