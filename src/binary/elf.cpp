@@ -7,9 +7,7 @@
 namespace softcu::binary {
 namespace {
 
-using base::cat;
-
-std::string processor_name(const elf::Header& header) {
+std::string_view processor_name(const elf::Header& header) {
   if (header.word_class != elf::class_64) return "a 32-bit processor";
   if (header.byte_order != elf::little_endian) return "a big-endian processor";
   if (header.machine == 62) return "x86_64";
@@ -30,33 +28,20 @@ base::Strings expand_search_path(std::string_view list, const std::string& origi
 
 Elf::Elf(const std::string& path) : reader_(path) {
   if (read_header() && read_segments()) read_dynamic(path);
-  if (defect_ == Defect::none && reader_.failed()) {
-    reject(Defect::damaged, "is damaged: its ELF tables are malformed");
+  if (reader_.failed()) {
+    reader_.reject(Defect::damaged, "is damaged: its ELF tables are malformed");
   }
-}
-
-bool Elf::reject(Defect defect, std::string problem) {
-  defect_ = defect;
-  problem_ = std::move(problem);
-  reader_.fail();
-  return false;
 }
 
 bool Elf::read_header() {
-  const os::File& file = reader_.file();
-  if (!file.problem().empty()) {
-    return reject(Defect::damaged, cat("cannot be read: ", file.problem()));
-  }
-  if (file.size() == 0) return reject(Defect::damaged, "is an empty file");
   if (reader_.read<std::uint32_t>(0) != elf::magic) {
-    return reject(Defect::damaged, "is not an ELF binary");
+    return reader_.reject(Defect::damaged, "is not an ELF binary");
   }
   header_ = reader_.read<elf::Header>(0);
-  if (reader_.failed()) return reject(Defect::damaged, "is cut short inside its header");
+  if (reader_.failed()) return reader_.reject(Defect::damaged, "is cut short inside its header");
   if (header_.word_class != elf::class_64 || header_.byte_order != elf::little_endian ||
       header_.machine != os::elf_machine) {
-    return reject(Defect::wrong_processor,
-                  cat("is built for ", processor_name(header_), ", not ", os::processor));
+    return reader_.reject_as_built_for(processor_name(header_));
   }
   return true;
 }
@@ -66,10 +51,10 @@ bool Elf::read_segments() {
     reader_.fail();
     return false;
   }
-  const std::uint64_t size = reader_.file().size();
+  const std::uint64_t size = reader_.size();
   const auto fits = [&](std::uint64_t offset, std::uint64_t length) {
     if (length == 0 || (offset <= size && length <= size - offset)) return true;
-    return reject(Defect::truncated, cat("is cut short after ", base::decimal(size), " bytes"));
+    return reader_.reject_as_truncated();
   };
   if (!fits(header_.segments_offset, header_.segment_count * sizeof(elf::Segment))) return false;
   for (std::uint64_t index = 0; index < header_.segment_count; ++index) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "binary/defect.hpp"
 #include "binary/elf_format.hpp"
 #include "binary/reader.hpp"
 
@@ -19,9 +18,9 @@ class Elf {
 
   explicit Elf(const std::string& path);
 
-  Defect defect() const { return defect_; }
+  Defect defect() const { return reader_.defect(); }
   /// Completes "the file ...", such as "is empty".
-  const std::string& problem() const { return problem_; }
+  const std::string& problem() const { return reader_.problem(); }
 
   bool is_shared_library() const { return header_.type == elf::type_shared && !is_program_; }
   const std::string& soname() const { return soname_; }
@@ -44,7 +43,6 @@ class Elf {
   bool is_stub();
 
  private:
-  bool reject(Defect defect, std::string problem);
   bool read_header();
   bool read_segments();
   void read_dynamic(const std::string& path);
@@ -58,8 +56,6 @@ class Elf {
   Reader reader_;
   elf::Header header_{};
   std::vector<elf::Segment> segments_;
-  Defect defect_ = Defect::none;
-  std::string problem_;
   std::string soname_;
   base::Strings needed_;
   base::Strings search_path_;

@@ -133,7 +133,7 @@ std::uint64_t Elf::code_size() {
   std::uint64_t size = 0;
   // Older linkers put the symbol table into the executable segment, so sections are more exact.
   const std::uint64_t table_size = header_.section_count * sizeof(elf::Section);
-  const std::uint64_t file_size = reader_.file().size();
+  const std::uint64_t file_size = reader_.size();
   if (table_size <= file_size && header_.sections_offset <= file_size - table_size) {
     for (std::uint64_t at = 0; at < table_size; at += sizeof(elf::Section)) {
       const auto section = reader_.read<elf::Section>(header_.sections_offset + at);
@@ -151,7 +151,7 @@ bool Elf::is_stub() {
   // NVIDIA's stubs have 11 to 34 bytes of code for each function, and real libraries 50 or more.
   constexpr std::uint64_t least_bytes_each = 40;
   constexpr std::uint64_t largest_stub = std::uint64_t{4} << 20U;
-  if (reader_.file().size() > largest_stub) return false;
+  if (reader_.size() > largest_stub) return false;
   const std::uint64_t code = code_size();
   const std::uint32_t count = symbol_count();
   if (code >= least_bytes_each * count) return false;

@@ -7,8 +7,6 @@
 namespace softcu::binary {
 namespace {
 
-using base::cat;
-
 std::string_view processor_name(std::uint16_t machine) {
   if (machine == 0x14c || machine == 0x1c4) return "a 32-bit processor";
   if (machine == 0x8664) return "x86_64";
@@ -20,36 +18,24 @@ std::string_view processor_name(std::uint16_t machine) {
 
 Pe::Pe(const std::string& path) : reader_(path), search_path_{os::parent(path)} {
   if (read_headers()) read_libraries();
-  if (defect_ == Defect::none && reader_.failed()) {
-    reject(Defect::damaged, "is damaged: its PE tables are malformed");
+  if (reader_.failed()) {
+    reader_.reject(Defect::damaged, "is damaged: its PE tables are malformed");
+    needed_.clear();
+    delay_loaded_.clear();
   }
-}
-
-bool Pe::reject(Defect defect, std::string problem) {
-  defect_ = defect;
-  problem_ = std::move(problem);
-  needed_.clear();
-  delay_loaded_.clear();
-  reader_.fail();
-  return false;
 }
 
 bool Pe::read_headers() {
-  const os::File& file = reader_.file();
-  if (!file.problem().empty()) {
-    return reject(Defect::damaged, cat("cannot be read: ", file.problem()));
-  }
-  if (file.size() == 0) return reject(Defect::damaged, "is an empty file");
   const char* is_foreign = "is not a Windows binary";
-  if (reader_.read<std::uint16_t>(0) != pe::dos_magic) return reject(Defect::damaged, is_foreign);
+  if (reader_.read<std::uint16_t>(0) != pe::dos_magic)
+    return reader_.reject(Defect::damaged, is_foreign);
   const std::uint64_t start = reader_.read<std::uint32_t>(pe::header_pointer);
   header_ = reader_.read<pe::Header>(start);
   const auto optional = reader_.read<pe::OptionalHeader>(start + sizeof header_);
-  if (reader_.failed()) return reject(Defect::damaged, "is cut short inside its header");
-  if (header_.signature != pe::signature) return reject(Defect::damaged, is_foreign);
+  if (reader_.failed()) return reader_.reject(Defect::damaged, "is cut short inside its header");
+  if (header_.signature != pe::signature) return reader_.reject(Defect::damaged, is_foreign);
   if (header_.machine != os::pe_machine) {
-    return reject(Defect::wrong_processor,
-                  cat("is built for ", processor_name(header_.machine), ", not ", os::processor));
+    return reader_.reject_as_built_for(processor_name(header_.machine));
   }
   if (optional.magic != pe::magic_64 || header_.optional_header_size < sizeof optional ||
       header_.section_count == 0 || header_.section_count > most_entries) {
@@ -63,7 +49,7 @@ bool Pe::read_headers() {
 }
 
 bool Pe::read_sections(std::uint64_t offset) {
-  const std::uint64_t size = reader_.file().size();
+  const std::uint64_t size = reader_.size();
   std::uint64_t end = offset + header_.section_count * sizeof(pe::Section);
   for (std::uint64_t index = 0; index < header_.section_count && end <= size; ++index) {
     const auto section = reader_.read<pe::Section>(offset + index * sizeof(pe::Section));
@@ -74,7 +60,7 @@ bool Pe::read_sections(std::uint64_t offset) {
     sections_.push_back(section);
   }
   if (end <= size) return true;
-  return reject(Defect::truncated, cat("is cut short after ", base::decimal(size), " bytes"));
+  return reader_.reject_as_truncated();
 }
 
 std::uint64_t Pe::offset_of(std::uint64_t address) {

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "binary/defect.hpp"
 #include "binary/pe_format.hpp"
 #include "binary/reader.hpp"
 
@@ -27,9 +26,9 @@ class Pe {
 
   explicit Pe(const std::string& path);
 
-  Defect defect() const { return defect_; }
+  Defect defect() const { return reader_.defect(); }
   /// Completes "the file ...", such as "is empty".
-  const std::string& problem() const { return problem_; }
+  const std::string& problem() const { return reader_.problem(); }
 
   bool is_shared_library() const { return (header_.flags & pe::flag_dll) != 0; }
 
@@ -55,7 +54,6 @@ class Pe {
   VersionResource version();
 
  private:
-  bool reject(Defect defect, std::string problem);
   bool read_headers();
   bool read_sections(std::uint64_t offset);
   void read_libraries();
@@ -76,8 +74,6 @@ class Pe {
   std::uint64_t table_count_ = 0;
   std::vector<pe::Section> sections_;
   pe::Exports exports_{};
-  Defect defect_ = Defect::none;
-  std::string problem_;
   std::string soname_;
   base::Strings needed_;
   base::Strings delay_loaded_;

@@ -1,5 +1,7 @@
 #include "binary/reader.hpp"
 
+#include "os/platform.hpp"
+
 namespace softcu::binary {
 namespace {
 
@@ -8,6 +10,30 @@ constexpr std::size_t most_blocks = 64;
 constexpr std::size_t most_passes = 64;
 
 }  // namespace
+
+Reader::Reader(const std::string& path) : file_(path) {
+  if (!file_.problem().empty()) reject(Defect::damaged, "cannot be read: " + file_.problem());
+  if (size() == 0) reject(Defect::damaged, "is an empty file");
+}
+
+bool Reader::reject(Defect defect, std::string_view problem) {
+  if (defect_ == Defect::none) {
+    defect_ = defect;
+    problem_ = problem;
+  }
+  fail();
+  return false;
+}
+
+bool Reader::reject_as_truncated() {
+  return reject(Defect::truncated,
+                base::cat("is cut short after ", base::decimal(size()), " bytes"));
+}
+
+bool Reader::reject_as_built_for(std::string_view processor) {
+  return reject(Defect::wrong_processor,
+                base::cat("is built for ", processor, ", not ", os::processor));
+}
 
 std::string_view Reader::bytes_at(std::uint64_t offset) {
   if (offset >= file_.size()) failed_ = true;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "binary/defect.hpp"
 #include "os/files.hpp"
 
 namespace softcu::binary {
@@ -18,11 +19,20 @@ class Reader {
   static constexpr std::size_t budget = std::size_t{64} << 20U;
   static constexpr std::size_t longest_text = std::size_t{64} << 10U;
 
-  explicit Reader(const std::string& path) : file_(path) {}
+  /// A file that is empty or cannot be read is rejected at once.
+  explicit Reader(const std::string& path);
 
-  const os::File& file() const { return file_; }
+  std::uint64_t size() const { return file_.size(); }
   bool failed() const { return failed_; }
   void fail() { failed_ = true; }
+
+  Defect defect() const { return defect_; }
+  const std::string& problem() const { return problem_; }
+
+  // These fail the reader and give false. The first reason stands.
+  bool reject(Defect defect, std::string_view problem);
+  bool reject_as_truncated();
+  bool reject_as_built_for(std::string_view processor);
 
   /// Little-endian, like every processor that CUDA runs on.
   template <class Value>
@@ -46,6 +56,8 @@ class Reader {
   std::size_t next_to_replace_ = 0;
   std::size_t spent_ = 0;
   bool failed_ = false;
+  Defect defect_ = Defect::none;
+  std::string problem_;
 };
 
 }  // namespace softcu::binary
