@@ -16,7 +16,7 @@ std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
   std::string text;
   for (std::size_t at = 0; at < bytes.size(); at += 2) {
     unsigned code = unit(at);
-    if ((code & 0xf800U) == 0xd800) {
+    if (is_surrogate(code)) {
       at += 2;
       if (code >= 0xdc00 || (unit(at) & 0xfc00U) != 0xdc00) return std::nullopt;
       code = join_surrogates(code, unit(at));
@@ -27,6 +27,21 @@ std::optional<std::string> from_utf16(std::string_view bytes, bool big_endian) {
 }
 
 }  // namespace
+
+Character first_character(std::string_view text) {
+  const unsigned lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return {lead, 0};
+  unsigned code = lead & (0xffU >> (size + 1));
+  for (std::size_t index = 1; index < size; ++index) {
+    const unsigned next = static_cast<unsigned char>(text[index]);
+    if ((next & 0xc0U) != 0x80) return {lead, 0};
+    code = code << 6U | (next & 0x3fU);
+  }
+  const bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
+  return overlong || code > 0x10ffff ? Character{lead, 0} : Character{code, size};
+}
 
 void append_utf8(std::string& text, unsigned code) {
   const unsigned trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;

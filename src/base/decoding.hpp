@@ -6,7 +6,17 @@
 
 namespace softcu::base {
 
+struct Character {
+  unsigned code;     ///< The code point, or the lone byte
+  std::size_t size;  ///< 0 for a byte that is not UTF-8
+};
+
+/// `text` must not be empty. Half of a surrogate pair counts, since Windows' names may hold one.
+Character first_character(std::string_view text);
+
 void append_utf8(std::string& text, unsigned code);
+
+constexpr bool is_surrogate(unsigned code) { return code >= 0xd800 && code < 0xe000; }
 unsigned join_surrogates(unsigned high, unsigned low);
 
 /// A text file's bytes as editors and shells save them, turned into UTF-8 with "\n" line endings

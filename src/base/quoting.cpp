@@ -1,30 +1,10 @@
 #include "base/quoting.hpp"
 
+#include "base/decoding.hpp"
 #include "base/text.hpp"
 
 namespace softcu::base {
 namespace {
-
-struct Character {
-  unsigned code;     ///< The code point, or the lone byte
-  std::size_t size;  ///< 0 for a byte that is not UTF-8
-};
-
-Character first_character(std::string_view text) {
-  const unsigned lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return {lead, 0};
-  unsigned code = lead & (0xffU >> (size + 1));
-  for (std::size_t index = 1; index < size; ++index) {
-    const unsigned next = static_cast<unsigned char>(text[index]);
-    if ((next & 0xc0U) != 0x80) return {lead, 0};
-    code = code << 6U | (next & 0x3fU);
-  }
-  const bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return overlong || surrogate || code > 0x10ffff ? Character{lead, 0} : Character{code, size};
-}
 
 bool is_control(unsigned code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
@@ -37,7 +17,8 @@ std::string hex_byte(unsigned byte) {
 std::string escaped(std::string_view text, std::string (*escape)(Character)) {
   std::string result;
   while (!text.empty()) {
-    const Character character = first_character(text);
+    Character character = first_character(text);
+    if (is_surrogate(character.code)) character = {static_cast<unsigned char>(text[0]), 0};
     const std::string replacement = escape(character);
     result += replacement.empty() ? text.substr(0, character.size) : replacement;
     text.remove_prefix(std::max<std::size_t>(character.size, 1));

@@ -10,24 +10,6 @@ namespace {
 
 constexpr unsigned replacement_character = 0xfffd;
 
-/// Takes one character off the start of `text`.
-unsigned take_character(std::string_view& text) {
-  const unsigned lead = static_cast<unsigned char>(text[0]);
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  if (lead < 0xc2 || lead > 0xf4) return replacement_character;
-  const unsigned trailing = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-  unsigned code = lead & (0x3fU >> trailing);
-  for (unsigned left = trailing; left > 0; --left, text.remove_prefix(1)) {
-    const unsigned next = text.empty() ? 0 : static_cast<unsigned char>(text[0]);
-    if ((next & 0xc0U) != 0x80) return replacement_character;
-    code = code << 6U | (next & 0x3fU);
-  }
-  // A long spelling of "/" must not become one.
-  const bool is_overlong = code < (trailing == 3 ? 0x10000U : trailing == 2 ? 0x800U : 0x80U);
-  return is_overlong || code > 0x10ffff ? replacement_character : code;
-}
-
 bool write_to_console(HANDLE console, DWORD mode, std::wstring_view text) {
   constexpr std::size_t most_at_once = 8192;
   ::SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);  // For colour
@@ -58,7 +40,9 @@ std::string quoted(std::string_view word) {
 std::wstring widen(std::string_view text) {
   std::wstring wide;
   while (!text.empty()) {
-    const unsigned code = take_character(text);
+    const base::Character character = base::first_character(text);
+    const unsigned code = character.size > 0 ? character.code : replacement_character;
+    text.remove_prefix(std::max<std::size_t>(character.size, 1));
     if (code >= 0x10000) wide += static_cast<wchar_t>(0xd800 + ((code - 0x10000) >> 10U));
     wide += static_cast<wchar_t>(code >= 0x10000 ? 0xdc00 + (code & 0x3ffU) : code);
   }

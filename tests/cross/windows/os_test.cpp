@@ -57,7 +57,7 @@ TEST(WindowsText, SurvivesTheWayThereAndBack) {
   EXPECT_EQ(os::widen("aé日😀"), L"aé日😀");
   const std::wstring broken = {L'a', 0xd83d, L'b', 0xdc00};
   EXPECT_EQ(os::widen(os::narrow(broken)), broken);
-  EXPECT_EQ(os::widen("\xff\xe0\x80\xaf\xe2"), L"\xfffd\xfffd\xfffd");
+  EXPECT_EQ(os::widen("\xff\xe0\x80\xaf\xe2"), std::wstring(5, 0xfffd));
   EXPECT_EQ(os::set_command("X", "C:/é $`"), R"($env:X = "C:\$([char]233) `$``")");
 }
 
