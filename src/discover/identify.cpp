@@ -33,11 +33,11 @@ Version version_in_file_name(const Candidate& candidate, std::string_view real_p
   return number.size() >= 3 && !entry.is(Entry::file_hides_version) ? number : Version();
 }
 
-Version version_in_file(const Candidate& candidate, const std::string& path) {
+Version version_in_file(const Candidate& candidate, const std::string& real_file) {
   if (!os::is_windows || candidate.entry->kind != Kind::library) {
-    return version_in_file_name(candidate, os::real_path(path));
+    return version_in_file_name(candidate, real_file);
   }
-  const Version version = dll_version(*candidate.entry, path);
+  const Version version = dll_version(*candidate.entry, real_file);
   return version.agrees_with(soname_number(candidate)) ? version : Version();
 }
 
@@ -89,11 +89,11 @@ std::string source_of(const Candidate& candidate, const Installation& installati
 
 }  // namespace
 
-void identify(Candidate& candidate, Installation& installation) {
+void identify(Candidate& candidate, const std::string& real_file, Installation& installation) {
   const Entry& entry = *candidate.entry;
   const std::string file =
       entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
-  candidate.version = version_in_file(candidate, file);
+  candidate.version = version_in_file(candidate, real_file);
   // ROCm's wheel holds many libraries, each with a version of its own.
   const bool shares_version = !entry.is(Entry::in_rocm);
   const Version number = shares_version ? soname_number(candidate) : Version();

@@ -12,8 +12,9 @@ bool is_mislabelled(std::string_view path, std::string_view soname);
 /// Fills in a candidate's flaw, and for a library its soname and needs, from the file's own bytes.
 void inspect(Candidate& candidate);
 
-/// Fills in an inspected candidate's version, CUDA major and source.
-void identify(Candidate& candidate, Installation& installation);
+/// Fills in an inspected candidate's version, CUDA major and source. `real_file` has links
+/// followed.
+void identify(Candidate& candidate, const std::string& real_file, Installation& installation);
 
 /// See Inventory::missing_import.
 std::string find_missing_import(const Candidate& user, const Candidate& provider);

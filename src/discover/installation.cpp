@@ -1,6 +1,7 @@
 #include "discover/installation.hpp"
 
 #include "discover/conda.hpp"
+#include "discover/record.hpp"
 #include "discover/toolkit.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
@@ -50,6 +51,7 @@ std::string installation_root(Folders& folders, const std::string& folder) {
 Installation::Installation(Folders& folders, std::string root)
     : folders_(folders),
       root_(std::move(root)),
+      real_root_(os::real_path(root_)),
       is_conda_(is_conda_prefix(root_)),
       prefixes_(toolkit_prefixes(folders, root_)) {
   // /usr/local/nvidia and /opt/nvidia are no wheels, and have their own places in the search.
@@ -103,8 +105,9 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
   if (wheels.size() == 1) return wheels.front();
   // Wheels for two majors may overwrite each other's file; the size tells whose is there.
   for (const Wheel& wheel : wheels) {
-    const std::string record = os::read_start(wheel.record, largest_record);
-    if (recorded_size(record, relative) == os::status(path).size) return wheel;
+    for (const RecordedFile& file : read_record(wheel.record)) {
+      if (file.path == relative && file.size == os::status(path).size) return wheel;
+    }
   }
   // A frozen application keeps the folders but not the records.
   return Wheel{"", {}, folder_major, ""};
@@ -168,11 +171,10 @@ Version Installation::find_release() {
       version = file.parsed.number;
     }
   }
-  const std::string real_root = os::real_path(root_);
-  const bool is_named_for_cuda = base::has_text(os::file_name(real_root), "cuda") ||
-                                 os::same_name(os::file_name(os::parent(real_root)), "cuda");
-  if (version.empty() && is_named_for_cuda && !base::has_text(os::file_name(real_root), "cudnn")) {
-    version = version_in_name(os::file_name(real_root));
+  const bool is_named_for_cuda = base::has_text(os::file_name(real_root_), "cuda") ||
+                                 os::same_name(os::file_name(os::parent(real_root_)), "cuda");
+  if (version.empty() && is_named_for_cuda && !base::has_text(os::file_name(real_root_), "cudnn")) {
+    version = version_in_name(os::file_name(real_root_));
   }
   return version.first(2);
 }

@@ -18,6 +18,7 @@ class Installation {
   Installation(Folders& folders, std::string root);
 
   const std::string& root() const { return root_; }
+  const std::string& real_root() const { return real_root_; }
   bool is_conda() const { return is_conda_; }
 
   /// Where it keeps files of a kind.
@@ -46,6 +47,7 @@ class Installation {
 
   Folders& folders_;
   std::string root_;
+  std::string real_root_;
   bool is_conda_;
   base::Strings prefixes_;
   base::Strings wheel_prefixes_;

@@ -3,6 +3,7 @@
 #include "catalog/file_names.hpp"
 #include "discover/arm.hpp"
 #include "discover/inspect.hpp"
+#include "discover/record.hpp"
 #include "discover/system.hpp"
 #include "os/path.hpp"
 
@@ -16,13 +17,14 @@ using catalog::Kind;
 /// For one component; a cluster with every release installed has a few dozen.
 constexpr std::size_t most_candidates = 256;
 
-bool lists(std::string_view record, const Entry& entry) {
-  if (entry.kind != Kind::library) {
-    return base::has_text(record, base::cat("/", catalog::file_of(entry), ","));
-  }
-  for (const std::string_view line : base::split(record, '\n')) {
-    const std::string_view file = os::file_name(line.substr(0, line.find(',')));
-    if (catalog::parse_library_name(file).entry == &entry) return true;
+bool lists(const Wheel& wheel, const Entry& entry) {
+  const std::string ending = "/" + catalog::file_of(entry);
+  for (const RecordedFile& file : read_record(wheel.record)) {
+    if (entry.kind == Kind::library
+            ? catalog::parse_library_name(os::file_name(file.path)).entry == &entry
+            : base::ends_with(file.path, ending)) {
+      return true;
+    }
   }
   return false;
 }
@@ -48,7 +50,7 @@ Installation& Survey::installation_at(const std::string& root) {
 Installation& Survey::installation_of(Place& place) {
   if (place.given_root.empty()) {
     place.given_root = installation_root(folders_, place.folder);
-    place.root = os::real_path(place.given_root);
+    place.root = installation_at(place.given_root).real_root();
   }
   return installation_at(place.given_root);
 }
@@ -94,7 +96,8 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
   candidate.place = &place;
   candidate.path = path;
   candidate.id = status.id;
-  candidate.real_folder = os::parent(exists ? os::real_path(file) : file);
+  const std::string real_file = exists ? os::real_path(file) : "";
+  candidate.real_folder = os::parent(exists ? real_file : file);
   inspect(candidate);
   for (const auto& [loaded_path, id] : loaded_files_) {
     candidate.loaded |= loaded_path == path || (exists && id == status.id);
@@ -112,24 +115,33 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
       !installation->wheel_of(entry, path, {})) {
     installation = &installation_at(installation_root(folders_, candidate.real_folder));
   }
-  identify(candidate, *installation);
+  identify(candidate, real_file, *installation);
   if constexpr (os::is_arm) candidate.misfit = platform_misfit(candidate, arm_platform());
   found.push_back(&candidate);
+}
+
+void Survey::add_libraries(Place& place, const Entry& entry, const std::string& folder,
+                           Candidates& found) {
+  // Toolkits have several links to each folder.
+  const std::vector<LibraryFile>& files = folders_.libraries(folder);
+  if (base::contains(searched_, &files)) return;
+  searched_.push_back(&files);
+  for (const LibraryFile& file : files) {
+    if (file.parsed.entry == &entry) add(place, entry, os::child(folder, file.name), found);
+  }
 }
 
 void Survey::collect(Place& place, const Entry& entry, Candidates& found) {
   Strings folders = folders_of(place, entry.kind);
   // PyTorch for ROCm bundles HIP, and would load that copy beside any other.
   if (entry.is(Entry::in_rocm) && place.step == Step::wheels)
-    folders.insert(folders.begin(), os::child(place.folder, "torch/lib"));
+    folders.insert(folders.begin(), base::cat(place.folder, "/", torch_folder, "/lib"));
   for (const std::string& folder : folders) {
-    if (entry.kind != Kind::library) {
+    if (entry.kind == Kind::library) {
+      add_libraries(place, entry, folder, found);
+    } else {
       add(place, entry,
           entry.kind == Kind::headers ? folder : os::child(folder, catalog::file_of(entry)), found);
-      continue;
-    }
-    for (const LibraryFile& file : folders_.libraries(folder)) {
-      if (file.parsed.entry == &entry) add(place, entry, os::child(folder, file.name), found);
     }
   }
 }
@@ -152,9 +164,7 @@ void Survey::collect_override(const Entry& entry, const std::string& path, Candi
 void Survey::collect_from_system32(const Entry& entry, Candidates& found) {
   Place& place = extra_place(machine_.system_folder, Step::system, "system");
   place.linker_looks_here = true;
-  for (const LibraryFile& file : folders_.libraries(place.folder)) {
-    if (file.parsed.entry == &entry) add(place, entry, os::child(place.folder, file.name), found);
-  }
+  add_libraries(place, entry, place.folder, found);
 }
 
 const Candidates& Survey::candidates(const Entry& entry) {
@@ -162,6 +172,7 @@ const Candidates& Survey::candidates(const Entry& entry) {
     if (known == &entry) return found;
   }
   Candidates found;
+  searched_.clear();
   const std::string path = override_of(entry);
   if (!path.empty()) {
     collect_override(entry, path, found);
@@ -300,8 +311,7 @@ std::string Survey::listed_wheel(const Entry& entry, int cuda_major) {
     for (const Wheel& wheel : wheels_for(folders_, place.folder, entry)) {
       const int major =
           wheel.cuda_major != 0 ? wheel.cuda_major : catalog::major_of(entry, wheel.version);
-      const std::string record = os::read_start(wheel.record, largest_record);
-      if ((cuda_major == 0 || major == cuda_major) && lists(record, entry)) {
+      if ((cuda_major == 0 || major == cuda_major) && lists(wheel, entry)) {
         return base::cat(wheel.name, "==", wheel.version.text());
       }
     }

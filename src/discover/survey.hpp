@@ -45,6 +45,8 @@ class Survey final : public Inventory {
   base::Strings folders_of(Place& place, catalog::Kind kind);
   void collect(Place& place, const catalog::Entry& entry, Candidates& found);
   void add(Place& place, const catalog::Entry& entry, const std::string& path, Candidates& found);
+  void add_libraries(Place& place, const catalog::Entry& entry, const std::string& folder,
+                     Candidates& found);
   void collect_override(const catalog::Entry& entry, const std::string& path, Candidates& found);
   void collect_from_system32(const catalog::Entry& entry, Candidates& found);
   void add_holdings(Place& place);
@@ -56,6 +58,7 @@ class Survey final : public Inventory {
   std::list<Installation> installations_;
   std::list<Candidate> store_;
   std::list<std::pair<const catalog::Entry*, Candidates>> by_entry_;
+  std::vector<const std::vector<LibraryFile>*> searched_;  ///< For the entry at hand
   std::list<ImportCheck> import_checks_;
   std::vector<std::pair<std::string, os::FileId>> loaded_files_;
   std::optional<Candidates> loaded_;

@@ -77,16 +77,6 @@ int torch_cuda_major(Folders& folders, const std::string& site_packages) {
   return records.empty() ? 0 : base::Version(base::after(records[0], "+cu").substr(0, 2))[0];
 }
 
-std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file) {
-  const std::string start = base::cat(file, ",");
-  for (const std::string_view line : base::split(record, '\n')) {
-    if (base::starts_with(line, start)) {
-      return base::parse_decimal(base::trim(line.substr(line.rfind(',') + 1)));
-    }
-  }
-  return std::nullopt;
-}
-
 Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
   constexpr std::size_t most_prefixes = 500;
   Strings prefixes = folders.existing(site_packages, catalog::wheel_folders);

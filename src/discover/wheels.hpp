@@ -9,9 +9,7 @@
 
 namespace softcu::discover {
 
-constexpr std::size_t largest_record = std::size_t{16} << 20U;
-
-/// On Windows, PyTorch brings CUDA's DLLs itself, in torch/lib.
+/// PyTorch brings CUDA's DLLs itself on Windows, and HIP on Linux, in torch/lib.
 constexpr std::string_view torch_folder = "torch";
 
 struct Wheel {
@@ -27,9 +25,6 @@ std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages
 
 /// From a version such as 2.6.0+cu124; 0 if it does not tell.
 int torch_cuda_major(Folders& folders, const std::string& site_packages);
-
-/// The size that a RECORD gives for a file under site-packages.
-std::optional<unsigned long long> recorded_size(std::string_view record, std::string_view file);
 
 /// The folders under site-packages that are laid out like a toolkit, with lib, include and bin.
 base::Strings wheel_prefixes(Folders& folders, const std::string& site_packages);

@@ -1,6 +1,7 @@
 // The files themselves, and whether they work together: for softcu, and for the system's linker.
 #include "base/quoting.hpp"
 #include "discover/inspect.hpp"
+#include "discover/record.hpp"
 #include "discover/wheels.hpp"
 #include "doctor/examination.hpp"
 #include "load/hazards.hpp"
@@ -112,14 +113,11 @@ void check_newer_copy(Examination& exam, const Resolution& resolution) {
 
 void check_wheel(Examination& exam, const std::string& site_packages,
                  const discover::Wheel& wheel) {
-  const std::string record = os::read_start(wheel.record, discover::largest_record);
-  for (const std::string_view line : base::split(record, '\n')) {
-    const std::string_view file = line.substr(0, line.find(','));
+  for (const auto& [file, size] : discover::read_record(wheel.record)) {
     if (catalog::parse_library_name(os::file_name(file)).entry == nullptr) continue;
     const os::FileStatus status = os::status(os::child(site_packages, file));
     const bool is_gone = status.kind == os::FileStatus::Kind::missing;
-    if (!is_gone && discover::recorded_size(line, file).value_or(status.size) == status.size)
-      continue;
+    if (!is_gone && size.value_or(status.size) == status.size) continue;
     exam.add("damaged-file", is_gone ? Severity::error : Severity::warning,
              cat("pip lists ", wheel.name, " ", wheel.version.text(), ", but ", site_packages, "/",
                  file, is_gone ? " is gone" : " is not the file that it installed"),

@@ -1,6 +1,7 @@
 #include "doctor/subject_files.hpp"
 
 #include "binary/image.hpp"
+#include "discover/record.hpp"
 #include "os/command.hpp"
 #include "os/path.hpp"
 
@@ -59,11 +60,9 @@ std::optional<SubjectFiles> package_in(const std::string& site_packages, const s
                         base::starts_with(distribution, normalised(name) + "_cu");
     if (!is_its || !base::ends_with(child, ".dist-info")) continue;
     exists = true;
-    const std::string record = os::read_start(path + "/RECORD", discover::largest_record);
-    for (const std::string_view line : base::split(record, '\n')) {
-      const std::string_view file = line.substr(0, line.find(','));
-      if (is_shared_object_name(os::file_name(file)))
-        found.files.push_back(os::child(site_packages, file));
+    for (const discover::RecordedFile& file : discover::read_record(path + "/RECORD")) {
+      if (is_shared_object_name(os::file_name(file.path)))
+        found.files.push_back(os::child(site_packages, file.path));
     }
     const std::string metadata = normalised(os::read_start(path + "/METADATA", largest_metadata));
     found.searches_itself |= base::has_text(metadata, "requires_dist: cuda_pathfinder") ||

@@ -8,8 +8,8 @@
 #include "binary/elf.hpp"
 #include "binary/linker_cache.hpp"
 #include "binary/pe.hpp"
+#include "discover/record.hpp"
 #include "discover/toolkit.hpp"
-#include "discover/wheels.hpp"
 #include "doctor/comparison.hpp"
 
 namespace softcu {
@@ -52,11 +52,11 @@ void read_linker_cache(std::string_view bytes) {
   }
 }
 
-/// The first line is the file to look up.
 void read_record(std::string_view bytes) {
-  const std::string_view file = bytes.substr(0, bytes.find_first_of(",\n"));
-  require(!discover::recorded_size(bytes, file) || base::has_text(bytes, ","));
-  discover::recorded_size(bytes, "nvidia/cu13/lib/libcudart.so.13");
+  for (const auto& [path, size] : discover::read_record(as_file(bytes))) {
+    require(base::has_text(bytes, path) && !base::has_text(path, "\n"));
+    require(!size || base::has_text(bytes, base::decimal(*size)));
+  }
 }
 
 void read_reports(std::string_view bytes) {

@@ -1,0 +1,20 @@
+// A wheel's RECORD: the list of the files that it installed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace softcu::discover {
+
+constexpr std::size_t largest_record = std::size_t{16} << 20U;
+
+struct RecordedFile {
+  std::string path;  ///< Under site-packages
+  std::optional<unsigned long long> size;
+};
+
+/// Empty if it cannot be read.
+std::vector<RecordedFile> read_record(const std::string& path);
+
+}  // namespace softcu::discover
