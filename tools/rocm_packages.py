@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import conda_packages
 from nvidia_wheels import DEPS, DOWNLOAD_SECONDS, alone, scratch_folder
 
 # Each release whose headers can be had, with the Debian suite that holds it.
@@ -78,11 +78,5 @@ def headers(release: str) -> Path:
 
 def from_conda() -> Path | None:
     """HIP 6 in a conda environment; None without micromamba."""
-    prefix = DEPS / "rocm" / "conda"
-    with alone("rocm-conda"):
-        if not (prefix / "lib/libamdhip64.so.6").exists():
-            if not shutil.which("micromamba"):
-                return None
-            command = ["micromamba", "create", "-q", "-y", "-c", "conda-forge"]
-            output_of(*command, "-p", prefix, "hip-runtime-amd=6.3.3")
-    return prefix
+    packages = ["hip-runtime-amd=6.3.3"]
+    return conda_packages.environment("conda-hip", packages, "lib/libamdhip64.so.6")

@@ -3,9 +3,9 @@
 import argparse
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
+import conda_packages
 import nvidia_wheels
 
 RELEASE = "13.0"
@@ -40,14 +40,7 @@ def from_wheels() -> Path:
 
 def from_conda() -> Path | None:
     """CUDA 12 in a conda environment; None without micromamba."""
-    prefix = nvidia_wheels.DEPS / "conda12"
-    if not (prefix / "bin/nvcc").exists():
-        if not shutil.which("micromamba"):
-            return None
-        command = ["micromamba", "create", "-q", "-y", "-c", "conda-forge", "-p", str(prefix)]
-        timeout = nvidia_wheels.DOWNLOAD_SECONDS
-        subprocess.run([*command, *CONDA_PACKAGES], check=True, timeout=timeout, stdout=2)
-    return prefix
+    return conda_packages.environment("conda12", CONDA_PACKAGES, "bin/nvcc")
 
 
 if __name__ == "__main__":
