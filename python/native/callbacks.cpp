@@ -73,7 +73,7 @@ void run_replay(void* token) { run_with_result(nullptr, replayed, token); }
 nb::object wait_for_events() {
   std::vector<Event> events;
   {
-    const nb::gil_scoped_release without_gil;
+    const WithoutGil without_gil;
     std::unique_lock lock(relay->mutex);
     relay->has_events.wait(lock, [] { return !relay->events.empty() || relay->is_closed; });
     events.swap(relay->events);
@@ -86,7 +86,7 @@ nb::object wait_for_events() {
 /// A thread that asks for the GIL of a finalised interpreter is killed or parked, and the driver's
 /// would take its locks along.
 void close(double seconds) {
-  const nb::gil_scoped_release without_gil;
+  const WithoutGil without_gil;
   {
     const std::lock_guard lock(relay->mutex);
     relay->is_closed = true;
@@ -104,7 +104,7 @@ template <class Launch>
 bool in_stream(Word stream, bool per_thread, Word token, Launch launch) {
   bool has_owner = false;
   const std::optional<Error> error = [&]() -> std::optional<Error> {
-    const nb::gil_scoped_release without_gil;
+    const WithoutGil without_gil;
     void* handle = callback::actual_stream(address_of(stream), per_thread);
     const Result<bool> is_captured =
         callback::give_to_capture(handle, address_of(token), post_release, has_owner);

@@ -24,7 +24,7 @@ std::vector<std::string> probe_command();
 template <class Work>
 auto searching(Work work) {
   share_python_path();
-  const nb::gil_scoped_release released;
+  const WithoutGil without_gil;
   return work();
 }
 

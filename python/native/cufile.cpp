@@ -10,7 +10,7 @@ void add_cufile(nb::module_& module) {
   using cufile::Driver;
   nb::class_<Driver>(module, "CufileDriver").def("close", [](Driver& driver) {
     Driver taken(std::move(driver));
-    const nb::gil_scoped_release released;
+    const WithoutGil without_gil;
     const Driver closed(std::move(taken));
   });
   module.def("cufile_open", [] {

@@ -4,6 +4,11 @@ NB_MODULE(_native, module) {
   using namespace softcu::python;
   // Descriptions of types and functions last as long as the process, like the libraries.
   nb::set_leak_warnings(false);
+  // It is null where Python code that we called had its thread ended.
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    if (!thrown) park_thread();
+    std::rethrow_exception(thrown);
+  });
   module.attr("version") = SOFTCU_VERSION;
   add_search(module);
   add_command(module);

@@ -5,6 +5,8 @@
 
 #include <softcu/softcu.hpp>
 
+#include "gil.hpp"
+
 namespace softcu::python {
 
 namespace nb = nanobind;

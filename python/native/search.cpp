@@ -35,7 +35,7 @@ void add_classes(nb::module_& module) {
           [](const Library& self, const char* name) -> nb::object {
             void* address = nullptr;
             {
-              const nb::gil_scoped_release released;
+              const WithoutGil without_gil;
               address = self.symbol(name);
             }
             if (address == nullptr) return nb::none();
@@ -74,7 +74,7 @@ void add_search(nb::module_& module) {
                return to_text(searching([&] { return explain(name, {major, least, headers}); }));
              });
   module.def("catalog", catalog_rows);
-  module.def("make_global", make_global, nb::call_guard<nb::gil_scoped_release>());
+  module.def("make_global", make_global, nb::call_guard<WithoutGil>());
   module.def("loaded_objects", [] { return to_texts(searching(os::loaded_objects)); });
   module.def("switch_is_on", os::switch_is_on);
 }

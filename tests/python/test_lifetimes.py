@@ -72,6 +72,43 @@ def test_exits_with_the_driver_open_and_callbacks_pending(scenario, way, data):
     assert {result.stderr for result in results} == {""}
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "driver.cuDriverGetVersion()",
+        "driver.cuInit(Slow())",
+        "softcu.find('driver')",
+        "softcu.load('driver').symbol('cuInit')",
+        "softcu.callback.enqueue(Slow(), int)",
+    ],
+)
+def test_exit_while_daemon_threads_are_inside_a_call(call, streaming_fakes):
+    code = f"""
+        import sys, threading, time
+        import softcu.callback
+        from softcu.bindings import driver
+
+        class Slow:
+            def __index__(self):
+                while True:
+                    time.sleep(0.01)
+
+        def poll():
+            while True:
+                {call}
+
+        class Lingers:  # While the interpreter is torn down, so that the threads ask for the GIL.
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)
+
+        sys.lingers = Lingers()
+        for _ in range(3):
+            threading.Thread(target=poll, daemon=True).start()
+        time.sleep(0.1)
+        """
+    assert run(code, **streaming_fakes).stderr == ""
+
+
 def test_fork(streaming_fakes):
     script = HERE / "scenarios/lifetimes.py"
     result = execute(sys.executable, script, "fork_with_work_pending", **streaming_fakes)

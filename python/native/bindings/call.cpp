@@ -48,9 +48,8 @@ using Returned = std::array<Word, 4>;
 
 [[gnu::always_inline]] inline void invoke(Function& function, const Words& words, void* result) {
   if (function.address == 0) resolve(function);
-  PyThreadState* thread = PyEval_SaveThread();
+  const WithoutGil without_gil;
   function.invoke(function.address, words.data(), result);
-  PyEval_RestoreThread(thread);
 }
 
 nb::object status_alone(Function& function, Word status) {

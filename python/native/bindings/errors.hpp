@@ -35,6 +35,8 @@ template <class Result, class Work>
     PyErr_NoMemory();
   } catch (const std::exception& error) {
     PyErr_SetString(PyExc_SystemError, error.what());
+  } catch (...) {
+    park_thread();
   }
   return failure;
 }
