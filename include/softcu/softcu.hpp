@@ -8,9 +8,23 @@
 #include <utility>
 #include <vector>
 
+// These settings change the layouts below. The tag makes code that differs from softcu's archive in
+// them fail to link, and names the cause. Use softcu.h then, or build softcu with the same flags.
+#if defined(_LIBCPP_VERSION)
+#define SOFTCU_ABI [[gnu::abi_tag("libcxx")]]
+#elif !defined(__GLIBCXX__) || (_GLIBCXX_USE_CXX11_ABI && !defined(_GLIBCXX_DEBUG))
+#define SOFTCU_ABI
+#elif !defined(_GLIBCXX_DEBUG)
+#define SOFTCU_ABI [[gnu::abi_tag("GLIBCXX_USE_CXX11_ABI_0")]]
+#elif _GLIBCXX_USE_CXX11_ABI
+#define SOFTCU_ABI [[gnu::abi_tag("GLIBCXX_DEBUG")]]
+#else
+#define SOFTCU_ABI [[gnu::abi_tag("GLIBCXX_DEBUG", "GLIBCXX_USE_CXX11_ABI_0")]]
+#endif
+
 namespace softcu {
 
-struct Error {
+struct SOFTCU_ABI Error {
   std::string cause;
   std::string fix;  ///< May be empty
 
@@ -20,7 +34,7 @@ struct Error {
 
 /// A value, or the reason why there is none.
 template <class Value>
-class Result {
+class SOFTCU_ABI Result {
  public:
   Result(Value value) : value_(std::move(value)) {}  // NOLINT(google-explicit-constructor)
   Result(Error error) : error_(std::move(error)) {}  // NOLINT(google-explicit-constructor)
@@ -40,13 +54,13 @@ class Result {
 };
 
 /// What a caller asks of a component, beyond its name.
-struct Query {
+struct SOFTCU_ABI Query {
   int cuda_major = 0;       ///< Only this major; 0 leaves the choice to softcu
   std::string min_version;  ///< Such as "9.10"
   bool headers = false;     ///< The folder of the component's headers instead
 };
 
-struct Component {
+struct SOFTCU_ABI Component {
   std::string name;     ///< As the catalog spells it
   std::string path;     ///< Absolute
   std::string version;  ///< As exact as the files tell; "" if they do not
@@ -56,14 +70,14 @@ struct Component {
 };
 
 /// A loaded library. It stays loaded for the life of the process.
-struct Library : Component {
+struct SOFTCU_ABI Library : Component {
   void* handle = nullptr;  ///< As from dlopen or LoadLibrary
 
   /// The address of a symbol with exactly this name, or null.
   void* symbol(const char* exact_name) const;
 };
 
-struct Config {
+struct SOFTCU_ABI Config {
   std::vector<std::string> paths;  ///< Absolute folders, searched before SOFTCU_PATH
   int cuda_major = 0;              ///< Outranks SOFTCU_CUDA_MAJOR
 };

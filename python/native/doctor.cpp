@@ -14,10 +14,11 @@ std::vector<std::string> probe_command() {
 }
 
 void add_doctor(nb::module_& module) {
-  module.def("doctor", [](nb::handle subject, bool probes, bool redact) {
+  module.def("doctor", [](nb::handle subject, bool probes, int timeout, bool redact) {
     doctor::Options options;
     options.subject = from_path(subject);
     options.probes = probes;
+    options.timeout_seconds = timeout;
     options.redact = redact;
     options.command = probe_command();
     const doctor::Report report = or_raise(searching([&] { return doctor::examine(options); }));

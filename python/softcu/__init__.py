@@ -59,16 +59,25 @@ def explain(name: str, *, cuda_major: int = 0, min_version: str = "", headers: b
 
 
 def doctor(
-    subject: str | PathLike[str] = "", *, probes: bool = True, redact: bool = False
+    subject: str | PathLike[str] = "",
+    *,
+    probes: bool = True,
+    timeout: int = 30,
+    redact: bool = False,
 ) -> dict[str, Any]:
     """The report of `softcu doctor --json`, with the screen of `softcu doctor` under "text".
 
     `subject` is a binary's path or a package's name. Raises Error if it cannot be found.
+    Each probe gets `timeout` seconds.
     """
     import json
     import os
 
-    report, text = _native.doctor(os.fspath(subject), bool(probes), bool(redact))
+    if not isinstance(timeout, int):
+        raise TypeError(f"timeout must be an integer, not {type(timeout).__name__}")
+    if not 1 <= timeout <= 86400:
+        raise ValueError(f"timeout must be from 1 to 86400 seconds, not {timeout}")
+    report, text = _native.doctor(os.fspath(subject), bool(probes), timeout, bool(redact))
     return {**json.loads(report), "text": text}
 
 

@@ -82,7 +82,7 @@ int doctor_command(const Arguments& arguments) {
   doctor::Options options;
   if (!arguments.operands.empty()) options.subject = arguments.operands[0];
   options.probes = !arguments.no_probes;
-  if (arguments.timeout != 0) options.probe_seconds = arguments.timeout;
+  if (arguments.timeout != 0) options.timeout_seconds = arguments.timeout;
   options.command = arguments.own_command;
   options.redact = arguments.redact;
   const Result<doctor::Report> result = doctor::examine(options);

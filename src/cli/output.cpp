@@ -36,8 +36,7 @@ int report(const Error& error, const Arguments& arguments) {
 }
 
 Json json_of(const Error& error) {
-  return Json::object(
-      {{"cause", Json::string(error.cause)}, {"fix", Json::string_or_null(error.fix)}});
+  return Json::object({{"cause", Json::string(error.cause)}, {"fix", Json::string(error.fix)}});
 }
 
 Json::Members members_of(const Component& component) {

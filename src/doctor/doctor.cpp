@@ -18,7 +18,7 @@ Result<Report> examine(const Options& options) {
     exam.add("bad-variable", Severity::error, basis.error().cause, "unset SOFTCU_CUDA_MAJOR");
 
   Options allowed = options;
-  allowed.probe_seconds = std::max(options.probe_seconds, 1);
+  allowed.timeout_seconds = std::max(options.timeout_seconds, 1);
   if (const std::optional<Error> refusal = loading::refusal()) {
     exam.add("bad-variable", Severity::warning,
              refusal->cause + ", so programs get none of the above", refusal->fix);

@@ -189,7 +189,7 @@ void run_probes(Examination& exam, const Options& options) {
                     "nothing was opened or run, since the softcu command was not found",
                     "put the softcu command on PATH");
   }
-  Prober(exam, std::move(command), options.probe_seconds).run();
+  Prober(exam, std::move(command), options.timeout_seconds).run();
 }
 
 }  // namespace softcu::doctor

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 import softcu
-from support import execute, wheels
+from support import execute, run, wheels
 
 REPORT = """
 import json, sys, softcu
@@ -19,6 +19,17 @@ def test_the_probes_run_outside_the_interpreter():
     assert {"name": "nvrtc", "passed": True} in report["probes"]
     assert str(wheels(12)) in report["text"]
     assert "libnvrtc" not in maps
+
+
+def test_a_probe_that_spins_gets_the_time_that_was_given(tmp_path):
+    (tmp_path / "spin.c").write_text("__attribute__((constructor)) void f() { for (;;); }")
+    execute("cc", "-shared", "-o", tmp_path / "libcutensor.so.2", tmp_path / "spin.c")
+    code = "import softcu; print(softcu.doctor(timeout=2)['text'])"
+    assert "did not end within 2 s" in run(code, SOFTCU_PATH=tmp_path).stdout
+    with pytest.raises(ValueError, match="timeout must be from 1"):
+        softcu.doctor(timeout=0)
+    with pytest.raises(TypeError, match="timeout must be an integer"):
+        softcu.doctor(timeout="1")
 
 
 def test_the_command_probes_too():

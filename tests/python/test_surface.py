@@ -15,7 +15,7 @@ SIGNATURES = {
     "find": f"({QUERY}, headers=False)",
     "explain": f"({QUERY}, headers=False)",
     "load": f"({QUERY})",
-    "doctor": "(subject='', *, probes=True, redact=False)",
+    "doctor": "(subject='', *, probes=True, timeout=30, redact=False)",
     "features": "()",
     "Error": "(cause, fix='')",
     "jit.compile": "(source, *, name='kernel.cu', arch='', format=None, flags=(), cuda_major=0)",

@@ -10,6 +10,9 @@ COMPONENT = "name path version cuda_major source"
 TARGETS = """softcu cuda_driver nvml cudart nvrtc nvvm nvJitLink nvfatbin cublas cublasLt cufft curand
     cusparse cusolver cuFile cudnn nccl hip hiprtc"""
 PACKAGES = "softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-hip7"
+# Besides those of cuda.pathfinder, which test_docs.py holds.
+NAMES = """driver cuda_driver runtime device tensorrt npp nvshmem thrust cub libdevice hip hiprtc crt
+    cudart_static cufft_static libnvrtc.so.13"""
 SAVED = ROOT / "tests/fixtures/report-schema-1.json"
 
 
@@ -80,6 +83,27 @@ def test_run_and_the_exit_codes(tmp_path):
     run(SOFTCU, "--version")
     run(SOFTCU, "find", "nothing", code=1)
     run(SOFTCU, "find", code=2)
+
+
+def test_names_of_components():
+    for name in NAMES.split():
+        assert "SOFTCU_DISABLE" in run(SOFTCU, "find", name, code=1, SOFTCU_DISABLE=1).stderr, name
+
+
+def test_the_probes_answer_the_doctor_of_any_release(wheels):
+    """A program that embeds the doctor keeps its release, and starts whichever command it finds."""
+
+    def answer(*words, **variables):
+        output = run(SOFTCU, "probe", *words, code=None, **variables).stdout
+        return [line.removeprefix("softcu-probe ") for line in output.splitlines() if line]
+
+    driver = FAKES / "driver/libcuda.so.1"
+    opened = [f"opening {driver}", "opening"]
+    assert answer("open", "-", driver) == [*opened, "ok"]
+    assert answer("open", "-", "/no/library")[1].startswith("failed /no/library: ")
+    assert answer("driver", "-", driver) == [*opened, "cuda 12040", "gpu 86 GPU", "ok"]
+    assert "init 999" in answer("driver", "-", driver, FAKE_INIT_RESULT=999)
+    assert answer("kernel", "none", driver, PYTHONPATH=wheels("12.9")) == [*opened, "ok"]
 
 
 def test_variables(wheels):

@@ -99,7 +99,7 @@ void diagnosis() {
   fields<Finding, string, Severity, string, string>(&Finding::id, &Finding::severity,
                                                     &Finding::message, &Finding::fix);
   fields<Options, string, bool, int, Strings, bool>(&Options::subject, &Options::probes,
-                                                    &Options::probe_seconds, &Options::command,
+                                                    &Options::timeout_seconds, &Options::command,
                                                     &Options::redact);
   fields<Report, std::vector<Finding>, string, string>(&Report::findings, &Report::text,
                                                        &Report::json);
