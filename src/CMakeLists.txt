@@ -22,6 +22,8 @@ function(softcu_configure_target target optimisation)
       ${optimisation} -fexceptions -Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/="
       # A unique symbol would keep a plug-in that holds softcu from ever being unloaded.
       $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
+      # It doubts a template that stands for a C struct.
+      $<$<CXX_COMPILER_ID:Clang>:-Wno-return-type-c-linkage>
       $<$<BOOL:${SOFTCU_DEVELOP}>:-Werror -Wshadow -Wconversion>)
   endif()
   if(NOT SOFTCU_INSTALL)

@@ -9,7 +9,7 @@ namespace softcu::cufile {
 
 /// The driver is open while any of these lives. But it is closed as the process starts to exit, so
 /// one that is destroyed after that, or in a forked child, makes no call.
-class Driver {
+class SOFTCU_ABI Driver {
  public:
   Driver();
   ~Driver();

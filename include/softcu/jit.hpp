@@ -13,7 +13,7 @@ enum class Format {
   cubin,
 };
 
-struct Options {
+struct SOFTCU_ABI Options {
   std::string name = "kernel.cu";  ///< What the log calls the source
   std::string arch;                ///< Such as "sm_90" or "compute_80"; "" for NVRTC's default
   Format format = Format::automatic;
@@ -21,7 +21,7 @@ struct Options {
   int cuda_major = 0;              ///< As in Query
 };
 
-struct Output {
+struct SOFTCU_ABI Output {
   std::string code;  ///< Give code.data() to cuModuleLoadData
   Format format = Format::ptx;
   std::string log;  ///< The compiler's warnings

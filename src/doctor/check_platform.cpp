@@ -9,7 +9,7 @@ namespace {
 using base::cat;
 using discover::ArmPlatform;
 
-void check_dlls(Examination& exam, const Candidate& choice) {
+[[maybe_unused]] void check_dlls(Examination& exam, const Candidate& choice) {
   const std::string name = missing_dll_of(exam, choice);
   if (name.empty()) return;
   exam.add("dependency-missing", Severity::error,
@@ -25,7 +25,8 @@ std::string arm_advice(const Candidate& misfit, ArmPlatform machine) {
 
 /// A toolkit may hold both builds for cross-compiling, so the other one matters only where it is
 /// the choice or comes before it.
-void check_arm_build(Examination& exam, const Candidate& choice, ArmPlatform machine) {
+[[maybe_unused]] void check_arm_build(Examination& exam, const Candidate& choice,
+                                      ArmPlatform machine) {
   for (const Candidate* candidate : exam.survey().candidates(*choice.entry)) {
     const bool is_choice = candidate == &choice;
     if (candidate->misfit.empty() || (!is_choice && candidate->place->rank >= choice.place->rank)) {

@@ -10,7 +10,7 @@ namespace softcu::link {
 
 /// What a function with this result gives when it cannot be called.
 template <class Result>
-Result failed(status error) {
+Result failed([[maybe_unused]] status error) {
   if constexpr (std::is_same_v<Result, status>) {
     return error;
   } else if constexpr (std::is_same_v<Result, status_pair>) {

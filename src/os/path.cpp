@@ -27,7 +27,7 @@ std::size_t root_size(std::string_view path) {
 }
 
 /// With "/" alone, a capital drive letter, and without the prefix that allows long paths.
-std::string in_one_spelling(std::string_view path) {
+[[maybe_unused]] std::string in_one_spelling(std::string_view path) {
   std::string result = base::replace_all(path, "\\", "/");
   if (same_name(result.substr(0, 8), "//?/UNC/")) result.erase(2, 6);
   if (base::starts_with(result, "//?/") && has_drive(result.substr(4))) result.erase(0, 4);

@@ -1,8 +1,10 @@
 """Each way of building against softcu, from an installed prefix that has been moved."""
 
+import re
 import shlex
 import shutil
 
+import conda_packages
 import pytest
 import toolkit
 from api_tables import Api
@@ -145,6 +147,37 @@ def test_the_core_alone_needs_no_cuda(prefix, tmp_path):
         stdin=source,
     )
     run(tmp_path / "main", code=3, SOFTCU_DISABLE=1)
+
+
+@pytest.mark.parametrize("define", ["_GLIBCXX_USE_CXX11_ABI=0", "_GLIBCXX_DEBUG"])
+def test_code_with_other_layouts_gets_a_link_error(prefix, tmp_path, define):
+    calls = [
+        'find("")',
+        'available("")',
+        "configure({})",
+        "Library().symbol(0)",
+        'jit::compile("")',
+    ]
+    calls += ["doctor::examine()", "cufile::initialize()", "cufile::Driver()"]
+    source = "".join(f"#include <softcu/{name}.hpp>\n" for name in ("jit", "doctor", "cufile"))
+    source += f"int main() {{ {''.join(f'softcu::{call};' for call in calls)} }}"
+    flags = [f"-D{define}", *flags_of("softcu", prefix), "-o", tmp_path / "main"]
+    errors = run("g++", "-xc++", "-", "-xnone", *flags, stdin=source, code=1).stderr
+    missing = [line for line in errors.splitlines() if "undefined reference" in line]
+    for call in calls:
+        name = re.findall(r"(\w+)\(", call)[-1]
+        assert any(f"::{name}" in line and define[1:].replace("=", "_") in line for line in missing)
+
+
+@pytest.mark.parametrize("source", ["entry_points.cpp", "runtime/struct_adapters.cpp"])
+def test_the_oldest_gcc_works_out_the_runtimes_layouts_in_little_memory(source):
+    compiler = "bin/x86_64-conda-linux-gnu-g++"
+    prefix = conda_packages.environment("conda-gcc8", ["gxx_impl_linux-64=8"], compiler)
+    require(prefix, "needs micromamba")
+    flags = ['-DSOFTCU_TABLE="cudart.table"', '-DSOFTCU_OVERLAY="cudart.overlay"']
+    flags += ["-DSOFTCU_BUILT_FOR=12", "-DSOFTCU_IS_RUNTIME", "-Isrc", "-Iinclude", "-Iapi"]
+    limited = ["prlimit", f"--as={1 << 30}", prefix / compiler]
+    run(*limited, "-std=c++17", "-fsyntax-only", *flags, f"src/link/{source}", cwd=ROOT)
 
 
 def test_a_set_uid_program_ignores_the_environment_and_its_own_folder(prefix, tmp_path):

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "link/abi.hpp"
 
@@ -25,33 +26,21 @@ struct Field {
   }
 };
 
-constexpr Field fields[] = {
-#define STRUCT(type, first, last, size, alignment) {#type, "", first, last, 0, size},
-#define FIELD(type, path, first, last, offset, size, ...) {#type, #path, first, last, offset, size},
+// The arrays are local and not const, since GCC 9 copies a whole constant array at each look into
+// it, and runs out of memory. A name that they lack runs off the end, which stops the compiler.
+
+constexpr i32 value_of(std::string_view wanted) {
+  std::pair<std::string_view, long long> constants[] = {
+#define STATUS(type, name, first, last, value) {{#name, sizeof #name - 1}, value},
+#define ENUMERATOR STATUS
 #include "cudart.table"
-#undef STRUCT
-#undef FIELD
-};
-
-struct Constant {
-  std::string_view name;
-  long long value;
-};
-
-constexpr Constant constants[] = {
-#define STATUS(type, name, first, last, value) {#name, value},
-#define ENUMERATOR(type, name, first, last, value) {#name, value},
-#include "cudart.table"  // NOLINT(readability-duplicate-include)
 #undef STATUS
 #undef ENUMERATOR
-};
-
-// A name that the table lacks runs off its end, which stops the compiler.
-
-constexpr i32 value_of(std::string_view name) {
+  };
   std::size_t index = 0;
-  while (constants[index].name != name) ++index;
-  return static_cast<i32>(constants[index].value);
+  while (constants[index].first.size() != wanted.size() || constants[index].first != wanted)
+    ++index;
+  return static_cast<i32>(constants[index].second);
 }
 
 /// A struct as one major has it. Minors differ only in giving names to reserved bytes.
@@ -59,14 +48,32 @@ struct Layout {
   std::string_view type;
   int major;
 
-  constexpr bool has(const Field& field) const {
-    return field.first / 1000 <= major && major <= field.last / 1000 && field.type == type;
+  /// Those at the end that are not needed have no type.
+  using Fields = std::array<Field, 128>;
+
+  constexpr Fields fields() const {
+    Field rows[] = {
+#define FIELD(type, path, first, last, offset, size, ...) \
+  {{#type, sizeof #type - 1}, {#path, sizeof #path - 1}, first, last, offset, size},
+#define STRUCT(type, first, last, size, alignment) FIELD(type, , first, last, 0, size, )
+#include "cudart.table"  // NOLINT(readability-duplicate-include)
+#undef STRUCT
+#undef FIELD
+    };
+    Fields own{};
+    std::size_t count = 0;
+    for (const Field& row : rows) {
+      if (row.first / 1000 <= major && major <= row.last / 1000 && row.type == type)
+        own.at(count++) = row;
+    }
+    return own;
   }
 
   constexpr Field field(std::string_view path) const {
+    Fields own = fields();
     std::size_t index = 0;
-    while (!has(fields[index]) || fields[index].path != path) ++index;
-    return fields[index];
+    while (own.at(index).type.empty() || own.at(index).path != path) ++index;
+    return own[index];
   }
 
   /// The table has Linux's sizes. This struct alone holds a `long`, which is shorter on Windows.
@@ -81,11 +88,11 @@ struct Layout {
 class Conversion {
  public:
   constexpr Conversion(Layout from, Layout to) : size_(to.size()) {
-    for (const Field& source : fields) {
-      if (!from.has(source) || source.path.empty() || source.is_reserved()) continue;
-      for (const Field& target : fields) {
-        if (target.size == source.size && to.has(target) && target.path == source.path)
-          add(source, target);
+    Layout::Fields targets = to.fields();
+    for (const Field& source : from.fields()) {
+      if (source.path.empty() || source.is_reserved()) continue;
+      for (const Field& target : targets) {
+        if (target.size == source.size && target.path == source.path) add(source, target);
       }
     }
   }
