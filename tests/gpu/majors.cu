@@ -6,6 +6,7 @@
 
 #if CUDART_VERSION >= 13000
 #define NO_EDGE_DATA nullptr,
+#define FAILED_INDEX(index)
 cudaMemLocation place(int device) {
   return device == cudaCpuDeviceId ? cudaMemLocation{cudaMemLocationTypeHost, 0}
                                    : cudaMemLocation{cudaMemLocationTypeDevice, device};
@@ -13,6 +14,7 @@ cudaMemLocation place(int device) {
 #define PREFETCH_TO(device) place(device), 0
 #else
 #define NO_EDGE_DATA
+#define FAILED_INDEX(index) &(index),
 int place(int device) { return device; }
 #define PREFETCH_TO(device) device
 #endif
@@ -137,7 +139,36 @@ void textures() {
               read_back.res.array.array == resource.res.array.array, view_back.width);
 }
 
-int main() {
+/// Runtimes have these from 12.8 on.
+void batch_copies() {
+  int* numbers = nullptr;
+  CHECK(cudaMallocHost(&numbers, 6 * sizeof(int)));
+  for (int index = 0; index < 6; ++index) numbers[index] = index;
+  cudaStream_t stream = nullptr;
+  CHECK(cudaStreamCreate(&stream));
+  [[maybe_unused]] std::size_t failed = 0;
+
+  void* targets[] = {numbers + 3, numbers + 4};
+  void* sources[] = {numbers + 1, numbers};
+  std::size_t sizes[] = {sizeof(int), sizeof(int)};
+  std::size_t first_copy = 0;
+  cudaMemcpyAttributes attributes{};
+  attributes.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
+  const cudaError_t plain = cudaMemcpyBatchAsync(targets, sources, sizes, 2, &attributes,
+                                                 &first_copy, 1, FAILED_INDEX(failed) stream);
+  cudaMemcpy3DBatchOp copy{};
+  copy.src.type = copy.dst.type = cudaMemcpyOperandTypePointer;
+  copy.src.op.ptr.ptr = numbers + 2;
+  copy.dst.op.ptr.ptr = numbers + 5;
+  copy.extent = {sizeof(int), 1, 1};
+  copy.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
+  const cudaError_t boxes = cudaMemcpy3DBatchAsync(1, &copy, FAILED_INDEX(failed) 0, stream);
+  CHECK(cudaStreamSynchronize(stream));
+  std::printf("status %d %d, numbers %d %d %d\n", plain, boxes, numbers[3], numbers[4], numbers[5]);
+}
+
+int main(int argc, char** /*argv*/) {
+  if (argc > 1) return batch_copies(), 0;
   int version = 0;
   CHECK(cudaRuntimeGetVersion(&version));
   std::fprintf(stderr, "runtime %d\n", version);

@@ -9,6 +9,11 @@ def test_same_results_as_cuda_bindings(name):
     assert scenario(name, "softcu") == scenario(name, "cuda")
 
 
+def test_cufile_writes_as_under_cuda_bindings(tmp_path):
+    own, peers = (scenario("cufile_transfers", each, cwd=tmp_path) for each in ("softcu", "cuda"))
+    assert own == peers
+
+
 @pytest.mark.parametrize("kind", ["shared", "static"])
 def test_runtime_12_gives_the_results_of_13(kind, tmp_path):
     # With one major in a process, NVRTC 13 could not join runtime 12; so it compiles beforehand.

@@ -64,9 +64,9 @@ def test_plugin_is_opened_closed_and_opened_again(plugin):
 
 
 def test_kernel_of_a_library_built_for_the_other_major():
-    preload = GPU / "libkernels_12.so"
-    result = program("library_user_relinked", LD_PRELOAD=preload, SOFTCU_CUDA_MAJOR=13)
-    assert result.stdout == "value 101\n"
+    variables = {"LD_PRELOAD": "./libkernels_12.so", "SOFTCU_CUDA_MAJOR": 13}
+    result = program("library_user_relinked", cwd=GPU, **variables)
+    assert (result.stdout, result.stderr) == ("value 101\n", "")
 
 
 def test_static_runtime_mixes_with_softcu():
@@ -85,11 +85,26 @@ def test_under_compute_sanitizer():
     assert "ERROR SUMMARY: 0 errors" in output
 
 
-@pytest.mark.parametrize("runtime", ["12.0", "12.9", "13"])
+@pytest.fixture(params=["12.0", "12.9", "13"])
+def runtime(request):
+    return request.param
+
+
+def on_runtime(runtime, name, *arguments):
+    override = {} if runtime == "13" else {"SOFTCU_CUDART_PATH": GPU / f"runtime-{runtime}"}
+    return program(name, *arguments, SOFTCU_CUDA_MAJOR=runtime[:2], **override)
+
+
+@pytest.mark.parametrize("built_for", [12, 13])
+def test_batch_copies_on_each_runtime(built_for, runtime):
+    refused, copied = "status 801 801, numbers 3 4 5\n", "status 0 0, numbers 1 0 2\n"
+    result = on_runtime(runtime, f"majors_{built_for}", "batches")
+    assert result.stdout == (refused if runtime == "12.0" else copied)
+
+
 @pytest.mark.parametrize("built_for", [12, 13])
 def test_one_binary_on_each_runtime(built_for, runtime):
-    override = {} if runtime == "13" else {"SOFTCU_CUDART_PATH": GPU / f"runtime-{runtime}"}
-    result = program(f"majors_{built_for}", SOFTCU_CUDA_MAJOR=runtime[:2], **override)
+    result = on_runtime(runtime, f"majors_{built_for}")
     assert f"runtime {runtime.replace('.', '0')}" in result.stderr
     assert result.stdout == program("majors_13").stdout
     assert [line for line in result.stdout.splitlines() if not line.startswith("gpu:")] == [
@@ -179,7 +194,7 @@ def test_doctor_names_the_files_that_a_package_really_loads(package):
     work = "a = x.ones((8, 8)); a = a.cuda() if hasattr(a, 'cuda') else a; x.fft.fft(a @ a + 1)"
     script = f"import {package} as x; {work}; print(open('/proc/self/maps').read())"
     maps = run(sys.executable, "-c", script, inherit=True).stdout
-    loaded = {os.path.realpath(path) for path in re.findall(r"/\S+", maps)}
+    loaded = {os.path.realpath(path) for path in re.findall(r"/.+", maps)}
     stems = {Path(path).name.partition(".so")[0] for path in loaded}
     named = {
         os.path.realpath(need["path"])
