@@ -1,4 +1,5 @@
-# A Python extension that calls CUDA, and still imports where there is none: `pip install .`
+# A Python extension that calls CUDA, and still imports where there is none. With a wheel of
+# softcu in FOLDER: `pip install --find-links FOLDER .`
 cmake_minimum_required(VERSION 3.21)
 project(gpu_count LANGUAGES CXX)
 

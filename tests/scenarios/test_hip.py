@@ -27,9 +27,12 @@ def hip5():
 
 
 @pytest.fixture(scope="module")
-def hip6():
-    prefix = rocm_packages.from_conda()
-    require(prefix, "needs micromamba")
+def hip6(tmp_path_factory):
+    installed = rocm_packages.from_conda()
+    require(installed, "needs micromamba")
+    # The checkout's path may have spaces, and LD_PRELOAD cannot.
+    prefix = tmp_path_factory.mktemp("conda") / "hip"
+    prefix.symlink_to(installed)
     # It needs a newer C++ library than the one that a program of the system's has loaded.
     return {"CONDA_PREFIX": prefix, "LD_PRELOAD": prefix / "lib/libstdc++.so.6"}
 

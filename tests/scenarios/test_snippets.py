@@ -64,7 +64,9 @@ def test_shell(code, cuda_root, wheels, tmp_path):
     shutil.copy(tmp_path / "app", tmp_path / "site-packages/torch/_C.so")
     (tmp_path / "reports").mkdir()
     shutil.copy(ROOT / "tests/fixtures/report-schema-1.json", tmp_path / "reports")
-    script = 'srun() { "$@"; }\n' + code.replace("PREFIX", str(PREFIX))
+    # The shell would split pkg-config's output at a space in the checkout's path.
+    (tmp_path / "prefix").symlink_to(PREFIX)
+    script = 'srun() { "$@"; }\n' + code.replace("PREFIX", f"{tmp_path}/prefix")
     run(
         *("bash", "-e", "-o", "pipefail", "-c", script),
         cwd=tmp_path,

@@ -102,7 +102,7 @@ class Unit:
         source.write_text("#include <stdbool.h>\n" + self.includes)
         run("gcc", "-fsyntax-only", "-aux-info", listing, *self.flags, source)
         found = re.findall(
-            r"^/\* (\S+):\d+:[NO]C \*/ extern .*?(\w+) \(", listing.read_text(), re.M
+            r"^/\* (.+?):\d+:[NO]C \*/ extern .*?(\w+) \(", listing.read_text(), re.M
         )
         names = {name for path, name in found if os.path.basename(path) in self.own}
         # A few exported functions take __half, and so are declared only for C++.
