@@ -83,6 +83,27 @@ def test_an_extension_links_softcu_from_the_wheel(tmp_path):
     assert execute(sys.executable, "-c", code, path=[wheels(13)]).stdout == "13\n"
 
 
+def test_a_frozen_application_has_all_of_it(tmp_path):
+    (tmp_path / "app.py").write_text(
+        """import softcu
+from softcu.bindings import nvrtc, runtime
+print(softcu.jit.compile("__global__ void k() {}").compiler.path)
+print(nvrtc.nvrtcVersion()[1:], runtime.make_cudaExtent(1, 2, 3).depth)
+print(softcu.doctor()["probes"][0], softcu.features()["static_runtime"])
+"""
+    )
+    folder = wheels(12) / "nvidia/cuda_nvrtc/lib"
+    names = "libnvrtc.so.12", "libnvrtc-builtins.so.12.9"
+    options = ["--exclude-module=numpy", *(f"--add-binary={folder / name}:." for name in names)]
+    execute(sys.executable, "-m", "PyInstaller", *options, "app.py", cwd=tmp_path)
+    output = execute(tmp_path / "dist/app/app", PATH="", SOFTCU_CUDA_PATH="/no/driver").stdout
+    assert output.splitlines() == [
+        f"{tmp_path}/dist/app/_internal/libnvrtc.so.12",
+        "(12, 9) 3",
+        "{'name': 'nvrtc', 'passed': True} True",
+    ]
+
+
 def test_the_wheel_passes_auditwheel_and_holds_no_path_of_this_machine():
     (wheel,) = ROOT.glob(f"build-wheel/{sys.implementation.cache_tag}/dist/*.whl")
     verdict = " ".join(execute(sys.executable, "-m", "auditwheel", "show", wheel).stdout.split())
