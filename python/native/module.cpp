@@ -1,7 +1,19 @@
 #include "parts.hpp"
 
+namespace {
+
+/// The first import's names. Tools that restore sys.modules import again, and classes are made
+/// once.
+PyObject* names;
+
+}  // namespace
+
 NB_MODULE(_native, module) {
   using namespace softcu::python;
+  if (names != nullptr) {
+    if (PyDict_Merge(PyModule_GetDict(module.ptr()), names, 0) != 0) throw nb::python_error();
+    return;
+  }
   // Descriptions of types and functions last as long as the process, like the libraries.
   nb::set_leak_warnings(false);
   // It is null where Python code that we called had its thread ended.
@@ -23,4 +35,6 @@ NB_MODULE(_native, module) {
   add_memory(module);
   add_fields(module);
   add_functions(module);
+  names = PyDict_Copy(PyModule_GetDict(module.ptr()));
+  Py_AtExit([] { names = nullptr; });
 }

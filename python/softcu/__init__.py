@@ -88,6 +88,10 @@ def features() -> dict[str, bool]:
     return _libraries.features()
 
 
+def __dir__() -> list[str]:
+    return [*__all__, *_SUBMODULES, "__version__"]
+
+
 def __getattr__(name: str) -> ModuleType:
     if name not in _SUBMODULES:
         raise AttributeError(f"module 'softcu' has no attribute {name!r}")

@@ -34,7 +34,7 @@ __all__ = [
     "locate_nvidia_header_directory",
     "locate_static_lib",
 ]
-__version__ = softcu.__version__
+__version__ = "1.10.2"  # Its model's, since callers compare it to learn which calls there are
 
 _CATALOG = _native.catalog()
 

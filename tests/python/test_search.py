@@ -3,11 +3,13 @@
 import inspect
 import pickle
 
+import cuda.bindings
 import cuda.pathfinder
 import pytest
 import softcu
+import softcu.bindings
 import softcu.pathfinder
-from support import run, wheels
+from support import needs_newest_peer, run, wheels
 
 
 @pytest.mark.parametrize(("major", "other"), [(12, 13), (13, 12)])
@@ -51,6 +53,50 @@ def test_errors_have_a_cause_and_a_fix():
         softcu.find("nvrtx")
     error = pickle.loads(pickle.dumps(caught.value))
     assert "nvrtx" in error.cause and "nvrtc" in error.fix and error.fix in str(error)
+
+
+def test_a_name_that_is_no_text_is_unknown():
+    with pytest.raises(softcu.Error, match="no component is named"):
+        softcu.find("\udcff")
+
+
+def test_results_and_functions_go_to_other_processes():
+    run(
+        """
+        import pickle, pytest, softcu
+        from concurrent.futures import ProcessPoolExecutor
+        from softcu.bindings import nvrtc
+        with ProcessPoolExecutor(1) as pool:
+            output = pool.submit(softcu.jit.compile, "__global__ void k() {}").result()
+            assert pool.submit(nvrtc.nvrtcVersion).result() == (0, 12, 9)
+        found = softcu.find("nvrtc")
+        assert b".entry" in output.code and repr(output.compiler) == repr(found)
+        assert {output.compiler, softcu.load("nvrtc")} == {found} and found != softcu.find("nvvm")
+        with pytest.raises(TypeError, match="its own process"):
+            pickle.dumps(softcu.load("nvrtc"))
+        """,
+        path=[wheels(12)],
+    )
+
+
+def test_it_can_be_imported_again():
+    code = """
+        import sys
+        from unittest import mock
+        for _ in range(2):
+            with mock.patch.dict(sys.modules):
+                import softcu.callback
+                from softcu.bindings import nvrtc
+                print(nvrtc.nvrtcVersion()[1], isinstance(softcu.find("nvrtc"), softcu.Component))
+        """
+    result = run(code, path=[wheels(12)])
+    assert (result.stdout, result.stderr) == ("12 True\n" * 2, "")
+
+
+@needs_newest_peer
+def test_the_versions_are_those_of_the_models():
+    assert softcu.bindings.__version__ == cuda.bindings.__version__
+    assert softcu.pathfinder.__version__ == cuda.pathfinder.__version__
 
 
 @pytest.mark.parametrize("major", [12, 13])

@@ -31,6 +31,7 @@ SIGNATURES = {
 }
 ATTRIBUTES = {
     "": "__version__ pathfinder bindings",
+    "bindings": "__version__",
     "Component": "name path version cuda_major source warnings __fspath__",
     "Library": "name path handle symbol",
     "jit.Output": "code format log compiler warnings",
@@ -69,4 +70,5 @@ def test_nothing_is_public_by_accident():
         for module in ("", "jit", "callback", "cufile_driver")
         for name in named(module).__all__
     }
+    assert {name for name in dir(softcu) if name[0] != "_"} == {*softcu.__all__, *public(softcu)}
     assert exported <= {*SIGNATURES, *ATTRIBUTES}

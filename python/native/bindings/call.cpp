@@ -179,7 +179,7 @@ nb::object bare_outputs(const Function& function, Arguments& arguments) {
 
 PyObject* call(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
   return guarded([&] {
-    Function& function = *reinterpret_cast<Function*>(address_of(memory_of(self).cell));
+    Function& function = *plan_of(self);
     Inputs bound;
     PyObject* const* inputs = arguments;
     if (keywords != nullptr || static_cast<std::size_t>(count) != function.input_count) {

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "bindings/memory.hpp"
-
 namespace softcu::python {
 namespace {
 
 using Mode = Parameter::Mode;
+
+PyObject* carrier_class;
 
 template <class Enum>
 Enum named(nb::handle name, std::initializer_list<std::string_view> names) {
@@ -72,9 +72,8 @@ void add_parameters(Function& function, const nb::list& descriptions) {
 
 nb::object make_function(const nb::kwargs& details) {
   auto* function = new Function{};
-  // A handle carries the plan, since reading one takes no call.
-  const nb::object self = new_memory(address_type(), 0);
-  memory_of(self).cell = word_of(function);
+  const nb::object self = nb::handle(carrier_class)(details["module"]);
+  plan_of(self.ptr()) = function;
 
   function->definition = {lasting(details["name"]),
                           reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(call)),
@@ -102,6 +101,13 @@ nb::object make_function(const nb::kwargs& details) {
 
 }  // namespace
 
-void add_functions(nb::module_& module) { module.def("make_function", make_function); }
+void add_functions(nb::module_& module) {
+  PyType_Slot no_slots[] = {{0, nullptr}};
+  const auto size = static_cast<int>(PyModule_Type.tp_basicsize + sizeof(void*));
+  PyType_Spec spec = {"softcu._native.Carrier", size, 0, Py_TPFLAGS_DEFAULT, no_slots};
+  auto* base = reinterpret_cast<PyObject*>(&PyModule_Type);
+  carrier_class = checked(PyType_FromSpecWithBases(&spec, base)).release().ptr();
+  module.def("make_function", make_function);
+}
 
 }  // namespace softcu::python

@@ -80,7 +80,13 @@ struct Function {
   nb::object fail;     ///< Gives the exception for a status
 };
 
-/// The function's body for Python. `self` is a Memory whose cell points to the Function.
+/// `self` is a module with room for this at its end, since only a function whose self is a module
+/// passes for a plain one, to pickle among others.
+inline Function*& plan_of(PyObject* self) {
+  return *reinterpret_cast<Function**>(reinterpret_cast<char*>(self) + PyModule_Type.tp_basicsize);
+}
+
+/// The function's body for Python.
 PyObject* call(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords);
 
 }  // namespace softcu::python
