@@ -66,7 +66,21 @@ function(_softcu_fill_hip_targets)
   endforeach()
 endfunction()
 
-function(_softcu_fill_targets apis)
+# The project may choose its toolkit after it has found softcu, so look when a directory is done.
+function(_softcu_fill_targets_after directory apis scope)
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [[${directory}]] CALL _softcu_fill_targets [[${apis}]] [[${scope}]])")
+endfunction()
+
+function(_softcu_fill_targets apis scope)
+  # A directory such as third_party may know nothing of the toolkit that those above it choose.
+  get_directory_property(parent PARENT_DIRECTORY)
+  if(scope STREQUAL "GLOBAL" AND parent AND NOT (SOFTCU_CUDA_INCLUDE_DIRS OR SOFTCU_CUDA_MAJOR
+      OR CUDAToolkit_INCLUDE_DIRS OR CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES
+      OR SOFTCU_HIP_INCLUDE_DIRS OR hip_INCLUDE_DIRS))
+    _softcu_fill_targets_after("${parent}" "${apis}" GLOBAL)
+    return()
+  endif()
   _softcu_fill_hip_targets()
   _softcu_find_headers()
   # As with CUDA's own targets, these bring the libraries whose types they use.
@@ -93,13 +107,7 @@ function(_softcu_define_targets apis scope)
   foreach(api IN LISTS apis ITEMS hip hiprtc)
     add_library(softcu::${api} INTERFACE IMPORTED ${scope})
   endforeach()
-  # The project may choose its toolkit after it has found softcu, so look when it is done.
-  set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
-  if(scope STREQUAL "GLOBAL")
-    get_directory_property(directory PARENT_DIRECTORY)
-  endif()
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [[${directory}]] CALL _softcu_fill_targets [[${apis}]])")
+  _softcu_fill_targets_after("${CMAKE_CURRENT_SOURCE_DIR}" "${apis}" "${scope}")
 endfunction()
 
 function(_softcu_swap_libraries target property)
@@ -123,7 +131,29 @@ function(_softcu_swap_libraries target property)
   set_property(TARGET ${target} PROPERTY ${property} ${items})
 endfunction()
 
+# These are not swapped: a name may be a target that is made later, and a file of another major.
+function(_softcu_warn_of_plain_libraries target)
+  set(twin_of_cuda cuda_driver)
+  set(twin_of_cudart_static cudart)
+  set(twin_of_cufile cuFile)
+  set(twin_of_nvidia-ml nvml)
+  get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
+  foreach(item IN LISTS items)
+    if(TARGET "${item}" OR NOT item MATCHES "^(-l|.*/lib)?((cu|nv|nccl)[A-Za-z_-]*)(\\.so[.0-9]*|\\.a)?$")
+      continue()
+    endif()
+    set(twin ${CMAKE_MATCH_2})
+    if(DEFINED twin_of_${twin})
+      set(twin ${twin_of_${twin}})
+    endif()
+    if(TARGET softcu::${twin})
+      message(WARNING "${target} still links ${item} directly; link softcu::${twin} in its place")
+    endif()
+  endforeach()
+endfunction()
+
 function(_softcu_relink_now target)
+  _softcu_warn_of_plain_libraries(${target})
   _softcu_swap_libraries(${target} LINK_LIBRARIES)
   _softcu_swap_libraries(${target} INTERFACE_LINK_LIBRARIES)
   get_property(type TARGET ${target} PROPERTY TYPE)

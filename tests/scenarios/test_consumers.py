@@ -93,6 +93,34 @@ def test_add_subdirectory_builds_only_what_is_used(cuda_root, tmp_path):
     assert_demo_runs_anywhere(tmp_path / "demo", cuda_root)
 
 
+def test_a_vendored_copy_follows_headers_that_are_chosen_after_it(tmp_path):
+    headers = Api("cudart").include_folders("12.9")[0]
+    (tmp_path / "vendor").mkdir()
+    (tmp_path / "vendor/CMakeLists.txt").write_text(f'add_subdirectory("{ROOT}" softcu)')
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(user C CXX)\nadd_subdirectory(vendor)\n"
+        f'set(SOFTCU_CUDA_INCLUDE_DIRS "{headers}")\nadd_library(part SHARED "{SOURCES}/library.c")\n'
+        "target_link_libraries(part PRIVATE softcu::cudart)\n"
+    )
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "-G", "Ninja")
+    link = run("ninja", "-C", tmp_path / "build", "-t", "commands", "part").stdout.splitlines()[-1]
+    assert re.findall(r"libsoftcu_link\w+", link) == ["libsoftcu_link12_cudart"]
+
+
+def test_relinking_warns_of_what_it_leaves_linked(prefix, tmp_path):
+    plain = {"cuda": "cuda_driver", "-lnvidia-ml": "nvml", "/opt/lib/libcudnn.so.9": "cudnn"}
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(user C)\nfind_package(softcu)\n"
+        f'set(SOFTCU_CUDA_MAJOR 13)\nadd_library(part "{SOURCES}/library.c")\nsoftcu_relink(part)\n'
+        "add_library(nccl INTERFACE)\nadd_library(CUDA::nppc INTERFACE IMPORTED)\n"
+        f"target_link_libraries(part {' '.join(plain)} CUDA::nppc nccl curl m)\n"
+    )
+    output = run("cmake", "-S", tmp_path, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}").stderr
+    text = " ".join(output.split())
+    assert dict(re.findall(r"links (\S+) directly; link softcu::(\w+)", text)) == plain
+    assert "does not stand in for CUDA::nppc" in text
+
+
 def flags_of(package, prefix):
     variables = {"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}
     return shlex.split(run("pkg-config", "--cflags", "--libs", package, **variables).stdout)
