@@ -4,6 +4,7 @@
 
 #include "base/decoding.hpp"
 #include "base/json_reader.hpp"
+#include "base/version.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -96,6 +97,12 @@ Facts facts_of(const JsonValue& report) {
   return facts;
 }
 
+/// Null for a report. Tools for tables write its schema as 1.0.
+const char* lacking_field(const JsonValue& report) {
+  if (base::Version(report["schema"].text).empty()) return "number as its \"schema\"";
+  return report["findings"].kind != Kind::array ? "list of \"findings\"" : nullptr;
+}
+
 /// The next "{" that is first on its line, after `position`'s line.
 std::size_t next_report(std::string_view text, std::size_t position) {
   const std::size_t found = text.find("\n{", position);
@@ -123,9 +130,9 @@ base::Strings read_reports(std::string_view bytes, const std::string& file_name,
       if (!report) {
         problems.push_back(cat(place, ": the report is cut short or garbled"));
         at = next_report(text, start);
-      } else if (!base::parse_decimal((*report)["schema"].text) ||
-                 (*report)["findings"].kind != Kind::array) {
-        problems.push_back(cat(place, ": this is JSON, but no report of softcu doctor"));
+      } else if (const char* lacking = lacking_field(*report)) {
+        problems.push_back(
+            cat(place, ": this is JSON, but no report of softcu doctor; it has no ", lacking));
       } else {
         const std::string& host = (*report)["host"].text;
         take(!host.empty() && host != "<host>" ? host

@@ -47,6 +47,7 @@ def interleaved(label):
         [b"".join(line.encode("utf-16") for line in LINES)],
         [PRETTY[0].encode() + PRETTY[1].encode("utf-16") + PRETTY[2].encode()],
         [LINES[0], PRETTY[1], json.dumps(REPORTS[2] | {"schema": 2, "later": [1.5e3, {}]})],
+        [json.dumps([report | {"schema": 1.0} for report in REPORTS])],
     ],
 )
 def test_reports_group_the_same_however_they_were_gathered(tmp_path, contents):
@@ -60,7 +61,11 @@ def test_reports_group_the_same_however_they_were_gathered(tmp_path, contents):
         (PRETTY[0][:200] + "\n", "cut short"),
         ('{"findings":\n', "cut short"),
         ('{"a": ' + "[" * 100_000 + "\n", "garbled"),
-        ('{"error": {"cause": "x"}}\n', "no report of softcu doctor"),
+        (
+            '{"error": {"cause": "x"}}\n',
+            'no report of softcu doctor; it has no number as its "schema"',
+        ),
+        ('{"schema": 1}\n', 'it has no list of "findings"'),
     ],
     ids=range(5),
 )
