@@ -67,7 +67,7 @@ def test_reports_group_the_same_however_they_were_gathered(tmp_path, contents):
         ),
         ('{"schema": 1}\n', 'it has no list of "findings"'),
     ],
-    ids=range(5),
+    ids=itertools.count(),
 )
 def test_a_broken_report_is_named_and_the_rest_are_compared(tmp_path, broken, words):
     result = compare(tmp_path, LINES[0] + broken + LINES[1] + PRETTY[2], code=1)
