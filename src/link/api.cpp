@@ -1,7 +1,6 @@
 #include "link/api.hpp"
 
 #include <exception>
-#include <limits>
 
 #include "base/quoting.hpp"
 #include "load/hazards.hpp"
@@ -27,8 +26,8 @@ Result<resolve::Request> request_for(const Api& api, int built_for) {
   if (!made) return made.error();
   resolve::Request request = *made;
   request.built_for = built_for;
-  request.oldest_usable = is_past_tables(api) ? built_for : api.oldest_major;
-  request.newest_usable = is_past_tables(api) ? std::numeric_limits<int>::max() : api.newest_major;
+  request.majors = is_past_tables(api) ? base::Range{built_for}
+                                       : base::Range{api.oldest_major, api.newest_major};
   return request;
 }
 

@@ -169,8 +169,7 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
     Candidates set = beside;
     Objection objection = builder.add(candidate, set);
     if (!objection) objection = version_objection(candidate, request.min_version);
-    if (!objection && request.built_for != 0 && major != 0 &&
-        (major < request.oldest_usable || major > request.newest_usable)) {
+    if (!objection && major != 0 && !request.majors.contains(major)) {
       objection = {Reason::wrong_major,
                    cat("is for CUDA ", major_text(major), ", which a program built for CUDA ",
                        major_text(request.built_for), " cannot use"),

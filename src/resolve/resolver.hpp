@@ -1,6 +1,7 @@
 // Chooses among an inventory's candidates. It does no I/O of its own.
 #pragma once
 
+#include "base/range.hpp"
 #include "resolve/ranking.hpp"
 #include "resolve/set_builder.hpp"
 
@@ -13,10 +14,14 @@ struct Request {
   int pinned_major = 0;
   std::string pinned_by;
 
-  /// For the link layer: the major that the program was built for, and those that it can run on.
+  /// The stack's major that the caller was compiled for, which it prefers; 0 if it has no such
+  /// major.
   int built_for = 0;
-  int oldest_usable = 0;
-  int newest_usable = 0;
+
+  /// What the caller can safely call: the stack's majors, and the first number in the library's own
+  /// soname, such as the 9 of libcudnn.so.9. A candidate whose number is not known passes.
+  base::Range majors;
+  base::Range soname_numbers;
 
   /// Also try the candidates that rank below the choice, to give a verdict on each.
   bool judge_all = false;

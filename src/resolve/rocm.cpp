@@ -59,10 +59,7 @@ Objection rival_objection(Inventory& inventory, const Candidate& candidate) {
 
 Objection major_objection(const Candidate& candidate, const Request& request) {
   const int major = candidate.version[0];
-  if (request.built_for == 0 || major == 0 ||
-      (request.oldest_usable <= major && major <= request.newest_usable)) {
-    return {};
-  }
+  if (major == 0 || request.majors.contains(major)) return {};
   return {Reason::wrong_major,
           cat("is for HIP ", major_text(major), ", which a program built for HIP ",
               major_text(request.built_for), " cannot use"),

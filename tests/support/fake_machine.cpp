@@ -111,8 +111,8 @@ Outcome FakeMachine::find(const std::string& name, const Query& query, int built
                                  query.cuda_major,
                                  "the query",
                                  built_for,
-                                 12,
-                                 13,
+                                 built_for != 0 ? base::Range{12, 13} : base::Range(),
+                                 {},
                                  true};
   const resolve::Resolution resolution = resolve::Resolver(survey).resolve(request);
   Outcome outcome;
