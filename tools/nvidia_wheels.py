@@ -8,14 +8,17 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import functools
+import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from remote_file import open_remote
 
 DEPS = Path(__file__).resolve().parent.parent / ".deps"
 
@@ -115,35 +118,79 @@ def exported_functions(library: Path) -> list[str]:
     return re.findall(r"^\w+ [TW] (\w+)$", listing, re.MULTILINE)
 
 
+def open_wheel(requirement: str, scratch: Path) -> zipfile.ZipFile:
+    """Reads from the index only the members that are asked for, if the index allows that."""
+    report = scratch / "report.json"
+    options = ["--dry-run", "--no-deps", "--ignore-installed", "--use-feature=fast-deps", "--quiet"]
+    pip("install", *options, "--only-binary=:all:", "--report", report, requirement)
+    url = json.loads(report.read_text())["install"][0]["download_info"]["url"]
+    try:
+        return zipfile.ZipFile(open_remote(url))
+    except OSError as error:
+        print(f"taking the whole of {requirement}: {error}", file=sys.stderr, flush=True)
+        return zipfile.ZipFile(download(requirement, scratch))
+
+
+def interface_folder(requirement: str) -> Path:
+    return DEPS / "interfaces" / requirement.replace("==", "-")
+
+
+def write_lines(path: Path, lines: Iterable[str], scratch: str) -> None:
+    """The file appears whole or not at all, since its presence says that the work is done."""
+    staged = Path(scratch) / path.name
+    staged.write_text("".join(f"{line}\n" for line in lines))
+    staged.replace(path)
+
+
 def interface(release: str, part: str) -> Path:
-    """A folder with a part's headers (include/) and the names that it exports (exports.txt)."""
+    """A folder with a part's headers (include/) and the names of its wheel's files (files.txt)."""
     requirement = requirements(release)[part]
-    folder = DEPS / "interfaces" / requirement.replace("==", "-")
+    folder = interface_folder(requirement)
     with alone(folder.name):
-        if not folder.exists():
-            fetch_interface(requirement, folder)
+        if not (folder / "files.txt").exists():
+            fetch_headers(requirement, folder)
+    if part == "cuda-runtime":
+        exports(release, part)  # api_tables reads this small part's exports.txt.
     return folder
 
 
-def fetch_interface(requirement: str, folder: Path) -> None:
-    print(f"fetching {requirement}", file=sys.stderr, flush=True)
-    with scratch_folder() as scratch:
-        staged = Path(scratch) / "staged"
-        (staged / "include").mkdir(parents=True)
-        exports: set[str] = set()
-        with zipfile.ZipFile(download(requirement, Path(scratch))) as archive:
-            for name in archive.namelist():
-                header = name.partition("/include/")[2]
-                if header and not name.endswith("/"):
-                    (staged / "include" / header).parent.mkdir(parents=True, exist_ok=True)
-                    Path(archive.extract(name, scratch)).replace(staged / "include" / header)
-                elif re.search(r"/lib[^/]+\.so[.\d]*$", name) and ".alt." not in name:
-                    library = Path(archive.extract(name, scratch))
-                    exports.update(exported_functions(library))
-                    library.unlink()
-        (staged / "exports.txt").write_text("".join(f"{name}\n" for name in sorted(exports)))
-        folder.parent.mkdir(exist_ok=True)
-        staged.replace(folder)
+def fetch_headers(requirement: str, folder: Path) -> None:
+    print(f"fetching the headers of {requirement}", file=sys.stderr, flush=True)
+    (folder / "include").mkdir(parents=True, exist_ok=True)
+    with scratch_folder() as scratch, open_wheel(requirement, Path(scratch)) as wheel:
+        names = [name for name in wheel.namelist() if not name.endswith("/")]
+        for name in names:
+            header = name.partition("/include/")[2]
+            if header and not (folder / "include" / header).exists():
+                (folder / "include" / header).parent.mkdir(parents=True, exist_ok=True)
+                Path(wheel.extract(name, scratch)).replace(folder / "include" / header)
+        write_lines(folder / "files.txt", names, scratch)
+
+
+def exports(release: str, part: str) -> set[str]:
+    """The functions that a part's libraries export. This downloads the whole wheel once."""
+    requirement = requirements(release)[part]
+    listing = interface_folder(requirement) / "exports.txt"
+    with alone(listing.parent.name):
+        if not listing.exists():
+            fetch_exports(requirement, listing)
+    return set(listing.read_text().split())
+
+
+def fetch_exports(requirement: str, listing: Path) -> None:
+    print(f"fetching the libraries of {requirement}", file=sys.stderr, flush=True)
+    listing.parent.mkdir(parents=True, exist_ok=True)
+    names: set[str] = set()
+    with (
+        scratch_folder() as scratch,
+        zipfile.ZipFile(download(requirement, Path(scratch))) as wheel,
+    ):
+        for name in wheel.namelist():
+            if re.search(r"/lib[^/]+\.so[.\d]*$", name) and ".alt." not in name:
+                library = Path(wheel.extract(name, scratch))
+                names.update(exported_functions(library))
+                library.unlink()
+        write_lines(listing, sorted(names), scratch)
 
 
 def site_packages(name: str, release: str, parts: list[str], platform: str = "") -> Path:

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 
+import nvidia_wheels
 import pytest
 from api_tables import (
     GENERATED_CODE_HEADER,
@@ -85,7 +86,7 @@ class Unit:
         self.own = [w for w in words if any((folder / w).exists() for folder in self.folders)]
         included = [w.strip("<>") for w in words if w in self.own or w.startswith("<")]
         self.includes = "".join(f"#include <{header}>\n" for header in included)
-        self.exports = set((self.folders[0].parent / "exports.txt").read_text().split())
+        self.part = (release, api.parts[0])
         self.generated = generated_code_header(release)
 
     def text(self):
@@ -108,7 +109,8 @@ class Unit:
         # A few exported functions take __half, and so are declared only for C++.
         text = run("g++", "-E", "-P", "-xc++", *self.flags, source).stdout
         in_cpp, in_own = (set(re.findall(r"(\w+)\s*\(", each)) for each in (text, self.text()))
-        return names | ((self.exports & in_cpp & in_own) - self.inline_functions())
+        exports = nvidia_wheels.exports(*self.part)
+        return names | ((exports & in_cpp & in_own) - self.inline_functions())
 
     def assert_statically(self, checks):
         source = self.folder / "unit.cpp"
