@@ -39,7 +39,7 @@ endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp jit/*.cpp
-  cufile/*.cpp callback/*.cpp handover/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
+  cufile/*.cpp callback/*.cpp launch/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
 add_library(softcu_core STATIC ${core_sources} link/api.cpp)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)

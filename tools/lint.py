@@ -35,7 +35,7 @@ LAYERS = [
     "jit",
     "cufile",
     "callback",
-    "handover",
+    "launch",
     "doctor",
     "cli",
 ]

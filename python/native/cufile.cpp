@@ -2,7 +2,7 @@
 #include <softcu/cufile.hpp>
 
 #include "core.hpp"
-#include "load/hazards.hpp"
+#include "load/known_hangs.hpp"
 
 namespace softcu::python {
 
@@ -39,7 +39,7 @@ void add_cufile(nb::module_& module) {
     return result;
   });
   module.def("check_for_hang", [](const Library& library) {
-    if (const std::optional<Error> hazard = loading::hang_hazard(library)) raise_error(*hazard);
+    if (const std::optional<Error> hang = loading::known_hang(library)) raise_error(*hang);
   });
 }
 

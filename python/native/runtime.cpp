@@ -51,7 +51,7 @@ Result<Library> load_runtime(const std::string& static_runtime) {
 void open_runtime(const std::string& static_runtime) {
   link::Api& api = link::runtime_api();
   // With CUDA switched off, the link layer answers as a runtime does on a machine with no driver.
-  if (api.handle != nullptr || loading::refusal()) return;
+  if (api.handle != nullptr || loading::why_disabled()) return;
   const Library runtime = or_raise(searching([&] { return load_runtime(static_runtime); }));
   if (api.handle != nullptr) return;
   api.description =

@@ -29,16 +29,16 @@ base::Strings expand_search_path(std::string_view list, const std::string& origi
 Elf::Elf(const std::string& path) : reader_(path) {
   if (read_header() && read_segments()) read_dynamic(path);
   if (reader_.failed()) {
-    reader_.reject(Defect::damaged, "is damaged: its ELF tables are malformed");
+    reader_.reject(ReadError::damaged, "is damaged: its ELF tables are malformed");
   }
 }
 
 bool Elf::read_header() {
   if (reader_.read<std::uint32_t>(0) != elf::magic) {
-    return reader_.reject(Defect::damaged, "is not an ELF binary");
+    return reader_.reject(ReadError::damaged, "is not an ELF binary");
   }
   header_ = reader_.read<elf::Header>(0);
-  if (reader_.failed()) return reader_.reject(Defect::damaged, "is cut short inside its header");
+  if (reader_.failed()) return reader_.reject(ReadError::damaged, "is cut short inside its header");
   if (header_.word_class != elf::class_64 || header_.byte_order != elf::little_endian ||
       header_.machine != os::elf_machine) {
     return reader_.reject_as_built_for(processor_name(header_));

@@ -18,7 +18,7 @@ class Elf {
 
   explicit Elf(const std::string& path);
 
-  Defect defect() const { return reader_.defect(); }
+  ReadError error() const { return reader_.error(); }
   /// Completes "the file ...", such as "is empty".
   const std::string& problem() const { return reader_.problem(); }
 

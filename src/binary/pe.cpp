@@ -19,7 +19,7 @@ std::string_view processor_name(std::uint16_t machine) {
 Pe::Pe(const std::string& path) : reader_(path), search_path_{os::parent(path)} {
   if (read_headers()) read_libraries();
   if (reader_.failed()) {
-    reader_.reject(Defect::damaged, "is damaged: its PE tables are malformed");
+    reader_.reject(ReadError::damaged, "is damaged: its PE tables are malformed");
     needed_.clear();
     delay_loaded_.clear();
   }
@@ -28,12 +28,12 @@ Pe::Pe(const std::string& path) : reader_(path), search_path_{os::parent(path)} 
 bool Pe::read_headers() {
   const char* is_foreign = "is not a Windows binary";
   if (reader_.read<std::uint16_t>(0) != pe::dos_magic)
-    return reader_.reject(Defect::damaged, is_foreign);
+    return reader_.reject(ReadError::damaged, is_foreign);
   const std::uint64_t start = reader_.read<std::uint32_t>(pe::header_pointer);
   header_ = reader_.read<pe::Header>(start);
   const auto optional = reader_.read<pe::OptionalHeader>(start + sizeof header_);
-  if (reader_.failed()) return reader_.reject(Defect::damaged, "is cut short inside its header");
-  if (header_.signature != pe::signature) return reader_.reject(Defect::damaged, is_foreign);
+  if (reader_.failed()) return reader_.reject(ReadError::damaged, "is cut short inside its header");
+  if (header_.signature != pe::signature) return reader_.reject(ReadError::damaged, is_foreign);
   if (header_.machine != os::pe_machine) {
     return reader_.reject_as_built_for(processor_name(header_.machine));
   }

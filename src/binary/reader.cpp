@@ -12,13 +12,13 @@ constexpr std::size_t most_passes = 64;
 }  // namespace
 
 Reader::Reader(const std::string& path) : file_(path) {
-  if (!file_.problem().empty()) reject(Defect::damaged, "cannot be read: " + file_.problem());
-  if (size() == 0) reject(Defect::damaged, "is an empty file");
+  if (!file_.problem().empty()) reject(ReadError::damaged, "cannot be read: " + file_.problem());
+  if (size() == 0) reject(ReadError::damaged, "is an empty file");
 }
 
-bool Reader::reject(Defect defect, std::string_view problem) {
-  if (defect_ == Defect::none) {
-    defect_ = defect;
+bool Reader::reject(ReadError error, std::string_view problem) {
+  if (error_ == ReadError::none) {
+    error_ = error;
     problem_ = problem;
   }
   fail();
@@ -26,12 +26,12 @@ bool Reader::reject(Defect defect, std::string_view problem) {
 }
 
 bool Reader::reject_as_truncated() {
-  return reject(Defect::truncated,
+  return reject(ReadError::truncated,
                 base::cat("is cut short after ", base::decimal(size()), " bytes"));
 }
 
 bool Reader::reject_as_built_for(std::string_view processor) {
-  return reject(Defect::wrong_processor,
+  return reject(ReadError::wrong_processor,
                 base::cat("is built for ", processor, ", not ", os::processor));
 }
 

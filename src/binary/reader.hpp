@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "binary/defect.hpp"
+#include "binary/results.hpp"
 #include "os/files.hpp"
 
 namespace softcu::binary {
@@ -26,11 +26,11 @@ class Reader {
   bool failed() const { return failed_; }
   void fail() { failed_ = true; }
 
-  Defect defect() const { return defect_; }
+  ReadError error() const { return error_; }
   const std::string& problem() const { return problem_; }
 
   // These fail the reader and give false. The first reason stands.
-  bool reject(Defect defect, std::string_view problem);
+  bool reject(ReadError error, std::string_view problem);
   bool reject_as_truncated();
   bool reject_as_built_for(std::string_view processor);
 
@@ -56,7 +56,7 @@ class Reader {
   std::size_t next_to_replace_ = 0;
   std::size_t spent_ = 0;
   bool failed_ = false;
-  Defect defect_ = Defect::none;
+  ReadError error_ = ReadError::none;
   std::string problem_;
 };
 

@@ -1,6 +1,7 @@
 // Every component that softcu knows, and what names and version numbers say about them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -60,6 +61,9 @@ int major_of(const Entry& entry, const base::Version& version);
 
 /// The same from the number in a soname, which for some libraries is no part of the version.
 int major_of(const LibraryName& name);
+
+/// The ABI number that a file's name gives, as the 9 of libcudnn.so.9; nothing if it gives none.
+std::optional<int> abi_number(const LibraryName& name);
 
 /// Whether the numbers in a library's soname are the start of its version.
 bool soname_has_version(const Entry& entry);

@@ -23,6 +23,17 @@ bool soname_has_version(const Entry& entry) {
   return entry.name != "nvvm" && entry.name != "cufile";
 }
 
+std::optional<int> abi_number(const LibraryName& name) {
+  if (name.number.empty()) return std::nullopt;
+  // These have other numbers in their long names: libcuda.so.550.90.07, libcupti.so.2025.3.1 and
+  // libcufile.so.1.13.1.
+  const Entry& entry = *name.entry;
+  const bool is_other_number = entry.is(Entry::in_driver) || entry.is(Entry::file_hides_version)
+                                   ? name.number[0] >= 100
+                                   : !soname_has_version(entry) && name.number.size() > 2;
+  return is_other_number ? std::nullopt : std::optional(name.number[0]);
+}
+
 int major_of(const LibraryName& name) {
   if (name.entry == nullptr || !soname_has_version(*name.entry)) return 0;
   // CUPTI's longer file names go by year, as in libcupti.so.2025.3.1.

@@ -25,13 +25,12 @@ Json json_of(const Candidate& candidate, const Json::Members& more = {}) {
 }
 
 Json json_of(const resolve::Resolution& resolution, const resolve::Request& request,
-             const base::Strings& remarks) {
+             const base::Strings& warnings) {
   std::vector<Json> candidates;
-  for (const resolve::Verdict& verdict : resolution.verdicts) {
-    candidates.push_back(
-        json_of(*verdict.candidate,
-                {{"taken", Json::boolean(verdict.candidate == resolution.choice)},
-                 {"verdict", Json::string(resolve::verdict_text(resolution, verdict))}}));
+  for (const resolve::Considered& each : resolution.considered) {
+    candidates.push_back(json_of(
+        *each.candidate, {{"taken", Json::boolean(each.candidate == resolution.choice)},
+                          {"verdict", Json::string(resolve::outcome_text(resolution, each))}}));
   }
   std::vector<Json> others;
   for (const Candidate* member : resolution.libraries()) {
@@ -44,7 +43,7 @@ Json json_of(const resolve::Resolution& resolution, const resolve::Request& requ
        {"cuda_major", Json::number_or_null(resolution.cuda_major)},
        {"candidates", Json::array(candidates)},
        {"loaded_with", Json::array(others)},
-       {"notes", Json::strings(remarks)},
+       {"notes", Json::strings(warnings)},
        {"warnings", Json::strings(resolution.warnings)},
        {"error", is_found ? Json::null() : cli::json_of(Error{resolution.cause, resolution.fix})}});
 }
@@ -79,7 +78,7 @@ int explain_command(const Arguments& arguments) {
   request.judge_all = true;
   loading::Search search;
   const resolve::Resolution resolution = search.resolve(request);
-  const int code = arguments.json ? print(json_of(resolution, request, search.survey().remarks()))
+  const int code = arguments.json ? print(json_of(resolution, request, search.index().warnings()))
                                   : print(search.explain(resolution, request));
   return resolution.choice != nullptr ? code : failed;
 }
@@ -88,10 +87,10 @@ int list_command(const Arguments& arguments) {
   loading::Search search;
   std::string text;
   std::vector<Json> installations;
-  const std::optional<Error> refusal = loading::refusal();
-  if (refusal) warn({refusal->cause});
+  const std::optional<Error> disabled = loading::why_disabled();
+  if (disabled) warn({disabled->cause});
   for (const auto& group :
-       refusal ? std::vector<discover::Group>() : discover::installations(search.survey())) {
+       disabled ? std::vector<discover::Group>() : discover::installations(search.index())) {
     text += cat(text.empty() ? "" : "\n", group.root, " (", group.via, ")\n");
     std::vector<Json> components;
     for (const Candidate* candidate : group.members) {
@@ -105,7 +104,7 @@ int list_command(const Arguments& arguments) {
                                           {"source", Json::string(group.via)},
                                           {"components", Json::array(components)}}));
   }
-  warn(search.survey().remarks());
+  warn(search.index().warnings());
   if (arguments.json) return print(Json::object({{"installations", Json::array(installations)}}));
   return print(base::printable(text.empty() ? "found no part of CUDA\n" : text));
 }

@@ -4,7 +4,7 @@
 #include "base/version.hpp"
 #include "cufile/state.hpp"
 #include "load/call.hpp"
-#include "load/hazards.hpp"
+#include "load/known_hangs.hpp"
 
 namespace softcu::cufile {
 namespace {
@@ -73,7 +73,7 @@ Result<Functions> load_for_opening() {
   if (int number = 0; cufile.version.empty() && !functions->call(functions->get_version, &number)) {
     cufile.version = base::Version::from_cuda_number(static_cast<unsigned>(number)).text();
   }
-  if (std::optional<Error> hazard = loading::hang_hazard(cufile)) return std::move(*hazard);
+  if (std::optional<Error> hang = loading::known_hang(cufile)) return std::move(*hang);
 
   // cuFile prints its own complaint without a driver, or opens and then fails at every read.
   const Result<Library> driver = load("cuda");

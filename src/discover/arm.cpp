@@ -38,7 +38,7 @@ ArmPlatform read_arm_platform(const Machine& machine) {
   return read_module_version(machine).empty() ? ArmPlatform::unknown : ArmPlatform::server;
 }
 
-std::string platform_misfit(const Candidate& candidate, ArmPlatform machine) {
+std::string platform_warning(const Candidate& candidate, ArmPlatform machine) {
   const ArmPlatform own = built_for(candidate);
   if (own == ArmPlatform::unknown || machine == ArmPlatform::unknown || own == machine) return "";
   return own == ArmPlatform::server ? "is built for Arm servers (SBSA), but this is a Jetson"

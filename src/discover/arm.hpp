@@ -1,8 +1,8 @@
 // NVIDIA builds CUDA twice for Arm: for servers (SBSA), and for the Jetsons up to JetPack 6. The
-// two have the same file names and the same ELF headers, so only their places tell them apart.
+// two have the same file names and the same ELF headers, so only their folders tell them apart.
 #pragma once
 
-#include "discover/inventory.hpp"
+#include "discover/candidate.hpp"
 #include "discover/machine.hpp"
 
 namespace softcu::discover {
@@ -11,6 +11,6 @@ namespace softcu::discover {
 ArmPlatform read_arm_platform(const Machine& machine);
 
 /// Completes "the file ..."; "" unless it is known to be for the other platform.
-std::string platform_misfit(const Candidate& candidate, ArmPlatform machine);
+std::string platform_warning(const Candidate& candidate, ArmPlatform machine);
 
 }  // namespace softcu::discover

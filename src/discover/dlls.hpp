@@ -1,7 +1,7 @@
 // What only Windows' libraries have, or lack.
 #pragma once
 
-#include "discover/inventory.hpp"
+#include "discover/candidate.hpp"
 #include "discover/machine.hpp"
 
 namespace softcu::discover {

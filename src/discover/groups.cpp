@@ -6,25 +6,25 @@ namespace {
 /// Nix gives each part of one CUDA release a prefix of its own.
 std::string group_root(const Candidate& candidate) {
   constexpr std::string_view store = "/nix/store";
-  const std::string& root = candidate.place->root;
+  const std::string& root = candidate.dir->root;
   const std::size_t at = root.find(store);
   return at == std::string::npos ? root : root.substr(0, at + store.size());
 }
 
 }  // namespace
 
-std::vector<Group> installations(Inventory& inventory) {
+std::vector<Group> installations(CandidateIndex& index) {
   std::vector<Group> groups;
   for (const catalog::Entry& entry : catalog::entries()) {
-    for (const Candidate* candidate : inventory.candidates(entry)) {
+    for (const Candidate* candidate : index.candidates(entry)) {
       const std::string root = group_root(*candidate);
-      const Place& place = *candidate->place;
+      const SearchDir& dir = *candidate->dir;
       auto group = std::find_if(groups.begin(), groups.end(),
                                 [&](const Group& known) { return known.root == root; });
-      if (group == groups.end()) group = groups.insert(group, {root, place.via, place.rank, {}});
-      if (place.rank < group->rank) {
-        group->rank = place.rank;
-        group->via = place.via;
+      if (group == groups.end()) group = groups.insert(group, {root, dir.via, dir.rank, {}});
+      if (dir.rank < group->rank) {
+        group->rank = dir.rank;
+        group->via = dir.via;
       }
       group->members.push_back(candidate);
     }

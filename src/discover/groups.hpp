@@ -1,17 +1,17 @@
 #pragma once
 
-#include "discover/inventory.hpp"
+#include "discover/candidate_index.hpp"
 
 namespace softcu::discover {
 
 struct Group {
   std::string root;
-  std::string via;  ///< The best step of the search that leads to it
+  std::string via;  ///< The best tier of the search that leads to it
   int rank = 0;
   Candidates members;
 };
 
 /// Every candidate for every component, by installation, best first.
-std::vector<Group> installations(Inventory& inventory);
+std::vector<Group> installations(CandidateIndex& index);
 
 }  // namespace softcu::discover

@@ -72,7 +72,7 @@ int major_of_needs(const Candidate& candidate) {
 }
 
 std::string source_of(const Candidate& candidate, const Installation& installation) {
-  const Place& place = *candidate.place;
+  const SearchDir& dir = *candidate.dir;
   std::string package;
   if (!candidate.wheel.empty()) {
     package = cat("wheel ", candidate.wheel);
@@ -80,11 +80,11 @@ std::string source_of(const Candidate& candidate, const Installation& installati
     package = cat("conda ", installation.root());
   }
   if (package.empty()) {
-    const bool is_system = place.via == "system";
-    return is_system ? cat("system ", installation.root()) : place.via;
+    const bool is_system = dir.via == "system";
+    return is_system ? cat("system ", installation.root()) : dir.via;
   }
-  const bool is_usual_way = place.step == Step::wheels || place.step == Step::conda;
-  return is_usual_way ? package : cat(package, ", through ", place.via);
+  const bool is_usual_way = dir.tier == Tier::wheels || dir.tier == Tier::conda;
+  return is_usual_way ? package : cat(package, ", through ", dir.via);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "discover/inspect.hpp"
 
-#include "binary/image.hpp"
 #include "discover/system.hpp"
 #include "os/path.hpp"
 
@@ -15,17 +14,16 @@ void set_flaw(Candidate& candidate, Flaw flaw, std::string text) {
   candidate.flaw_text = std::move(text);
 }
 
-Flaw flaw_of(binary::Defect defect) {
-  if (defect == binary::Defect::wrong_processor) return Flaw::wrong_processor;
-  return defect == binary::Defect::truncated ? Flaw::truncated : Flaw::damaged;
+Flaw flaw_of(binary::ReadError error) {
+  if (error == binary::ReadError::wrong_processor) return Flaw::wrong_processor;
+  return error == binary::ReadError::truncated ? Flaw::truncated : Flaw::damaged;
 }
 
 void inspect_library(Candidate& candidate) {
   binary::Image image(candidate.path);
-  candidate.soname = image.soname().empty() ? os::file_name(candidate.path) : image.soname();
-  if constexpr (os::is_windows) candidate.soname = base::lower(os::file_name(candidate.path));
-  if (image.defect() != binary::Defect::none) {
-    return set_flaw(candidate, flaw_of(image.defect()), image.problem());
+  candidate.soname = soname_of(image, candidate.path);
+  if (image.error() != binary::ReadError::none) {
+    return set_flaw(candidate, flaw_of(image.error()), image.problem());
   }
   if (!image.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
   // A DLL may be renamed after it is linked, as the driver's is.
@@ -56,8 +54,8 @@ void inspect_program(Candidate& candidate) {
   }
   if (os::read_start(candidate.path, 2) == "#!") return;
   const binary::Image image(candidate.path);
-  if (image.defect() != binary::Defect::none)
-    set_flaw(candidate, flaw_of(image.defect()), image.problem());
+  if (image.error() != binary::ReadError::none)
+    set_flaw(candidate, flaw_of(image.error()), image.problem());
 }
 
 void inspect_data(Candidate& candidate, const std::string& path) {
@@ -80,6 +78,11 @@ void inspect_data(Candidate& candidate, const std::string& path) {
 
 }  // namespace
 
+std::string soname_of(const binary::Image& image, const std::string& path) {
+  if constexpr (os::is_windows) return base::lower(os::file_name(path));
+  return std::string(image.soname().empty() ? os::file_name(path) : image.soname());
+}
+
 bool is_mislabelled(std::string_view path, std::string_view soname) {
   const base::Version claimed = catalog::parse_library_name(os::file_name(path)).number;
   const base::Version real = catalog::parse_library_name(soname).number;
@@ -101,7 +104,7 @@ void inspect(Candidate& candidate) {
 
 std::string find_missing_import(const Candidate& user, const Candidate& provider) {
   binary::Image exporter(provider.path);
-  if (exporter.defect() != binary::Defect::none) return "";
+  if (exporter.error() != binary::ReadError::none) return "";
   for (const binary::Import& import : binary::Image(user.path).imports()) {
     const bool is_providers = import.library.empty()
                                   ? catalog::symbol_owner(import.name) == provider.entry

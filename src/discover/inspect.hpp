@@ -1,6 +1,7 @@
 // Finds out what a file really is.
 #pragma once
 
+#include "binary/image.hpp"
 #include "discover/installation.hpp"
 
 namespace softcu::discover {
@@ -9,6 +10,10 @@ namespace softcu::discover {
 /// error.
 bool is_mislabelled(std::string_view path, std::string_view soname);
 
+/// What the dynamic loader knows a library by. On Windows that is its file's name, in small
+/// letters.
+std::string soname_of(const binary::Image& image, const std::string& path);
+
 /// Fills in a candidate's flaw, and for a library its soname and needs, from the file's own bytes.
 void inspect(Candidate& candidate);
 
@@ -16,7 +21,7 @@ void inspect(Candidate& candidate);
 /// followed.
 void identify(Candidate& candidate, const std::string& real_file, Installation& installation);
 
-/// See Inventory::missing_import.
+/// See CandidateIndex::missing_import.
 std::string find_missing_import(const Candidate& user, const Candidate& provider);
 
 }  // namespace softcu::discover

@@ -54,7 +54,7 @@ Installation::Installation(Folders& folders, std::string root)
       real_root_(os::real_path(root_)),
       is_conda_(is_conda_prefix(root_)),
       prefixes_(toolkit_prefixes(folders, root_)) {
-  // /usr/local/nvidia and /opt/nvidia are no wheels, and have their own places in the search.
+  // /usr/local/nvidia and /opt/nvidia are no wheels, and have their own folders in the search.
   if (!base::ends_with(root_, "/usr/local") && os::file_name(root_) != "opt") {
     wheel_prefixes_ = wheel_prefixes(folders, root_);
   }

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "discover/candidate.hpp"
 #include "discover/folders.hpp"
-#include "discover/inventory.hpp"
 #include "discover/wheels.hpp"
 
 namespace softcu::discover {

@@ -12,9 +12,9 @@ namespace {
 
 using base::Strings;
 
-/// The linker passes over files for other processors, and stops at any other.
+/// The dynamic loader passes over files for other processors, and stops at any other.
 bool would_take(const std::string& path) {
-  return os::is_file(path) && binary::Image(path).defect() != binary::Defect::wrong_processor;
+  return os::is_file(path) && binary::Image(path).error() != binary::ReadError::wrong_processor;
 }
 
 std::string first_in(const Strings& folders, const std::string& soname) {
@@ -29,7 +29,7 @@ std::string first_in(const Strings& folders, const std::string& soname) {
 }  // namespace
 
 LinkerModel::LinkerModel(const Machine& machine)
-    : default_folders_(default_linker_folders(machine)),
+    : default_folders_(default_loader_folders(machine)),
       root_(machine.root),
       cache_(os::is_windows
                  ? ""
@@ -79,7 +79,8 @@ std::vector<Link> LinkerModel::closure(const Strings& files) const {
   std::vector<Link> links;
   std::map<std::string, Link> bound;
   for (const std::string& file : files) {
-    // Breadth first, as the linker goes. Each object inherits the RPATHs of those that led to it.
+    // Breadth first, as the dynamic loader goes. Each object inherits the RPATHs of those that led
+    // to it.
     std::vector<std::pair<std::string, Strings>> queue = {{file, {}}};
     for (std::size_t next = 0; next < queue.size() && links.size() < most_links; ++next) {
       const auto [user, inherited] = queue[next];

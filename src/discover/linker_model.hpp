@@ -1,4 +1,4 @@
-// What the system's dynamic linker would do, worked out without running it.
+// What the dynamic loader would do, worked out without running it.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@ namespace softcu::discover {
 struct Link {
   std::string user;
   std::string soname;
-  std::string path;         ///< "" if the linker finds nothing
+  std::string path;         ///< "" if the dynamic loader finds nothing
   std::string via;          ///< Such as "RPATH", "LD_LIBRARY_PATH" or "the system's folders"
   bool is_delayed = false;  ///< Windows loads it only at its first call
 };

@@ -21,7 +21,7 @@ struct Machine {
   std::string executable;
   std::string system_folder;  ///< Windows' System32
 
-  /// Files that looked sound but would not load, each with the linker's reason.
+  /// Files that looked sound but would not load, each with the dynamic loader's reason.
   std::vector<std::pair<std::string, std::string>> broken;
 
   /// Loads a driver and asks for its CUDA version. Null where that must not be done.

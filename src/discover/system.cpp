@@ -54,7 +54,7 @@ Strings cached_folders(const Machine& machine) {
   return driver_first;
 }
 
-Strings default_linker_folders(const Machine& machine) {
+Strings default_loader_folders(const Machine& machine) {
   if constexpr (os::is_windows) return {machine.system_folder, os::parent(machine.system_folder)};
   return under_root(machine, "/usr/lib/* /lib/* /usr/lib64 /lib64 /usr/lib /lib");
 }

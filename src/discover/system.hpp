@@ -1,16 +1,16 @@
-// What the operating system provides: the linker's folders, and the driver.
+// What the operating system provides: the dynamic loader's folders, and the driver.
 #pragma once
 
 #include "discover/machine.hpp"
 
 namespace softcu::discover {
 
-/// The folders in which the linker's cache has a known library, in the cache's order.
+/// The folders in which the dynamic loader's cache has a known library, in the cache's order.
 base::Strings cached_folders(const Machine& machine);
 
-base::Strings default_linker_folders(const Machine& machine);
+base::Strings default_loader_folders(const Machine& machine);
 
-/// Where platforms put the driver without telling the linker.
+/// Where platforms put the driver without telling the dynamic loader.
 base::Strings driver_folders(const Machine& machine);
 
 /// Under WSL, only the driver that Windows provides can reach the GPU.

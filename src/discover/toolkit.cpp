@@ -77,7 +77,7 @@ std::string toolkit_root(const std::string& folder) {
       base::ends_with(root, "/usr/lib/cuda")) {
     return os::parent(os::parent(root));
   }
-  // The linker's cache says /lib where that is a link to /usr/lib.
+  // The dynamic loader's cache says /lib where that is a link to /usr/lib.
   const os::FileStatus merged = os::status(os::child(root, "usr/lib"));
   if (merged.kind == os::FileStatus::Kind::folder &&
       merged.id == os::status(os::child(root, "lib")).id) {

@@ -13,8 +13,8 @@ using resolve::major_text;
 
 bool has_nvidia_hardware(const Examination& exam) {
   if constexpr (os::is_windows) return false;  // Only the registry would tell.
-  if (!exam.survey().module_version().empty() ||
-      exam.survey().arm_platform() == discover::ArmPlatform::jetson)
+  if (!exam.index().module_version().empty() ||
+      exam.index().arm_platform() == discover::ArmPlatform::jetson)
     return true;
   const std::string devices = exam.machine().root + "/sys/bus/pci/devices/";
   const base::Strings names = os::list_folder(devices);
@@ -26,25 +26,26 @@ bool has_nvidia_hardware(const Examination& exam) {
 }
 
 /// A rejected driver matters where it is all there is, or where other programs would get it.
-void check_rejected(Examination& exam, const Candidate* linkers) {
+void check_rejected(Examination& exam, const Candidate* loaders_choice) {
   const Resolution& resolution = exam.resolution_of("cuda");
-  for (const auto& [candidate, objection] : resolution.verdicts) {
+  for (const auto& [candidate, rejection] : resolution.considered) {
     const bool is_about_file = candidate->flaw != discover::Flaw::none;
-    if (!objection || is_about_file || (resolution.choice != nullptr && candidate != linkers))
+    if (!rejection || is_about_file ||
+        (resolution.choice != nullptr && candidate != loaders_choice))
       continue;
-    exam.add(finding_id(objection.reason),
+    exam.add(finding_id(rejection.reason),
              resolution.choice != nullptr ? Severity::warning : Severity::error,
              cat("the driver ", candidate->version.text(), " in ", resolve::whereabouts(*candidate),
-                 " ", objection.text),
-             objection.fix);
+                 " ", rejection.text),
+             rejection.fix);
   }
 }
 
 void check_missing(Examination& exam) {
-  const auto& verdicts = exam.resolution_of("cuda").verdicts;
+  const auto& considered = exam.resolution_of("cuda").considered;
   const bool is_explained =
-      std::any_of(verdicts.begin(), verdicts.end(), [](const resolve::Verdict& verdict) {
-        return verdict.objection.reason > resolve::Reason::stub;
+      std::any_of(considered.begin(), considered.end(), [](const resolve::Considered& each) {
+        return each.rejection.reason > resolve::Reason::stub;
       });
   if (exam.chosen("cuda") != nullptr || is_explained || exam.has("driver-missing")) return;
   const bool has_gpu = has_nvidia_hardware(exam);
@@ -94,7 +95,7 @@ void check_driver(Examination& exam) {
       driver != nullptr && link.path.empty() && !os::is_windows) {
     exam.add("not-on-linker-path", Severity::warning,
              cat("the driver lies in ", os::parent(driver->path),
-                 ", where the system's linker does not look"),
+                 ", where the dynamic loader does not look"),
              library_path_advice(*driver));
   }
   check_amd_driver(exam);

@@ -1,10 +1,10 @@
-// The files themselves, and whether they work together: for softcu, and for the system's linker.
+// The files themselves, and whether they work together: for softcu, and for the dynamic loader.
 #include "base/quoting.hpp"
 #include "discover/inspect.hpp"
 #include "discover/record.hpp"
 #include "discover/wheels.hpp"
 #include "doctor/examination.hpp"
-#include "load/hazards.hpp"
+#include "load/known_hangs.hpp"
 #include "load/search.hpp"
 #include "os/path.hpp"
 
@@ -19,16 +19,16 @@ using resolve::Reason;
 using resolve::whereabouts;
 
 void check_files(Examination& exam, const Resolution& resolution) {
-  for (const resolve::Verdict& verdict : resolution.verdicts) {
-    const Candidate& file = *verdict.candidate;
-    if (file.flaw == Flaw::stub && file.place->linker_looks_here &&
-        os::parent(file.path) == file.place->folder) {
+  for (const resolve::Considered& each : resolution.considered) {
+    const Candidate& file = *each.candidate;
+    if (file.flaw == Flaw::stub && file.dir->on_loader_path &&
+        os::parent(file.path) == file.dir->folder) {
       exam.add(
           "stub-library", Severity::warning,
           cat(file.path, " (", file.source, ") ", file.flaw_text, ", and programs may load it"),
           resolve::removal_advice(file));
     }
-    const resolve::Objection flaw = resolve::flaw_objection(file);
+    const resolve::Rejection flaw = resolve::flaw_rejection(file);
     if (flaw.reason != Reason::damaged) continue;
     exam.add("damaged-file", resolution.choice != nullptr ? Severity::warning : Severity::error,
              cat(file.path, " (", file.source, ") ", file.flaw_text), flaw.fix);
@@ -37,31 +37,30 @@ void check_files(Examination& exam, const Resolution& resolution) {
 
 /// The best-ranked sound copy is the one that its owner means to use.
 void check_first_choice(Examination& exam, const Entry& entry, const Resolution& resolution) {
-  for (const Candidate* candidate :
-       resolve::ranked(exam.survey(), exam.survey().candidates(entry))) {
-    const auto verdict =
-        std::find_if(resolution.verdicts.begin(), resolution.verdicts.end(),
-                     [&](const resolve::Verdict& each) { return each.candidate == candidate; });
-    if (verdict == resolution.verdicts.end() || candidate->flaw != Flaw::none) continue;
-    const resolve::Objection& objection = verdict->objection;
-    if (!candidate->misfit.empty()) continue;  // check_platform speaks of it.
+  for (const Candidate* candidate : resolve::ranked(exam.index(), exam.index().candidates(entry))) {
+    const auto each =
+        std::find_if(resolution.considered.begin(), resolution.considered.end(),
+                     [&](const resolve::Considered& one) { return one.candidate == candidate; });
+    if (each == resolution.considered.end() || candidate->flaw != Flaw::none) continue;
+    const resolve::Rejection& rejection = each->rejection;
+    if (!candidate->platform_warning.empty()) continue;  // check_platform speaks of it.
     // Two majors side by side are no fault.
-    if (objection.reason == Reason::wrong_major) continue;
-    if (objection.reason == Reason::driver_too_old &&
+    if (rejection.reason == Reason::wrong_major) continue;
+    if (rejection.reason == Reason::driver_too_old &&
         (resolution.cuda_major != candidate->cuda_major || exam.has("driver-too-old")))
       continue;
-    if (objection && objection.reason != Reason::damaged) {
-      exam.add(finding_id(objection.reason),
+    if (rejection && rejection.reason != Reason::damaged) {
+      exam.add(finding_id(rejection.reason),
                resolution.choice != nullptr ? Severity::warning : Severity::error,
-               cat(describe(*candidate), " ", objection.text),
-               objection.fix.empty() ? resolve::removal_advice(*candidate) : objection.fix);
+               cat(describe(*candidate), " ", rejection.text),
+               rejection.fix.empty() ? resolve::removal_advice(*candidate) : rejection.fix);
     }
     return;
   }
 }
 
 /// softcu steers round a bad dependency, but a program that links the library directly does not.
-void check_linkers_choice(Examination& exam, const Candidate& user) {
+void check_loaders_choice(Examination& exam, const Candidate& user) {
   base::Strings sonames = user.needed;
   for (const Entry* part : catalog::all_named(user.entry->companions)) {
     const Candidate* own = exam.chosen(part->name);
@@ -75,7 +74,7 @@ void check_linkers_choice(Examination& exam, const Candidate& user) {
                                     : exam.linker().find(user.path, soname, {}, user.search_path);
     const Candidate* given = exam.candidate_at(*entry, link.path);
     if (given == nullptr || given->flaw != Flaw::none) continue;
-    const std::string gives = cat("the system's linker gives it ", entry->name, " ",
+    const std::string gives = cat("the dynamic loader gives it ", entry->name, " ",
                                   given->version.text(), " from ", whereabouts(*given));
     const bool is_twin = user.version.size() >= 3 && given->version.size() >= 3 &&
                          user.version.agrees_with(given->version);
@@ -84,7 +83,7 @@ void check_linkers_choice(Examination& exam, const Candidate& user) {
       exam.add("shadowed", Severity::warning,
                cat(describe(user), " needs its own ", entry->name, ", but ", gives),
                resolve::removal_advice(*given));
-    } else if (const std::string& symbol = exam.survey().missing_import(user, *given);
+    } else if (const std::string& symbol = exam.index().missing_import(user, *given);
                !symbol.empty()) {
       exam.add("dependency-too-old", Severity::warning,
                cat(describe(user), " needs ", symbol, ", but ", gives),
@@ -99,11 +98,11 @@ void check_newer_copy(Examination& exam, const Resolution& resolution) {
   if (choice.entry->is(Entry::in_toolkit) || choice.entry->is(Entry::in_rocm) ||
       !choice.entry->family.empty())
     return;
-  for (const auto& [other, objection] : resolution.verdicts) {
-    if (objection || other->soname != choice.soname ||
+  for (const auto& [other, rejection] : resolution.considered) {
+    if (rejection || other->soname != choice.soname ||
         !(choice.version.first(2) < other->version.first(2)))
       continue;
-    const bool is_packaged = !choice.wheel.empty() || choice.place->step == discover::Step::conda;
+    const bool is_packaged = !choice.wheel.empty() || choice.dir->tier == discover::Tier::conda;
     exam.add("shadowed", is_packaged ? Severity::note : Severity::warning,
              cat(choice.entry->name, " ", choice.version.text(), " in ", whereabouts(choice),
                  " hides ", other->version.text(), " in ", whereabouts(*other)),
@@ -128,14 +127,14 @@ void check_wheel(Examination& exam, const std::string& site_packages,
 void check_wheels(Examination& exam) {
   discover::Folders folders;
   base::Strings seen;
-  for (const discover::Place& place : exam.survey().places()) {
-    if (place.step != discover::Step::wheels) continue;
+  for (const discover::SearchDir& dir : exam.index().dirs()) {
+    if (dir.tier != discover::Tier::wheels) continue;
     for (const Entry& entry : catalog::entries()) {
       if (entry.kind != catalog::Kind::library || !entry.family.empty()) continue;
-      for (const discover::Wheel& wheel : discover::wheels_for(folders, place.folder, entry)) {
+      for (const discover::Wheel& wheel : discover::wheels_for(folders, dir.folder, entry)) {
         if (base::contains(seen, wheel.record)) continue;
         seen.push_back(wheel.record);
-        check_wheel(exam, place.folder, wheel);
+        check_wheel(exam, dir.folder, wheel);
       }
     }
   }
@@ -145,9 +144,9 @@ void check_cufile(Examination& exam) {
   const Candidate* cufile = exam.chosen("cufile");
   if (cufile == nullptr) return;
   const std::string& root = exam.machine().root;
-  if (const auto hazard =
-          loading::hang_hazard(loading::component_of(exam.resolution_of("cufile")), root)) {
-    exam.add("cufile-unusable", Severity::warning, hazard->cause, hazard->fix);
+  if (const auto hang =
+          loading::known_hang(loading::component_of(exam.resolution_of("cufile")), root)) {
+    exam.add("cufile-unusable", Severity::warning, hang->cause, hang->fix);
   } else if (!os::is_folder(root + "/run/udev/data")) {
     // Most machines have cuFile only because something else brought it along.
     exam.add("cufile-unusable", Severity::note,
@@ -164,7 +163,7 @@ void check_libraries(Examination& exam) {
     if (entry->kind != catalog::Kind::library || entry->is(Entry::in_driver)) continue;
     if (!entry->is(Entry::optional_part)) check_first_choice(exam, *entry, resolution);
     if (resolution.choice == nullptr) continue;
-    check_linkers_choice(exam, *resolution.choice);
+    check_loaders_choice(exam, *resolution.choice);
     check_newer_copy(exam, resolution);
   }
   check_wheels(exam);

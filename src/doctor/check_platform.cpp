@@ -17,9 +17,9 @@ using discover::ArmPlatform;
            discover::missing_dll_advice(name, choice.path));
 }
 
-std::string arm_advice(const Candidate& misfit, ArmPlatform machine) {
+std::string arm_advice(const Candidate& platform_warning, ArmPlatform machine) {
   if (machine == ArmPlatform::server) return "use a toolkit for arm64-sbsa, or NVIDIA's wheels";
-  return cat(misfit.wheel.empty() ? "" : "pip uninstall NVIDIA's CUDA wheels, and ",
+  return cat(platform_warning.wheel.empty() ? "" : "pip uninstall NVIDIA's CUDA wheels, and ",
              "use JetPack's CUDA: sudo apt install nvidia-jetpack");
 }
 
@@ -27,13 +27,14 @@ std::string arm_advice(const Candidate& misfit, ArmPlatform machine) {
 /// the choice or comes before it.
 [[maybe_unused]] void check_arm_build(Examination& exam, const Candidate& choice,
                                       ArmPlatform machine) {
-  for (const Candidate* candidate : exam.survey().candidates(*choice.entry)) {
+  for (const Candidate* candidate : exam.index().candidates(*choice.entry)) {
     const bool is_choice = candidate == &choice;
-    if (candidate->misfit.empty() || (!is_choice && candidate->place->rank >= choice.place->rank)) {
+    if (candidate->platform_warning.empty() ||
+        (!is_choice && candidate->dir->rank >= choice.dir->rank)) {
       continue;
     }
     exam.add("arm-platform-mismatch", is_choice ? Severity::error : Severity::warning,
-             cat(resolve::describe(*candidate), " ", candidate->misfit),
+             cat(resolve::describe(*candidate), " ", candidate->platform_warning),
              arm_advice(*candidate, machine));
   }
 }
@@ -55,7 +56,7 @@ void check_platform(Examination& exam) {
     if constexpr (os::is_windows) {
       check_dlls(exam, *resolution.choice);
     } else if constexpr (os::is_arm) {
-      check_arm_build(exam, *resolution.choice, exam.survey().arm_platform());
+      check_arm_build(exam, *resolution.choice, exam.index().arm_platform());
     }
   }
 }

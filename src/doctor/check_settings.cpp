@@ -16,8 +16,8 @@ using resolve::describe;
 
 bool holds_cuda(const Examination& exam, const std::string& real_root) {
   for (const auto& [entry, resolution] : exam.resolutions()) {
-    for (const Candidate* candidate : exam.survey().candidates(*entry)) {
-      if (os::is_within(candidate->real_folder, real_root) || candidate->place->root == real_root)
+    for (const Candidate* candidate : exam.index().candidates(*entry)) {
+      if (os::is_within(candidate->real_folder, real_root) || candidate->dir->root == real_root)
         return true;
     }
   }
@@ -48,10 +48,10 @@ std::string check_home(Examination& exam, const char* variable) {
 }
 
 void check_variables(Examination& exam) {
-  for (const std::string& remark : exam.survey().remarks()) {
-    const std::string_view first_word = std::string_view(remark).substr(0, remark.find(' '));
+  for (const std::string& warning : exam.index().warnings()) {
+    const std::string_view first_word = std::string_view(warning).substr(0, warning.find(' '));
     const bool is_variable = base::upper(first_word) == first_word;
-    exam.add("bad-variable", Severity::warning, remark,
+    exam.add("bad-variable", Severity::warning, warning,
              is_variable ? cat("unset ", first_word) : "");
   }
   const std::string path_root = check_home(exam, "CUDA_PATH");
@@ -63,7 +63,7 @@ void check_variables(Examination& exam) {
              os::set_command("CUDA_HOME", path_root));
   }
   for (const auto& [entry, resolution] : exam.resolutions()) {
-    if (resolution.choice != nullptr || exam.survey().override_of(*entry).empty()) continue;
+    if (resolution.choice != nullptr || exam.index().override_of(*entry).empty()) continue;
     exam.add("bad-variable", Severity::error, resolution.cause,
              cat("unset ", catalog::override_variable(*entry)));
   }

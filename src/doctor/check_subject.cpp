@@ -41,7 +41,7 @@ class SubjectCheck {
     return exam_.resolver().resolve(request);
   }
 
-  /// Such a package loads each library itself, so the linker never has to find it.
+  /// Such a package loads each library itself, so the dynamic loader never has to find it.
   std::vector<Link> with_own_search(const std::vector<Link>& links) const {
     std::vector<Link> wanted;
     for (const Link& link : links) {
@@ -82,20 +82,20 @@ class SubjectCheck {
                                                        : cat("softcu run -- ", program);
       return exam_.add("not-on-linker-path", severity,
                        cat(needs, ", which lies in ", resolve::whereabouts(*resolution.choice),
-                           ", where the system's linker does not look"),
+                           ", where the dynamic loader does not look"),
                        fix);
     }
     const std::string install = resolve::install_advice(entry, resolution.cuda_major);
     if (entry.is(Entry::in_driver))
       return exam_.add("driver-missing", severity, cat(needs, ", and there is no usable driver"),
                        install);
-    for (const auto& [candidate, objection] : resolution.verdicts) {
-      if (candidate->soname == link.soname && !finding_id(objection.reason).empty()) {
-        return exam_.add(finding_id(objection.reason), severity,
-                         cat(needs, ", but ", candidate->path, " ", objection.text), objection.fix);
+    for (const auto& [candidate, rejection] : resolution.considered) {
+      if (candidate->soname == link.soname && !finding_id(rejection.reason).empty()) {
+        return exam_.add(finding_id(rejection.reason), severity,
+                         cat(needs, ", but ", candidate->path, " ", rejection.text), rejection.fix);
       }
     }
-    for (const Candidate* other : exam_.survey().candidates(entry)) {
+    for (const Candidate* other : exam_.index().candidates(entry)) {
       if (other->flaw != discover::Flaw::none) continue;
       const std::string major = resolution.cuda_major != 0
                                     ? cat(", of CUDA ", resolve::major_text(resolution.cuda_major))
@@ -110,12 +110,12 @@ class SubjectCheck {
 
   void check_present(const Link& link, const Entry& entry) {
     // The file may be one that only the subject's own search path leads to.
-    discover::Place place;
-    place.folder = os::parent(link.path);
-    place.via = link.via;
+    discover::SearchDir dir;
+    dir.folder = os::parent(link.path);
+    dir.via = link.via;
     Candidate given;
     given.entry = &entry;
-    given.place = &place;
+    given.dir = &dir;
     given.path = link.path;
     given.real_folder = os::parent(os::real_path(link.path));
     given.source = link.via;
@@ -124,14 +124,14 @@ class SubjectCheck {
         known != nullptr && given.flaw == known->flaw)
       given = *known;
     const std::string gets = cat(name_of(link.user), " gets ", link.path, " through ", link.via);
-    const resolve::Objection objection = entry.is(Entry::in_driver)
-                                             ? exam_.resolver().driver().objection(given)
-                                             : resolve::flaw_objection(given);
-    if (objection) {
-      const bool is_stub = objection.reason == resolve::Reason::stub;
-      return exam_.add(finding_id(objection.reason), Severity::error,
-                       cat(gets, ", which ", objection.text),
-                       is_stub ? resolve::removal_advice(given) : objection.fix);
+    const resolve::Rejection rejection = entry.is(Entry::in_driver)
+                                             ? exam_.resolver().driver().rejection(given)
+                                             : resolve::flaw_rejection(given);
+    if (rejection) {
+      const bool is_stub = rejection.reason == resolve::Reason::stub;
+      return exam_.add(finding_id(rejection.reason), Severity::error,
+                       cat(gets, ", which ", rejection.text),
+                       is_stub ? resolve::removal_advice(given) : rejection.fix);
     }
     Candidate user;
     user.path = link.user;
@@ -140,7 +140,7 @@ class SubjectCheck {
                 cat(gets, ", which is too old to have ", symbol), resolve::removal_advice(given));
     }
     const int major = catalog::major_of(catalog::parse_library_name(link.soname));
-    const resolve::Objection too_new = exam_.resolver().driver().too_new(major, entry);
+    const resolve::Rejection too_new = exam_.resolver().driver().too_new(major, entry);
     if (too_new && !entry.is(Entry::needs_no_driver) && !exam_.has("driver-too-old")) {
       exam_.add("driver-too-old", Severity::error, cat(exam_.subject->name, " ", too_new.text),
                 too_new.fix.substr(0, too_new.fix.find(':')));
@@ -154,7 +154,7 @@ class SubjectCheck {
       if (link.path.empty() && !files_.is_package && !link.is_delayed) {
         exam_.add("dependency-missing", Severity::error,
                   cat(name_of(link.user), " needs ", link.soname,
-                      ", which the system's linker does not find"),
+                      ", which the dynamic loader does not find"),
                   "");
       }
       return;
@@ -183,7 +183,7 @@ class SubjectCheck {
 }  // namespace
 
 std::optional<Error> check_subject(Examination& exam, const std::string& subject) {
-  const Result<SubjectFiles> files = subject_files(exam.survey(), subject);
+  const Result<SubjectFiles> files = subject_files(exam.index(), subject);
   if (!files) return files.error();
   exam.subject = Subject{subject, {}};
   SubjectCheck(exam, *files).run();

@@ -4,19 +4,19 @@ namespace softcu::doctor {
 
 using resolve::Reason;
 
-Examination::Examination(discover::Survey& survey, resolve::Resolver& resolver,
+Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& resolver,
                          resolve::Request basis)
-    : survey_(survey), resolver_(resolver), basis_(std::move(basis)), linker_(survey.machine()) {
+    : index_(index), resolver_(resolver), basis_(std::move(basis)), linker_(index.machine()) {
   resolve::Request request = basis_;
   request.judge_all = true;
   for (const catalog::Entry& entry : catalog::entries()) {
     request.entry = &entry;
-    if (!survey.candidates(entry).empty() || !survey.override_of(entry).empty()) {
+    if (!index.candidates(entry).empty() || !index.override_of(entry).empty()) {
       resolutions_.emplace_back(&entry, resolver.resolve(request));
     }
   }
   driver_cuda = resolve::cuda_of_driver(resolver.driver().version());
-  for (std::string& model : survey.gpu_models()) gpus.push_back({std::move(model), 0});
+  for (std::string& model : index.gpu_models()) gpus.push_back({std::move(model), 0});
 }
 
 const Resolution& Examination::resolution_of(std::string_view name, bool headers) const {
@@ -31,7 +31,7 @@ const Candidate* Examination::candidate_at(const catalog::Entry& entry,
                                            const std::string& path) const {
   const os::FileStatus status = os::status(path);
   const Candidate* found = nullptr;
-  for (const Candidate* candidate : survey_.candidates(entry)) {
+  for (const Candidate* candidate : index_.candidates(entry)) {
     if (candidate->path == path) return candidate;
     if (found == nullptr && status.kind == os::FileStatus::Kind::file && candidate->id == status.id)
       found = candidate;

@@ -3,8 +3,8 @@
 
 #include <softcu/doctor.hpp>
 
+#include "discover/candidate_index.hpp"
 #include "discover/linker_model.hpp"
-#include "discover/survey.hpp"
 #include "resolve/resolver.hpp"
 
 namespace softcu::doctor {
@@ -30,11 +30,11 @@ struct Subject {
 class Examination {
  public:
   /// Resolves every component that the machine has a candidate for. `basis` has the pinned major.
-  Examination(discover::Survey& survey, resolve::Resolver& resolver, resolve::Request basis);
+  Examination(discover::CandidateIndex& index, resolve::Resolver& resolver, resolve::Request basis);
 
-  discover::Survey& survey() const { return survey_; }
+  discover::CandidateIndex& index() const { return index_; }
   resolve::Resolver& resolver() const { return resolver_; }
-  const discover::Machine& machine() const { return survey_.machine(); }
+  const discover::Machine& machine() const { return index_.machine(); }
   const discover::LinkerModel& linker() const { return linker_; }
   const resolve::Request& basis() const { return basis_; }
 
@@ -61,7 +61,7 @@ class Examination {
   std::optional<Subject> subject;
 
  private:
-  discover::Survey& survey_;
+  discover::CandidateIndex& index_;
   resolve::Resolver& resolver_;
   resolve::Request basis_;
   discover::LinkerModel linker_;
@@ -69,10 +69,10 @@ class Examination {
   Resolution nothing_;
 };
 
-/// The finding that an objection of the resolver stands for; "" if it is no fault of the machine.
+/// The finding that a rejection of the resolver stands for; "" if it is no fault of the machine.
 std::string_view finding_id(resolve::Reason reason);
 
-/// A command that makes the system's linker find a library.
+/// A command that makes the dynamic loader find a library.
 std::string library_path_advice(const Candidate& library);
 
 /// On Windows, a DLL that a library needs and no program would find; else "".

@@ -54,11 +54,11 @@ class Renderer {
     const Candidate* driver = exam_.chosen("cuda");
     const std::string runs =
         exam_.driver_cuda.empty() ? "" : ", runs CUDA " + exam_.driver_cuda.text();
-    const std::string& module = exam_.survey().module_version().text();
+    const std::string& module = exam_.index().module_version().text();
     std::string lines = driver != nullptr ? row("driver", driver->version.text(),
                                                 cat(driver->path, " (", driver->source, ")", runs))
                                           : cat(padded("driver", 16), "none\n");
-    if (!os::is_windows && exam_.survey().arm_platform() != discover::ArmPlatform::jetson) {
+    if (!os::is_windows && exam_.index().arm_platform() != discover::ArmPlatform::jetson) {
       lines += cat(padded("kernel module", 16), module.empty() ? "not loaded" : module, "\n");
     }
     for (const Gpu& gpu : exam_.gpus) {
@@ -159,7 +159,7 @@ class Renderer {
          {"host", text(host_)},
          {"driver", Json::string_or_null(driver != nullptr ? driver->version.text() : "")},
          {"driver_cuda", Json::string_or_null(exam_.driver_cuda.text())},
-         {"kernel_module", Json::string_or_null(exam_.survey().module_version().text())},
+         {"kernel_module", Json::string_or_null(exam_.index().module_version().text())},
          {"gpus", Json::array(gpus)},
          {"components", components_json()},
          {"subject", subject_json()},

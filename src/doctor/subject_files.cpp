@@ -78,21 +78,22 @@ Result<SubjectFiles> binary_at(const std::string& path) {
   // A program's $ORIGIN is where its links lead.
   const std::string real = os::real_path(path);
   const binary::Image image(real.empty() ? path : real);
-  if (image.defect() == binary::Defect::none) return SubjectFiles{{real}, false, false};
+  if (image.error() == binary::ReadError::none) return SubjectFiles{{real}, false, false};
   return Error{cat(path, " ", image.problem()),
                "name a program, a shared library or a Python package"};
 }
 
 }  // namespace
 
-Result<SubjectFiles> subject_files(const discover::Survey& survey, const std::string& subject) {
+Result<SubjectFiles> subject_files(const discover::CandidateIndex& index,
+                                   const std::string& subject) {
   if (os::has_folder(subject) || os::is_file(subject)) return binary_at(subject);
   Strings searched;
-  for (const discover::Place& place : survey.places()) {
-    if (place.step != discover::Step::wheels) continue;
-    if (std::optional<SubjectFiles> found = package_in(place.folder, subject))
+  for (const discover::SearchDir& dir : index.dirs()) {
+    if (dir.tier != discover::Tier::wheels) continue;
+    if (std::optional<SubjectFiles> found = package_in(dir.folder, subject))
       return std::move(*found);
-    searched.push_back(place.folder);
+    searched.push_back(dir.folder);
   }
   if (const std::string program = os::find_program(subject); !program.empty())
     return binary_at(program);

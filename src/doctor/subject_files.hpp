@@ -3,7 +3,7 @@
 
 #include <softcu/softcu.hpp>
 
-#include "discover/survey.hpp"
+#include "discover/candidate_index.hpp"
 
 namespace softcu::doctor {
 
@@ -11,11 +11,13 @@ struct SubjectFiles {
   base::Strings files;
   bool is_package = false;
 
-  /// The package finds CUDA at run time, through cuda.pathfinder or softcu, ahead of the linker.
+  /// The package finds CUDA at run time, through cuda.pathfinder or softcu, ahead of the dynamic
+  /// loader.
   bool searches_itself = false;
 };
 
 /// A word with a slash, or one that names a file, is a binary; any other is a Python package.
-Result<SubjectFiles> subject_files(const discover::Survey& survey, const std::string& subject);
+Result<SubjectFiles> subject_files(const discover::CandidateIndex& index,
+                                   const std::string& subject);
 
 }  // namespace softcu::doctor

@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "base/quoting.hpp"
-#include "load/hazards.hpp"
+#include "load/known_hangs.hpp"
 #include "load/loader.hpp"
 #include "os/loader.hpp"
 
@@ -42,7 +42,7 @@ void record_failure(Api& api, const Error& error, const void* configuration) {
 void* open_now(Api& api, const void* configuration) {
   const Result<resolve::Request> request = request_for(api, api.built_for);
   const Result<Library> library = request ? loading::load_library(*request) : request.error();
-  if (const auto error = library ? loading::hang_hazard(*library) : library.error()) {
+  if (const auto error = library ? loading::known_hang(*library) : library.error()) {
     record_failure(api, *error, configuration);
     return nullptr;
   }

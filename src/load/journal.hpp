@@ -17,7 +17,7 @@ struct Record {
     // In the list of decisions
     configuration = 1,  ///< The pinned major, then the paths
     chosen = 2,         ///< Paths that some thread is loading or has loaded
-    broken = 3,         ///< Path, then the linker's reason
+    broken = 3,         ///< Path, then the dynamic loader's reason
     python_path = 4,    ///< The entries of sys.path
     // In the list of notes
     text = 5,

@@ -1,6 +1,7 @@
 #include "load/loader.hpp"
 
 #include "discover/dlls.hpp"
+#include "discover/inspect.hpp"
 #include "os/loader.hpp"
 #include "os/platform.hpp"
 
@@ -30,6 +31,26 @@ std::optional<Library> loaded_before(const std::string& key) {
                    record->handle};
   }
   return std::nullopt;
+}
+
+bool is_within_bounds(const Library& library, const resolve::Request& request) {
+  if (!request.has_bounds()) return true;
+  const int major = request.entry->is(catalog::Entry::in_rocm) ? base::Version(library.version)[0]
+                                                               : library.cuda_major;
+  const std::string soname = discover::soname_of(binary::Image(library.path), library.path);
+  return (major == 0 || request.majors.contains(major)) &&
+         resolve::is_within(soname, request.soname_numbers);
+}
+
+/// Copies of earlier releases know no bounds, so the first load keeps the key that they look for.
+/// A request that cannot use that library adds its bounds to `key`, and leaves that record alone.
+std::optional<Library> loaded_before(const resolve::Request& request, std::string& key) {
+  std::optional<Library> known = loaded_before(key);
+  if (!known || is_within_bounds(*known, request)) return known;
+  for (const base::Range range : {request.majors, request.soname_numbers}) {
+    key += cat(" ", major_text(range.first), "-", major_text(range.last));
+  }
+  return loaded_before(key);
 }
 
 void note_loaded(const std::string& key, const Library& library) {
@@ -94,11 +115,12 @@ Result<Library> load_library(const resolve::Request& request) {
         cat(catalog::title(*request.entry), " is no shared library, so it cannot be loaded"),
         "find gives its path"};
   }
-  const std::string key = key_of(request);
+
   // Each round marks a file as broken or yields to another thread's decision, and both run out.
   for (;;) {
-    if (std::optional<Error> error = refusal()) return std::move(*error);
-    if (std::optional<Library> known = loaded_before(key)) return std::move(*known);
+    if (std::optional<Error> error = why_disabled()) return std::move(*error);
+    std::string key = key_of(request);
+    if (std::optional<Library> known = loaded_before(request, key)) return std::move(*known);
     Search search;
     const resolve::Resolution resolution = search.resolve(request);
     if (resolution.choice == nullptr) return Error{resolution.cause, resolution.fix};

@@ -91,10 +91,11 @@ Result<resolve::Request> make_request(std::string_view name, const Query& query)
                  "give numbers and dots, such as 9.10"};
   }
   const Record* configuration = current_configuration();
-  const int major_in_name = catalog::major_of(catalog::parse_library_name(name));
+  const catalog::LibraryName file = catalog::parse_library_name(name);
+  request.bound_by(file);
   const std::pair<std::string, std::string_view> pins[] = {
       {std::to_string(query.cuda_major), "the query"},
-      {std::to_string(major_in_name), "the file name"},
+      {std::to_string(catalog::major_of(file)), "the file name"},
       {configuration != nullptr ? std::string(configuration->fields()[0]) : "",
        "softcu::configure"},
       {std::string(base::trim(os::variable(major_variable))), major_variable},
@@ -105,7 +106,7 @@ Result<resolve::Request> make_request(std::string_view name, const Query& query)
   return request;
 }
 
-std::optional<Error> refusal() {
+std::optional<Error> why_disabled() {
   if (os::switch_is_on("SOFTCU_DISABLE")) {
     return Error{"CUDA is switched off by SOFTCU_DISABLE", "unset SOFTCU_DISABLE"};
   }
@@ -116,13 +117,12 @@ std::optional<Error> refusal() {
   return std::nullopt;
 }
 
-Search::Search()
-    : basis_(decisions().newest()), survey_(this_machine(basis_)), resolver_(survey_) {}
+Search::Search() : basis_(decisions().newest()), index_(this_machine(basis_)), resolver_(index_) {}
 
 resolve::Resolution Search::resolve(resolve::Request request) {
   resolve::Resolution resolution;
   request.judge_all |= tracing();
-  if (std::optional<Error> error = refusal()) {
+  if (std::optional<Error> error = why_disabled()) {
     resolution.cause = std::move(error->cause);
     resolution.fix = std::move(error->fix);
   } else {
@@ -134,7 +134,7 @@ resolve::Resolution Search::resolve(resolve::Request request) {
 
 std::string Search::explain(const resolve::Resolution& resolution,
                             const resolve::Request& request) {
-  std::string text = base::printable(resolve::explanation(resolution, request, survey_.remarks()));
+  std::string text = base::printable(resolve::explanation(resolution, request, index_.warnings()));
   if (resolution.choice != nullptr) return text;
   return cat(text, "\n", Error{resolution.cause, resolution.fix}.message(), "\n");
 }

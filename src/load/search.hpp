@@ -3,7 +3,7 @@
 
 #include <softcu/softcu.hpp>
 
-#include "discover/survey.hpp"
+#include "discover/candidate_index.hpp"
 #include "load/journal.hpp"
 #include "os/fork_guard.hpp"
 #include "resolve/resolver.hpp"
@@ -14,7 +14,7 @@ namespace softcu::loading {
 Result<resolve::Request> make_request(std::string_view name, const Query& query);
 
 /// Why nothing may be searched for or loaded in this process, if that is so.
-std::optional<Error> refusal();
+std::optional<Error> why_disabled();
 
 /// The real machine and this process, with the decisions up to `basis`.
 discover::Machine this_machine(const Record* basis = decisions().newest());
@@ -26,10 +26,10 @@ class Search {
   /// The newest of the decisions that this search takes into account.
   const Record* basis() const { return basis_; }
 
-  discover::Survey& survey() { return survey_; }
+  discover::CandidateIndex& index() { return index_; }
   resolve::Resolver& resolver() { return resolver_; }
 
-  /// As the resolver's, but traced, and without a choice where there is a `refusal`.
+  /// As the resolver's, but traced, and without a choice where there is a `why_disabled`.
   resolve::Resolution resolve(resolve::Request request);
 
   /// The text of softcu::explain.
@@ -38,7 +38,7 @@ class Search {
  private:
   os::ForkGuard fork_guard_;
   const Record* basis_;
-  discover::Survey survey_;
+  discover::CandidateIndex index_;
   resolve::Resolver resolver_;
 };
 

@@ -34,7 +34,7 @@ bool is_consumer_gpu(std::string_view model) {
 }
 
 bool is_imposed(const Candidate& candidate) {
-  return candidate.loaded || candidate.place->step == discover::Step::override_variable;
+  return candidate.loaded || candidate.dir->tier == discover::Tier::override_variable;
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ Version cuda_of_driver(const Version& driver) {
   return Version::from_cuda_number(cuda);
 }
 
-int least_driver_for(int cuda_major) {
+int minimum_driver_for(int cuda_major) {
   for (const Branch& branch : branches) {
     if (static_cast<int>(branch.cuda) == cuda_major * 1000) return branch.driver;
   }
@@ -64,8 +64,8 @@ bool opens_driver(const Candidate& candidate) {
          (since < candidate.version || since.agrees_with(candidate.version));
 }
 
-Objection DriverRules::module_objection(const Candidate& candidate) {
-  const Version& module = inventory_.module_version();
+Rejection DriverRules::module_rejection(const Candidate& candidate) {
+  const Version& module = index_.module_version();
   const Version& version = candidate.version;
   if (module.empty() || version.empty() || version.agrees_with(module)) return {};
   const bool may_run_ahead = candidate.entry->name == "cuda" && version[0] > module[0];
@@ -76,14 +76,14 @@ Objection DriverRules::module_objection(const Candidate& candidate) {
             "reboot, so that the updated driver's module is loaded; else reinstall the driver"};
   }
   const std::string fix = cat("remove the cuda-compat package, or keep ",
-                              os::parent(candidate.path), " off the linker's path");
+                              os::parent(candidate.path), " off the dynamic loader's path");
   if (!may_run_ahead) {
     return {Reason::compat_driver,
             cat("is a compatibility driver no newer than the kernel module, ", module.text(),
                 " (error 803)"),
             fix};
   }
-  for (const std::string& model : inventory_.gpu_models()) {
+  for (const std::string& model : index_.gpu_models()) {
     if (is_consumer_gpu(model)) {
       return {Reason::compat_driver,
               cat("is a compatibility driver, which cannot run on ", model, " (error 804)"), fix};
@@ -92,10 +92,10 @@ Objection DriverRules::module_objection(const Candidate& candidate) {
   return {};
 }
 
-Objection DriverRules::objection(const Candidate& candidate) {
-  if (Objection flaw = flaw_objection(candidate)) return flaw;
+Rejection DriverRules::rejection(const Candidate& candidate) {
+  if (Rejection flaw = flaw_rejection(candidate)) return flaw;
   if (!discover::is_wsl_folder(candidate.path) && !is_imposed(candidate)) {
-    for (const Candidate* other : inventory_.candidates(*candidate.entry)) {
+    for (const Candidate* other : index_.candidates(*candidate.entry)) {
       if (!discover::is_wsl_folder(other->path) || other->flaw != discover::Flaw::none) continue;
       const std::string branch =
           candidate.version.empty() ? "*" : candidate.version.first(1).text();
@@ -103,26 +103,26 @@ Objection DriverRules::objection(const Candidate& candidate) {
               cat("remove the package that holds it, such as libnvidia-compute-", branch)};
     }
   }
-  return module_objection(candidate);
+  return module_rejection(candidate);
 }
 
-const Candidate* DriverRules::choose(const catalog::Entry& entry) {
+const Candidate* DriverRules::choose(const catalog::Entry& entry, base::Range soname_numbers) {
   // A compatibility driver is safe only when the module's version and the GPUs are known to suit
   // it.
   const auto is_doubtful = [&](const Candidate& candidate) {
     // On a Jetson it is the way to a newer CUDA.
-    if (!is_compat(candidate) || inventory_.arm_platform() == discover::ArmPlatform::jetson)
+    if (!is_compat(candidate) || index_.arm_platform() == discover::ArmPlatform::jetson)
       return false;
-    const base::Strings models = inventory_.gpu_models();
-    return inventory_.module_version().empty() || models.empty() ||
+    const base::Strings models = index_.gpu_models();
+    return index_.module_version().empty() || models.empty() ||
            std::any_of(models.begin(), models.end(), [](const std::string& model) {
              return base::has_text(model, "RTX") || base::has_text(model, "Quadro");
            });
   };
   const Candidate* best = nullptr;
   int best_grade = 0;
-  for (const Candidate* candidate : inventory_.candidates(entry)) {
-    if (objection(*candidate)) continue;
+  for (const Candidate* candidate : index_.candidates(entry)) {
+    if (rejection(*candidate) || !is_within(candidate->soname, soname_numbers)) continue;
     const int grade = candidate->loaded ? 3 : is_doubtful(*candidate) ? 1 : 2;
     if (grade > best_grade) best = candidate;
     best_grade = std::max(best_grade, grade);
@@ -139,30 +139,31 @@ Version DriverRules::version() {
   const bool is_named = driver() != nullptr && !driver()->version.empty();
   if (is_named) return driver()->version;
   // A compatibility driver that lacks a version in its name may be newer than the module.
-  return driver() != nullptr && is_compat(*driver()) ? Version() : inventory_.module_version();
+  return driver() != nullptr && is_compat(*driver()) ? Version() : index_.module_version();
 }
 
 const Version& DriverRules::cuda_version() {
   if (!cuda_version_) {
     cuda_version_ = cuda_of_driver(version());
-    if (cuda_version_->empty() && driver() != nullptr)
-      cuda_version_ = inventory_.ask_driver(*driver());
+    const auto ask = index_.machine().ask_driver;
+    if (cuda_version_->empty() && driver() != nullptr && ask != nullptr)
+      cuda_version_ = ask(driver()->path);
   }
   return *cuda_version_;
 }
 
 bool DriverRules::runs(int cuda_major) {
-  const int least = least_driver_for(cuda_major);
-  if (cuda_major == 0 || (least != 0 && version()[0] >= least)) return true;
+  const int minimum = minimum_driver_for(cuda_major);
+  if (cuda_major == 0 || (minimum != 0 && version()[0] >= minimum)) return true;
   return cuda_version().empty() || cuda_version()[0] >= cuda_major;
 }
 
-Objection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
+Rejection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
   if (runs(cuda_major)) return {};
-  const int least = least_driver_for(cuda_major);
+  const int minimum = minimum_driver_for(cuda_major);
   const std::string own = version().empty() ? "the driver" : cat("driver ", version().text());
-  std::string fix = least != 0 ? cat("update the driver to ", major_text(least), " or newer")
-                               : "update the driver";
+  std::string fix = minimum != 0 ? cat("update the driver to ", major_text(minimum), " or newer")
+                                 : "update the driver";
   if (const int supported = cuda_version()[0]; supported >= catalog::oldest_major) {
     fix += cat(", or use CUDA ", major_text(supported), ": ", install_advice(entry, supported));
   }
@@ -175,13 +176,13 @@ Objection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
 Candidates DriverRules::helpers() {
   Candidates found;
   if (driver() == nullptr) return found;
-  for (const Candidate* candidate : inventory_.candidates(*driver()->entry)) {
-    if (!candidate->place->linker_looks_here) continue;
+  for (const Candidate* candidate : index_.candidates(*driver()->entry)) {
+    if (!candidate->dir->on_loader_path) continue;
     if (candidate == driver()) return found;
     break;
   }
   for (const catalog::Entry* entry : catalog::all_named(driver()->entry->helpers)) {
-    for (const Candidate* helper : inventory_.providers(*driver(), *entry)) {
+    for (const Candidate* helper : index_.providers(*driver(), *entry)) {
       if (helper->flaw == discover::Flaw::none && helper->real_folder == driver()->real_folder &&
           helper->version.agrees_with(driver()->version)) {
         found.push_back(helper);
@@ -192,12 +193,12 @@ Candidates DriverRules::helpers() {
   return found;
 }
 
-const Candidate* DriverRules::hazard() {
+const Candidate* DriverRules::truncated_driver() {
   if (driver() != nullptr) return nullptr;
-  for (const Candidate* candidate : inventory_.candidates(*catalog::named("cuda"))) {
-    // An override hides the other candidates, and may well name what the linker would find.
+  for (const Candidate* candidate : index_.candidates(*catalog::named("cuda"))) {
+    // An override hides the other candidates, and may well name what the dynamic loader would find.
     if (candidate->flaw == discover::Flaw::truncated &&
-        (candidate->place->linker_looks_here || is_imposed(*candidate))) {
+        (candidate->dir->on_loader_path || is_imposed(*candidate))) {
       return candidate;
     }
   }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "resolve/objection.hpp"
+#include "resolve/rejection.hpp"
 
 namespace softcu::resolve {
 
@@ -11,20 +11,21 @@ namespace softcu::resolve {
 base::Version cuda_of_driver(const base::Version& driver);
 
 /// The first driver branch that runs a CUDA major; 0 if that is not known.
-int least_driver_for(int cuda_major);
+int minimum_driver_for(int cuda_major);
 
-/// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the linker finds.
+/// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the dynamic loader
+/// finds.
 bool opens_driver(const Candidate& candidate);
 
 class DriverRules {
  public:
-  explicit DriverRules(discover::Inventory& inventory) : inventory_(inventory) {}
+  explicit DriverRules(discover::CandidateIndex& index) : index_(index) {}
 
   /// For a library that comes with the driver.
-  Objection objection(const Candidate& candidate);
+  Rejection rejection(const Candidate& candidate);
 
-  /// The best such library that has no objection, or null.
-  const Candidate* choose(const catalog::Entry& entry);
+  /// The best such library that has no rejection, or null.
+  const Candidate* choose(const catalog::Entry& entry, base::Range soname_numbers = {});
 
   /// The CUDA driver, or null.
   const Candidate* driver();
@@ -38,18 +39,19 @@ class DriverRules {
   /// With no driver at all, nothing is too new.
   bool runs(int cuda_major);
 
-  Objection too_new(int cuda_major, const catalog::Entry& entry);
+  Rejection too_new(int cuda_major, const catalog::Entry& entry);
 
-  /// The driver's compilers, which it opens by bare name; none where the linker finds them anyway.
+  /// The driver's compilers, which it opens by bare name; none where the dynamic loader finds them
+  /// anyway.
   Candidates helpers();
 
   /// A driver that would kill the process if one of NVIDIA's libraries opened it by name.
-  const Candidate* hazard();
+  const Candidate* truncated_driver();
 
  private:
-  Objection module_objection(const Candidate& candidate);
+  Rejection module_rejection(const Candidate& candidate);
 
-  discover::Inventory& inventory_;
+  discover::CandidateIndex& index_;
   std::optional<const Candidate*> driver_;
   std::optional<base::Version> cuda_version_;
 };

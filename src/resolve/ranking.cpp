@@ -6,28 +6,28 @@ namespace softcu::resolve {
 namespace {
 
 using base::cat;
-using discover::Holding;
-using discover::Inventory;
-using discover::Place;
+using discover::CandidateIndex;
+using discover::InstalledMajor;
+using discover::SearchDir;
 
 /// Smaller is better.
 using Standing = std::tuple<int, int, int, int, int, int>;
 
-/// Several places can lead to one installation, so their merits are pooled.
-Standing standing_of(Inventory& inventory, const Place& place, int major) {
+/// Several folders can lead to one installation, so their merits are pooled.
+Standing standing_of(CandidateIndex& index, const SearchDir& dir, int major) {
   std::ptrdiff_t completeness = 0;
   int preference = 0;
   base::Version release;
-  for (const Holding& holding : inventory.holdings()) {
-    if (holding.place->root != place.root || (major != 0 && holding.cuda_major != major)) continue;
+  for (const InstalledMajor& installed : index.installed_majors()) {
+    if (installed.dir->root != dir.root || (major != 0 && installed.cuda_major != major)) continue;
     completeness =
         std::max(completeness,
-                 std::count_if(holding.libraries.begin(), holding.libraries.end(),
+                 std::count_if(installed.libraries.begin(), installed.libraries.end(),
                                [](auto* entry) { return entry->is(catalog::Entry::in_toolkit); }));
-    preference = std::max(preference, holding.place->preference);
-    release = holding.release;
+    preference = std::max(preference, installed.dir->preference);
+    release = installed.release;
   }
-  return {place.rank, -completeness, -preference, -major, -release[0], -release[1]};
+  return {dir.rank, -completeness, -preference, -major, -release[0], -release[1]};
 }
 
 template <class Item>
@@ -45,11 +45,12 @@ bool can_settle(const Candidate& candidate, DriverRules& driver) {
          driver.runs(candidate.cuda_major);
 }
 
-bool has_sound_library(Inventory& inventory, const Holding& holding) {
-  for (const catalog::Entry* entry : holding.libraries) {
-    for (const Candidate* candidate : inventory.candidates(*entry)) {
-      if (candidate->place->root == holding.place->root &&
-          candidate->cuda_major == holding.cuda_major && candidate->flaw == discover::Flaw::none) {
+bool has_sound_library(CandidateIndex& index, const InstalledMajor& installed) {
+  for (const catalog::Entry* entry : installed.libraries) {
+    for (const Candidate* candidate : index.candidates(*entry)) {
+      if (candidate->dir->root == installed.dir->root &&
+          candidate->cuda_major == installed.cuda_major &&
+          candidate->flaw == discover::Flaw::none) {
         return true;
       }
     }
@@ -59,35 +60,36 @@ bool has_sound_library(Inventory& inventory, const Holding& holding) {
 
 }  // namespace
 
-Candidates ranked(Inventory& inventory, Candidates candidates) {
+Candidates ranked(CandidateIndex& index, Candidates candidates) {
   if (candidates.size() < 2) return candidates;
   std::vector<std::pair<Standing, const Candidate*>> items;
   for (const Candidate* candidate : candidates) {
     items.emplace_back(candidate->loaded
                            ? Standing{-1, 0, 0, 0, 0, 0}
-                           : standing_of(inventory, *candidate->place, candidate->cuda_major),
+                           : standing_of(index, *candidate->dir, candidate->cuda_major),
                        candidate);
   }
   return in_order(std::move(items));
 }
 
-std::vector<const Holding*> ranked_holdings(Inventory& inventory) {
-  std::vector<std::pair<Standing, const Holding*>> items;
-  for (const Holding& holding : inventory.holdings()) {
+std::vector<const InstalledMajor*> ranked_installed_majors(CandidateIndex& index) {
+  std::vector<std::pair<Standing, const InstalledMajor*>> items;
+  for (const InstalledMajor& installed : index.installed_majors()) {
     const bool is_new = std::none_of(items.begin(), items.end(), [&](const auto& item) {
-      return item.second->place->root == holding.place->root &&
-             item.second->cuda_major == holding.cuda_major &&
-             item.second->libraries.size() >= holding.libraries.size();
+      return item.second->dir->root == installed.dir->root &&
+             item.second->cuda_major == installed.cuda_major &&
+             item.second->libraries.size() >= installed.libraries.size();
     });
     if (is_new)
-      items.emplace_back(standing_of(inventory, *holding.place, holding.cuda_major), &holding);
+      items.emplace_back(standing_of(index, *installed.dir, installed.cuda_major), &installed);
   }
   return in_order(std::move(items));
 }
 
-SettledMajor settle_major(Inventory& inventory, DriverRules& driver, const catalog::Entry& wanted) {
+SettledMajor settle_major(CandidateIndex& index, DriverRules& driver,
+                          const catalog::Entry& wanted) {
   const Candidate* loaded = nullptr;
-  for (const Candidate* candidate : inventory.loaded()) {
+  for (const Candidate* candidate : index.loaded()) {
     if (!can_settle(*candidate, driver)) continue;
     if (loaded == nullptr || (candidate->entry == &wanted && loaded->entry != &wanted)) {
       loaded = candidate;
@@ -95,17 +97,17 @@ SettledMajor settle_major(Inventory& inventory, DriverRules& driver, const catal
   }
   if (loaded != nullptr) return {loaded->cuda_major, cat(describe(*loaded), " is loaded"), true};
 
-  for (const catalog::Entry* entry : inventory.overridden()) {
-    for (const Candidate* candidate : inventory.candidates(*entry)) {
+  for (const catalog::Entry* entry : index.overridden()) {
+    for (const Candidate* candidate : index.candidates(*entry)) {
       if (can_settle(*candidate, driver)) {
-        return {candidate->cuda_major, cat(candidate->place->via, " names a part of it")};
+        return {candidate->cuda_major, cat(candidate->dir->via, " names a part of it")};
       }
     }
   }
-  for (const Holding* holding : ranked_holdings(inventory)) {
-    if (driver.runs(holding->cuda_major) && has_sound_library(inventory, *holding)) {
-      return {holding->cuda_major, cat(holding->place->root, " (", holding->place->via,
-                                       ") is the best installation that can run")};
+  for (const InstalledMajor* installed : ranked_installed_majors(index)) {
+    if (driver.runs(installed->cuda_major) && has_sound_library(index, *installed)) {
+      return {installed->cuda_major, cat(installed->dir->root, " (", installed->dir->via,
+                                         ") is the best installation that can run")};
     }
   }
   return {};

@@ -5,12 +5,13 @@
 
 namespace softcu::resolve {
 
-/// Loaded copies first, then by the rank of their places. At equal rank the more complete
+/// Loaded copies first, then by the rank of their folders. At equal rank the more complete
 /// installation wins, then the one that the system prefers, then the newer.
-Candidates ranked(discover::Inventory& inventory, Candidates candidates);
+Candidates ranked(discover::CandidateIndex& index, Candidates candidates);
 
-/// The holdings in the same order, each installation and major once.
-std::vector<const discover::Holding*> ranked_holdings(discover::Inventory& inventory);
+/// The installed majors in the same order, each installation and major once.
+std::vector<const discover::InstalledMajor*> ranked_installed_majors(
+    discover::CandidateIndex& index);
 
 struct SettledMajor {
   int major = 0;  ///< 0 if nothing on the machine settles it
@@ -20,7 +21,7 @@ struct SettledMajor {
 
 /// The major of what is loaded already, else of an override, else of the best installation that the
 /// driver runs. `wanted` decides between two majors that are both loaded.
-SettledMajor settle_major(discover::Inventory& inventory, DriverRules& driver,
+SettledMajor settle_major(discover::CandidateIndex& index, DriverRules& driver,
                           const catalog::Entry& wanted);
 
 }  // namespace softcu::resolve

@@ -15,7 +15,7 @@ enum Grade { together, same_release, unrelated, unknown_release, other_release, 
 
 /// How well headers, bitcode or a program suit the library that they are used with.
 Grade grade_against(const Candidate& candidate, const Candidate& leader) {
-  const bool same_installation = candidate.place->root == leader.place->root;
+  const bool same_installation = candidate.dir->root == leader.dir->root;
   const bool share_numbers =
       candidate.entry->is(Entry::toolkit_versioned) == leader.entry->is(Entry::toolkit_versioned);
   if (!share_numbers) return same_installation ? together : unrelated;
@@ -41,6 +41,16 @@ Candidates without(const Candidates& all, const Candidates& unwanted) {
 
 }  // namespace
 
+bool Request::has_bounds() const {
+  return std::max(majors.first, soname_numbers.first) > 0 ||
+         std::min(majors.last, soname_numbers.last) < base::Range::unbounded;
+}
+
+void Request::bound_by(const catalog::LibraryName& name) {
+  if (const std::optional<int> number = catalog::abi_number(name))
+    soname_numbers = {*number, *number};
+}
+
 Candidates Resolution::libraries() const {
   Candidates all = required;
   for (const Candidate* helper : helpers) base::add_once(all, helper);
@@ -49,7 +59,7 @@ Candidates Resolution::libraries() const {
 
 std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuilder& builder,
                                                     const Candidates& beside) {
-  const Candidates candidates = ranked(inventory_, inventory_.candidates(entry));
+  const Candidates candidates = ranked(index_, index_.candidates(entry));
   Candidates leaders_set = beside;
   const Candidate* leader = nullptr;
   if (candidates.size() > (entry.kind == Kind::library ? 1U : 0U)) {
@@ -63,9 +73,8 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
     if (entry.kind != Kind::library) {
       if (leader != nullptr) option.grade = grade_against(*candidate, *leader);
       if (option.grade >= unknown_release) {
-        option.shortcoming =
-            cat(option.grade == other_release ? "does not match " : "may not match ",
-                describe(*leader));
+        option.warning = cat(option.grade == other_release ? "does not match " : "may not match ",
+                             describe(*leader));
       }
     } else if (!candidate->loaded) {
       if (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set))
@@ -74,9 +83,10 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
         option = {candidate, other_release, cat("lacks its part ", part, ", which lies elsewhere")};
       }
     }
-    // Only a file's place tells this, which is too little to rule it out.
-    if (os::is_arm && !candidate->misfit.empty()) {
-      option = {candidate, candidate->loaded ? together : other_platform, candidate->misfit};
+    // Only a file's folder tells this, which is too little to rule it out.
+    if (os::is_arm && !candidate->platform_warning.empty()) {
+      option = {candidate, candidate->loaded ? together : other_platform,
+                candidate->platform_warning};
     }
     options.push_back(std::move(option));
   }
@@ -110,17 +120,18 @@ std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
     attempts.push_back({major, std::move(reason), driverless_may_be_newer});
   };
   const Entry& entry = *request.entry;
-  const bool is_overridden = !inventory_.override_of(entry).empty();
+  const bool is_overridden = !index_.override_of(entry).empty();
   if (request.built_for != 0)
     offer(request.built_for, "the program was built for it", is_overridden);
 
-  const SettledMajor settled = settle_major(inventory_, driver_, entry);
+  const SettledMajor settled = settle_major(index_, driver_, entry);
   if (settled.major != 0) offer(settled.major, settled.reason, is_overridden);
   // Otherwise one major serves the whole machine, so that separate searches agree.
   const bool may_leave_settled = settled.major == 0 || request.built_for != 0 || is_overridden ||
+                                 request.has_bounds() ||
                                  (!request.min_version.empty() && !settled.is_loaded);
   if (may_leave_settled) {
-    for (const Candidate* candidate : ranked(inventory_, inventory_.candidates(entry))) {
+    for (const Candidate* candidate : ranked(index_, index_.candidates(entry))) {
       offer(candidate->cuda_major, cat(describe(*candidate), " is for it"), is_overridden);
     }
   }
@@ -162,29 +173,35 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   Resolution resolution;
   resolution.cuda_major = attempt.major;
   resolution.major_reason = attempt.major != 0 ? attempt.reason : "";
-  SetBuilder builder(inventory_, driver_, attempt.major, attempt.driverless_may_be_newer);
+  SetBuilder builder(index_, driver_, attempt.major, attempt.driverless_may_be_newer);
   for (const Option& option : options_for(*request.entry, builder, beside)) {
     const Candidate& candidate = *option.candidate;
     const int major = candidate.cuda_major;
     Candidates set = beside;
-    Objection objection = builder.add(candidate, set);
-    if (!objection) objection = version_objection(candidate, request.min_version);
-    if (!objection && major != 0 && !request.majors.contains(major)) {
-      objection = {Reason::wrong_major,
-                   cat("is for CUDA ", major_text(major), ", which a program built for CUDA ",
-                       major_text(request.built_for), " cannot use"),
-                   install_advice(*request.entry, request.built_for)};
+    Rejection rejection = soname_rejection(candidate, request.soname_numbers);
+    if (!rejection) rejection = builder.add(candidate, set);
+    if (!rejection) rejection = version_rejection(candidate, request.min_version);
+    if (!rejection && major != 0 && !request.majors.contains(major)) {
+      rejection = {
+          Reason::unusable_major,
+          cat("is for CUDA ", major_text(major), ", which ",
+              request.built_for != 0 ? "a program built for CUDA " + major_text(request.built_for)
+                                     : "the caller",
+              " cannot use"),
+          install_advice(*request.entry, request.built_for != 0 ? request.built_for
+                                                                : std::min(request.majors.last,
+                                                                           catalog::newest_major))};
     }
-    if (!objection && resolution.choice == nullptr) {
+    if (!rejection && resolution.choice == nullptr) {
       resolution.choice = &candidate;
-      if (!option.shortcoming.empty()) {
-        resolution.warnings.push_back(cat(describe(candidate), " ", option.shortcoming));
+      if (!option.warning.empty()) {
+        resolution.warnings.push_back(cat(describe(candidate), " ", option.warning));
       }
       complete(resolution, builder, beside, std::move(set));
-    } else if (!objection && !option.shortcoming.empty()) {
-      objection = {Reason::at_odds, option.shortcoming, ""};
+    } else if (!rejection && !option.warning.empty()) {
+      rejection = {Reason::at_odds, option.warning, ""};
     }
-    resolution.verdicts.push_back({&candidate, std::move(objection)});
+    resolution.considered.push_back({&candidate, std::move(rejection)});
     if (resolution.choice != nullptr && !request.judge_all) break;
   }
   return resolution;
@@ -192,16 +209,17 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
 
 Resolution Resolver::resolve_driver_part(const Request& request) {
   Resolution resolution;
-  const Candidate* best = driver_.choose(*request.entry);
-  for (const Candidate* candidate : inventory_.candidates(*request.entry)) {
-    Objection objection = driver_.objection(*candidate);
-    if (!objection) objection = version_objection(*candidate, request.min_version);
-    if (!objection && candidate == best) {
+  const Candidate* best = driver_.choose(*request.entry, request.soname_numbers);
+  for (const Candidate* candidate : index_.candidates(*request.entry)) {
+    Rejection rejection = soname_rejection(*candidate, request.soname_numbers);
+    if (!rejection) rejection = driver_.rejection(*candidate);
+    if (!rejection) rejection = version_rejection(*candidate, request.min_version);
+    if (!rejection && candidate == best) {
       resolution.choice = candidate;
       resolution.required = {candidate};
       if (candidate == driver_.driver()) resolution.helpers = driver_.helpers();
     }
-    resolution.verdicts.push_back({candidate, std::move(objection)});
+    resolution.considered.push_back({candidate, std::move(rejection)});
   }
   return resolution;
 }
@@ -209,7 +227,7 @@ Resolution Resolver::resolve_driver_part(const Request& request) {
 Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
   Resolution failure;
   if (request.entry->is(Entry::in_driver) || request.entry->is(Entry::in_rocm)) {
-    failure = request.entry->is(Entry::in_rocm) ? resolve_rocm_part(inventory_, request)
+    failure = request.entry->is(Entry::in_rocm) ? resolve_rocm_part(index_, request)
                                                 : resolve_driver_part(request);
     if (failure.choice != nullptr) return failure;
   } else {
@@ -222,16 +240,16 @@ Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
         continue;
       }
       // A candidate's own major says more about it than "it is for another".
-      for (Verdict& verdict : failure.verdicts) {
-        for (Verdict& later : resolution.verdicts) {
-          if (later.candidate == verdict.candidate && verdict.candidate->cuda_major == next.major) {
-            verdict.objection = std::move(later.objection);
+      for (Considered& each : failure.considered) {
+        for (Considered& later : resolution.considered) {
+          if (later.candidate == each.candidate && each.candidate->cuda_major == next.major) {
+            each.rejection = std::move(later.rejection);
           }
         }
       }
     }
   }
-  state_failure(inventory_, driver_, request, failure);
+  state_failure(index_, driver_, request, failure);
   return failure;
 }
 

@@ -1,4 +1,4 @@
-// Chooses among an inventory's candidates. It does no I/O of its own.
+// Chooses among the index's candidates. It does no I/O of its own.
 #pragma once
 
 #include "base/range.hpp"
@@ -23,13 +23,18 @@ struct Request {
   base::Range majors;
   base::Range soname_numbers;
 
-  /// Also try the candidates that rank below the choice, to give a verdict on each.
+  /// Also try the candidates that rank below the choice, to say what is wrong with each.
   bool judge_all = false;
+
+  bool has_bounds() const;
+
+  /// Lets only the number in a name such as libcudnn.so.8 pass, if it has one.
+  void bound_by(const catalog::LibraryName& name);
 };
 
-struct Verdict {
+struct Considered {
   const Candidate* candidate;
-  Objection objection;  ///< None for the choice, and for usable ones that rank lower
+  Rejection rejection;  ///< None for the choice, and for usable ones that rank lower
 };
 
 struct Resolution {
@@ -43,7 +48,7 @@ struct Resolution {
 
   int cuda_major = 0;
   std::string major_reason;
-  std::vector<Verdict> verdicts;
+  std::vector<Considered> considered;
   base::Strings warnings;
 
   /// Why there is no choice.
@@ -56,7 +61,7 @@ struct Resolution {
 
 class Resolver {
  public:
-  explicit Resolver(discover::Inventory& inventory) : inventory_(inventory), driver_(inventory) {}
+  explicit Resolver(discover::CandidateIndex& index) : index_(index), driver_(index) {}
 
   /// The choice works with `beside`, the libraries of earlier resolutions.
   Resolution resolve(const Request& request, const Candidates& beside = {});
@@ -74,7 +79,7 @@ class Resolver {
   struct Option {
     const Candidate* candidate;
     int grade;  ///< Lower is better
-    std::string shortcoming;
+    std::string warning;
   };
 
   Resolution resolve_driver_part(const Request& request);
@@ -86,7 +91,7 @@ class Resolver {
   void complete(Resolution& resolution, SetBuilder& builder, const Candidates& beside,
                 Candidates set);
 
-  discover::Inventory& inventory_;
+  discover::CandidateIndex& index_;
   DriverRules driver_;
 };
 

@@ -6,6 +6,6 @@
 namespace softcu::resolve {
 
 /// The request's built-for and usable majors are ROCm's. The cause of a failure is left blank.
-Resolution resolve_rocm_part(discover::Inventory& inventory, const Request& request);
+Resolution resolve_rocm_part(discover::CandidateIndex& index, const Request& request);
 
 }  // namespace softcu::resolve

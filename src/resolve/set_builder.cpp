@@ -42,7 +42,7 @@ std::string release_in_symbol(std::string_view symbol) {
   return release.size() == 2 ? release.text() : "";
 }
 
-Objection too_old_objection(const Candidate& provider, const std::string& symbol) {
+Rejection too_old_rejection(const Candidate& provider, const std::string& symbol) {
   const std::string release = release_in_symbol(symbol);
   const std::string_view name = provider.entry->name;
   const std::string version = provider.version.empty() ? "an older one" : provider.version.text();
@@ -70,38 +70,38 @@ bool same_origin(const Candidate& first, const Candidate& second) {
          first.version == second.version;
 }
 
-SetBuilder::SetBuilder(discover::Inventory& inventory, DriverRules& driver, int major,
+SetBuilder::SetBuilder(discover::CandidateIndex& index, DriverRules& driver, int major,
                        bool driverless_may_be_newer)
-    : inventory_(inventory),
+    : index_(index),
       driver_(driver),
       major_(major),
       driverless_may_be_newer_(driverless_may_be_newer) {}
 
-Objection SetBuilder::own_objection(const Candidate& candidate) {
-  if (Objection flaw = flaw_objection(candidate)) return flaw;
+Rejection SetBuilder::own_rejection(const Candidate& candidate) {
+  if (Rejection flaw = flaw_rejection(candidate)) return flaw;
   const Entry& entry = *candidate.entry;
   const bool uses_driver =
       entry.kind == catalog::Kind::library && !entry.is(Entry::needs_no_driver);
   if (uses_driver || !driverless_may_be_newer_) {
-    if (Objection too_new = driver_.too_new(candidate.cuda_major, entry)) return too_new;
+    if (Rejection too_new = driver_.too_new(candidate.cuda_major, entry)) return too_new;
   }
   if (major_ != 0 && candidate.cuda_major != 0 && candidate.cuda_major != major_) {
     return {Reason::wrong_major,
             cat("is for CUDA ", major_text(candidate.cuda_major), ", not ", major_text(major_)),
             install_advice(entry, major_)};
   }
-  if (const Candidate* hazard = opens_driver(candidate) ? driver_.hazard() : nullptr) {
+  if (const Candidate* truncated = opens_driver(candidate) ? driver_.truncated_driver() : nullptr) {
     return {Reason::damaged,
-            cat("would open the driver ", hazard->path, ", which ", hazard->flaw_text),
-            flaw_objection(*hazard).fix};
+            cat("would open the driver ", truncated->path, ", which ", truncated->flaw_text),
+            flaw_rejection(*truncated).fix};
   }
-  const Candidate* rival = candidate.loaded ? nullptr : first_clash(candidate, inventory_.loaded());
-  return rival != nullptr ? clash_objection(*rival) : Objection();
+  const Candidate* rival = candidate.loaded ? nullptr : first_clash(candidate, index_.loaded());
+  return rival != nullptr ? clash_rejection(*rival) : Rejection();
 }
 
-Objection SetBuilder::pair_objection(const Candidate& user, const Candidate& provider,
+Rejection SetBuilder::pair_rejection(const Candidate& user, const Candidate& provider,
                                      Reason if_unusable) {
-  if (const Objection& inner = assess(provider).objection) {
+  if (const Rejection& inner = assess(provider).rejection) {
     return {std::max(inner.reason, if_unusable),
             cat("needs ", provider.soname, ", but ", provider.path, " ", inner.text), inner.fix};
   }
@@ -112,28 +112,28 @@ Objection SetBuilder::pair_objection(const Candidate& user, const Candidate& pro
             install_advice(*provider.entry, major_)};
   }
   const bool is_linked = base::contains(user.needed, provider.soname);
-  const std::string symbol = is_linked ? inventory_.missing_import(user, provider) : "";
-  return symbol.empty() ? Objection() : too_old_objection(provider, symbol);
+  const std::string symbol = is_linked ? index_.missing_import(user, provider) : "";
+  return symbol.empty() ? Rejection() : too_old_rejection(provider, symbol);
 }
 
-Objection SetBuilder::add_need(Assessment& assessment, const Candidates& options,
+Rejection SetBuilder::add_need(Assessment& assessment, const Candidates& options,
                                Reason if_unusable) {
   const Candidate& user = *assessment.candidate;
   Need need{&user, {}};
-  Objection worst;
+  Rejection worst;
   const Candidate* better = nullptr;
-  // The linker binds a soname to the copy that is loaded, whatever softcu would choose.
+  // The dynamic loader binds a soname to the copy that is loaded, whatever softcu would choose.
   const bool is_forced = options.front()->loaded;
   for (const Candidate* option : options) {
     if (is_forced && option != options.front()) {
       const bool suits =
-          option->flaw == discover::Flaw::none && inventory_.missing_import(user, *option).empty();
+          option->flaw == discover::Flaw::none && index_.missing_import(user, *option).empty();
       if (worst.reason == Reason::dependency_too_old && better == nullptr && suits) better = option;
       continue;
     }
-    Objection objection = pair_objection(user, *option, if_unusable);
-    if (!objection) need.options.push_back(option);
-    if (objection.reason > worst.reason) worst = std::move(objection);
+    Rejection rejection = pair_rejection(user, *option, if_unusable);
+    if (!rejection) need.options.push_back(option);
+    if (rejection.reason > worst.reason) worst = std::move(rejection);
   }
   if (better != nullptr) worst.fix += cat("; ", describe(*better), " would do");
   if (need.options.empty()) return worst;
@@ -141,7 +141,7 @@ Objection SetBuilder::add_need(Assessment& assessment, const Candidates& options
   return {};
 }
 
-Objection SetBuilder::add_linked_needs(Assessment& assessment) {
+Rejection SetBuilder::add_linked_needs(Assessment& assessment) {
   const Candidate& user = *assessment.candidate;
   for (const std::string& soname : user.needed) {
     const Entry* entry = catalog::parse_library_name(soname).entry;
@@ -153,7 +153,7 @@ Objection SetBuilder::add_linked_needs(Assessment& assessment) {
         continue;
       }
     } else {
-      for (const Candidate* option : ranked(inventory_, inventory_.providers(user, *entry))) {
+      for (const Candidate* option : ranked(index_, index_.providers(user, *entry))) {
         if (option->soname == soname) options.push_back(option);
       }
     }
@@ -161,18 +161,18 @@ Objection SetBuilder::add_linked_needs(Assessment& assessment) {
       return {Reason::dependency_missing, cat("needs ", soname, ", which was not found"),
               install_advice(*entry, user.cuda_major != 0 ? user.cuda_major : major_)};
     }
-    if (Objection objection = add_need(assessment, options, Reason::dependency_missing))
-      return objection;
+    if (Rejection rejection = add_need(assessment, options, Reason::dependency_missing))
+      return rejection;
   }
   return {};
 }
 
-Objection SetBuilder::add_companion_needs(Assessment& assessment) {
+Rejection SetBuilder::add_companion_needs(Assessment& assessment) {
   const Candidate& user = *assessment.candidate;
   for (const Entry* entry : catalog::all_named(user.entry->companions)) {
     const bool is_optional = entry->is(Entry::optional_part);
     Candidates options;
-    for (const Candidate* option : ranked(inventory_, inventory_.providers(user, *entry))) {
+    for (const Candidate* option : ranked(index_, index_.providers(user, *entry))) {
       const bool is_beside = same_origin(user, *option) && abi_of(*option) == abi_of(user);
       const bool is_same_release = option->version.first(2) == user.version.first(2);
       if (is_optional ? is_beside : is_same_release || (is_beside && user.version.size() < 2)) {
@@ -189,8 +189,8 @@ Objection SetBuilder::add_companion_needs(Assessment& assessment) {
       return {Reason::companion_missing, cat("lacks ", file, ", which it cannot work without"),
               reinstall_advice(user)};
     }
-    if (Objection objection = add_need(assessment, options, Reason::companion_missing))
-      return objection;
+    if (Rejection rejection = add_need(assessment, options, Reason::companion_missing))
+      return rejection;
   }
   return {};
 }
@@ -202,10 +202,10 @@ const SetBuilder::Assessment& SetBuilder::assess(const Candidate& candidate) {
   // It is listed before its needs are, so that libraries which need each other end the recursion.
   Assessment& assessment = assessments_.emplace_back(Assessment{&candidate, {}, {}});
   if (candidate.entry->is(Entry::in_driver)) return assessment;
-  Objection objection = own_objection(candidate);
-  if (!objection) objection = add_linked_needs(assessment);
-  if (!objection) objection = add_companion_needs(assessment);
-  assessment.objection = std::move(objection);
+  Rejection rejection = own_rejection(candidate);
+  if (!rejection) rejection = add_linked_needs(assessment);
+  if (!rejection) rejection = add_companion_needs(assessment);
+  assessment.rejection = std::move(rejection);
   return assessment;
 }
 
@@ -218,7 +218,7 @@ bool SetBuilder::satisfy(std::vector<const Need*> pending, Candidates& set) {
   }
   for (const Candidate* option : need.options) {
     const Assessment& assessment = assess(*option);
-    if (--steps_left_ < 0 || assessment.objection || first_clash(*option, set) != nullptr) continue;
+    if (--steps_left_ < 0 || assessment.rejection || first_clash(*option, set) != nullptr) continue;
     std::vector<const Need*> more = pending;
     for (const Need& inner : assessment.needs) more.push_back(&inner);
     set.push_back(option);
@@ -248,8 +248,8 @@ void SetBuilder::order_for_loading(const Candidate& candidate, const Candidates&
   for (const Candidate* option : afterwards) order_for_loading(*option, members, seen, order);
 }
 
-Objection SetBuilder::add(const Candidate& candidate, Candidates& set) {
-  if (const Objection& objection = assess(candidate).objection) return objection;
+Rejection SetBuilder::add(const Candidate& candidate, Candidates& set) {
+  if (const Rejection& rejection = assess(candidate).rejection) return rejection;
   const Need need{&candidate, {&candidate}};
   Candidates members = set;
   steps_left_ = most_steps;
@@ -267,7 +267,7 @@ std::string SetBuilder::missing_part(const Candidate& candidate) {
     if (!entry->is(Entry::optional_part) || entry->is(Entry::added_later)) continue;
     const Candidate* stranger = nullptr;
     bool has_own = false;
-    for (const Candidate* part : inventory_.providers(candidate, *entry)) {
+    for (const Candidate* part : index_.providers(candidate, *entry)) {
       if (!(abi_of(*part) == abi_of(candidate))) continue;
       has_own |= same_origin(candidate, *part);
       stranger = part;

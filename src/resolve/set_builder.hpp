@@ -14,12 +14,12 @@ bool same_origin(const Candidate& first, const Candidate& second);
 class SetBuilder {
  public:
   /// `driverless_may_be_newer` lets in compilers and headers that are too new for the driver.
-  SetBuilder(discover::Inventory& inventory, DriverRules& driver, int major,
+  SetBuilder(discover::CandidateIndex& index, DriverRules& driver, int major,
              bool driverless_may_be_newer);
 
   /// Adds the candidate and all that it needs to `set`, dependencies first; or leaves the set as it
   /// was, and objects.
-  Objection add(const Candidate& candidate, Candidates& set);
+  Rejection add(const Candidate& candidate, Candidates& set);
 
   /// Names a part of the candidate's family that it lacks and that another folder has, since the
   /// linker might mix that one in; "" if there is none.
@@ -34,21 +34,21 @@ class SetBuilder {
   /// What holds for a candidate whatever else is in the set.
   struct Assessment {
     const Candidate* candidate;
-    Objection objection;
+    Rejection rejection;
     std::vector<Need> needs;  ///< With only the options that suit it
   };
 
   const Assessment& assess(const Candidate& candidate);
-  Objection own_objection(const Candidate& candidate);
-  Objection add_linked_needs(Assessment& assessment);
-  Objection add_companion_needs(Assessment& assessment);
-  Objection add_need(Assessment& assessment, const Candidates& options, Reason if_unusable);
-  Objection pair_objection(const Candidate& user, const Candidate& provider, Reason if_unusable);
+  Rejection own_rejection(const Candidate& candidate);
+  Rejection add_linked_needs(Assessment& assessment);
+  Rejection add_companion_needs(Assessment& assessment);
+  Rejection add_need(Assessment& assessment, const Candidates& options, Reason if_unusable);
+  Rejection pair_rejection(const Candidate& user, const Candidate& provider, Reason if_unusable);
   bool satisfy(std::vector<const Need*> pending, Candidates& set);
   void order_for_loading(const Candidate& candidate, const Candidates& members, Candidates& seen,
                          Candidates& order);
 
-  discover::Inventory& inventory_;
+  discover::CandidateIndex& index_;
   DriverRules& driver_;
   int major_;
   bool driverless_may_be_newer_;

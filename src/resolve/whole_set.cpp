@@ -28,6 +28,7 @@ WholeSet choose_whole_set(Resolver& resolver, Request basis, const base::Strings
     if (name.entry == nullptr || !is_handed_over(*name.entry)) continue;
     Request request = basis;
     request.entry = name.entry;
+    request.bound_by(name);
     if (const int major = catalog::major_of(name)) {
       request.pinned_major = major;
       request.pinned_by = cat("the program's ", soname);

@@ -144,7 +144,7 @@ TEST_F(Doctor, DependencyTooOld) {
   expect_healthy();
   part("/old", "nvJitLink", "12.1");
   set("LD_LIBRARY_PATH", "/old");
-  expect("warning dependency-too-old", {"the system's linker gives it nvJitLink 12.1.99"});
+  expect("warning dependency-too-old", {"the dynamic loader gives it nvJitLink 12.1.99"});
   apply_variable_fix();
   expect_healthy();
   part("/new", "nvJitLink", "12.4");

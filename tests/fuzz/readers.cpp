@@ -28,7 +28,7 @@ std::string as_file(std::string_view bytes) {
 
 template <class Image>
 void read_image(Image& image) {
-  require((image.defect() == binary::Defect::none) == image.problem().empty());
+  require((image.error() == binary::ReadError::none) == image.problem().empty());
   for (const binary::Import& import : image.imports()) catalog::symbol_owner(import.name);
   for (const char* name : {"anything", "cuInit", ""}) image.exports(name);
   catalog::parse_library_name(image.soname());

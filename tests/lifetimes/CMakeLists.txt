@@ -22,7 +22,7 @@ endfunction()
 # An archive of softcu's once more, under a sanitizer, without the layers that no scenario uses.
 function(softcu_add_sanitized_copy target original)
   get_target_property(given ${original} SOURCES)
-  list(FILTER given EXCLUDE REGEX "/(doctor|handover|jit)/")
+  list(FILTER given EXCLUDE REGEX "/(doctor|launch|jit)/")
   set(sources "")
   foreach(source IN LISTS given)
     get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}/src")

@@ -11,7 +11,7 @@ using base::cat;
 
 struct File {
   std::string name;
-  int place;
+  int dir;
   int major;
   int minor;
   bool is_sound;
@@ -35,8 +35,8 @@ using Set = std::map<std::string, const File*>;
 class RandomMachine : public FakeMachine {
  public:
   explicit RandomMachine(unsigned seed) : random_(seed) {
-    const int places = 1 + below(4);
-    for (int place = 0; place < places; ++place) add_place(place);
+    const int dirs = 1 + below(4);
+    for (int dir = 0; dir < dirs; ++dir) add_place(dir);
     driver_major = std::array{0, 12, 13}[static_cast<std::size_t>(below(3))];
     if (driver_major != 0) driver(system_lib, driver_major == 12 ? "575.57.08" : "595.45.04");
     File* loaded = files.empty() || below(3) != 0
@@ -62,7 +62,7 @@ class RandomMachine : public FakeMachine {
       if (name == "cublas") {
         const File& partner = *set.at("cublasLt");
         const bool is_loaded_twin = partner.is_loaded && partner.minor == file->minor;
-        if (partner.place != file->place && !is_loaded_twin) return false;
+        if (partner.dir != file->dir && !is_loaded_twin) return false;
       }
       if (name == "nvrtc" && set.at("nvrtc-builtins")->minor != file->minor) return false;
       for (const File& other : files) {
@@ -86,7 +86,7 @@ class RandomMachine : public FakeMachine {
     });
   }
 
-  /// The major of what is loaded, else of the first place with a sound library that the driver
+  /// The major of what is loaded, else of the first dir with a sound library that the driver
   /// runs.
   int settled_major() const {
     for (const File& file : files) {
@@ -117,14 +117,14 @@ class RandomMachine : public FakeMachine {
  private:
   int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
 
-  void add_place(int place) {
+  void add_place(int dir) {
     const int major = 12 + below(2);
     const int minor = below(3);
     const std::string release = cat(std::to_string(major), ".", std::to_string(minor));
     const std::string root = std::array{"/given", "/library-path", "/cuda-home",
-                                        "/usr/local/cuda"}[static_cast<std::size_t>(place)];
+                                        "/usr/local/cuda"}[static_cast<std::size_t>(dir)];
     const char* variable = std::array{"SOFTCU_PATH", "LD_LIBRARY_PATH", "CUDA_HOME",
-                                      "UNUSED"}[static_cast<std::size_t>(place)];
+                                      "UNUSED"}[static_cast<std::size_t>(dir)];
     set(variable, root + "/lib64");
     for (const auto& [name, ignored] : needs) {
       if (below(4) == 0) continue;
@@ -133,7 +133,7 @@ class RandomMachine : public FakeMachine {
                                      ? release
                                      : base::Version(part_version(name, release)).first(1).text();
       const File file{name,
-                      place,
+                      dir,
                       major,
                       minor,
                       below(7) != 0,

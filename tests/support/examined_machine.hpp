@@ -9,9 +9,9 @@ namespace softcu::testing {
 class ExaminedMachine : public OnMachine {
  protected:
   doctor::Report report(bool redact = false) const {
-    discover::Survey survey(machine);
-    resolve::Resolver resolver(survey);
-    doctor::Examination exam(survey, resolver, {});
+    discover::CandidateIndex index(machine);
+    resolve::Resolver resolver(index);
+    doctor::Examination exam(index, resolver, {});
     exam.gpus = gpus;
     doctor::Options options;
     options.probes = false;

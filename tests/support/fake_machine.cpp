@@ -4,7 +4,7 @@
 #include <fstream>
 #include <random>
 
-#include "discover/survey.hpp"
+#include "discover/candidate_index.hpp"
 #include "os/files.hpp"
 #include "os/platform.hpp"
 #include "resolve/report.hpp"
@@ -105,16 +105,26 @@ void FakeMachine::record(const std::string& site_packages, const std::string& di
 }
 
 Outcome FakeMachine::find(const std::string& name, const Query& query, int built_for) const {
-  discover::Survey survey(machine);
-  const resolve::Request request{catalog::lookup(name, query.headers),
-                                 Version(query.min_version),
-                                 query.cuda_major,
-                                 "the query",
-                                 built_for,
-                                 built_for != 0 ? base::Range{12, 13} : base::Range(),
-                                 {},
-                                 true};
-  const resolve::Resolution resolution = resolve::Resolver(survey).resolve(request);
+  resolve::Request request{catalog::lookup(name, query.headers),
+                           Version(query.min_version),
+                           query.cuda_major,
+                           "the query",
+                           built_for,
+                           built_for != 0 ? base::Range{12, 13} : base::Range(),
+                           {},
+                           true};
+  request.bound_by(catalog::parse_library_name(name));
+  return outcome_of(request);
+}
+
+Outcome FakeMachine::find_within(const std::string& name, base::Range soname_numbers,
+                                 base::Range majors) const {
+  return outcome_of({catalog::named(name), {}, 0, "", 0, majors, soname_numbers, true});
+}
+
+Outcome FakeMachine::outcome_of(const resolve::Request& request) const {
+  discover::CandidateIndex index(machine);
+  const resolve::Resolution resolution = resolve::Resolver(index).resolve(request);
   Outcome outcome;
   if (const resolve::Candidate* choice = resolution.choice) {
     outcome.path = without_root(choice->path);
@@ -126,7 +136,7 @@ Outcome FakeMachine::find(const std::string& name, const Query& query, int built
     outcome.libraries.push_back(without_root(member->path));
   outcome.warnings = without_root(base::join(resolution.warnings, "\n"));
   outcome.failure = without_root(cat(resolution.cause, "\n", resolution.fix));
-  outcome.explanation = without_root(resolve::explanation(resolution, request, survey.remarks()));
+  outcome.explanation = without_root(resolve::explanation(resolution, request, index.warnings()));
   return outcome;
 }
 

@@ -6,9 +6,14 @@
 
 #include <softcu/softcu.hpp>
 
+#include "base/range.hpp"
 #include "discover/machine.hpp"
 #include "support/elf_writer.hpp"
 #include "support/rounds.hpp"
+
+namespace softcu::resolve {
+struct Request;
+}
 
 namespace softcu::testing {
 
@@ -78,6 +83,9 @@ class FakeMachine {
   void linker_cache(const std::vector<std::string>& paths) const;
 
   Outcome find(const std::string& name, const Query& query = {}, int built_for = 0) const;
+  Outcome find_within(const std::string& name, base::Range soname_numbers,
+                      base::Range majors = {}) const;
+  Outcome outcome_of(const resolve::Request& request) const;
   Outcome find_headers(const std::string& name) const { return find(name, {0, "", true}); }
   std::string path_of(const std::string& name) const { return find(name).path; }
 

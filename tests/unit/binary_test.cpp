@@ -9,8 +9,8 @@
 namespace softcu::testing {
 namespace {
 
-using binary::Defect;
 using binary::Elf;
+using binary::ReadError;
 using Binary = OnMachine;
 
 std::string path_of_library_with(const char* symbol) {
@@ -21,7 +21,7 @@ std::string path_of_library_with(const char* symbol) {
 
 TEST_F(Binary, ReadsALibraryThatARealLinkerMade) {
   Elf elf(path_of_library_with("__cxa_begin_catch"));
-  ASSERT_EQ(elf.defect(), Defect::none);
+  ASSERT_EQ(elf.error(), ReadError::none);
   EXPECT_EQ(elf.soname(), "libstdc++.so.6");
   EXPECT_THAT(elf.needed(), Contains("libc.so.6"));
   EXPECT_TRUE(elf.is_shared_library());
@@ -72,8 +72,8 @@ TEST_F(Binary, SurvivesAnyCorruption) {
     EXPECT_LE(elf.imports().size(), bytes.size() / sizeof(binary::elf::Symbol));
     EXPECT_FALSE(elf.exports("a name that was never there"));
     elf.is_stub();
-    EXPECT_EQ(elf.problem().empty(), elf.defect() == Defect::none);
-    rejected += elf.defect() != Defect::none ? 1 : 0;
+    EXPECT_EQ(elf.problem().empty(), elf.error() == ReadError::none);
+    rejected += elf.error() != ReadError::none ? 1 : 0;
   }
   EXPECT_GT(rejected, rounds(300));
 }

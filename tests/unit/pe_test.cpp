@@ -10,7 +10,7 @@
 namespace softcu::testing {
 namespace {
 
-using binary::Defect;
+using binary::ReadError;
 
 const PeSpec sample = {"Sample64_12.dll",
                        {{"KERNEL32.dll", {"Sleep", "#7"}}, {"nvcuda.dll", {"cuInit"}, true}},
@@ -28,7 +28,7 @@ class PeFile : public OnMachine {
 
 TEST_F(PeFile, GivesImportsExportsAndVersion) {
   binary::Pe pe = reading(pe_bytes(sample));
-  ASSERT_EQ(pe.defect(), Defect::none) << pe.problem();
+  ASSERT_EQ(pe.error(), ReadError::none) << pe.problem();
   EXPECT_TRUE(pe.is_shared_library());
   EXPECT_EQ(pe.soname(), "sample64_12.dll");
   EXPECT_THAT(pe.needed(), ElementsAre("kernel32.dll"));
@@ -44,7 +44,7 @@ TEST_F(PeFile, GivesImportsExportsAndVersion) {
 
 TEST_F(PeFile, AProgramMayHaveNoTables) {
   binary::Pe pe = reading(pe_bytes({""}));
-  ASSERT_EQ(pe.defect(), Defect::none) << pe.problem();
+  ASSERT_EQ(pe.error(), ReadError::none) << pe.problem();
   EXPECT_FALSE(pe.is_shared_library());
   EXPECT_FALSE(pe.exports("anything"));
   EXPECT_THAT(pe.imports(), IsEmpty());
@@ -54,7 +54,7 @@ TEST_F(PeFile, AProgramMayHaveNoTables) {
 TEST_F(PeFile, SaysWhatIsWrong) {
   PeSpec narrow = sample;
   narrow.machine = 0x14c;
-  EXPECT_EQ(reading(pe_bytes(narrow)).defect(), Defect::wrong_processor);
+  EXPECT_EQ(reading(pe_bytes(narrow)).error(), ReadError::wrong_processor);
   EXPECT_THAT(reading(pe_bytes(narrow)).problem(), HasSubstr("32-bit"));
   EXPECT_EQ(reading("").problem(), "is an empty file");
   EXPECT_EQ(reading("\177ELF").problem(), "is not a Windows binary");
@@ -67,16 +67,16 @@ TEST_F(PeFile, SaysWhatIsWrong) {
 TEST_F(PeFile, EveryTruncationIsSeen) {
   const std::string sound = pe_bytes(sample);
   for (std::size_t size = sound.size() - 1; size > 7; size -= 7) {
-    const Defect defect = reading(sound.substr(0, size)).defect();
-    EXPECT_EQ(defect, size < 200 ? Defect::damaged : Defect::truncated) << size;
+    const ReadError error = reading(sound.substr(0, size)).error();
+    EXPECT_EQ(error, size < 200 ? ReadError::damaged : ReadError::truncated) << size;
   }
 }
 
 TEST_F(PeFile, TooManyLibrariesCountAsDamage) {
   PeSpec spec = {"many.dll", std::vector<PeImport>(binary::Pe::most_entries, {"a.dll"})};
-  EXPECT_EQ(reading(pe_bytes(spec)).defect(), Defect::none);
+  EXPECT_EQ(reading(pe_bytes(spec)).error(), ReadError::none);
   spec.imports.push_back({"a.dll"});
-  EXPECT_EQ(reading(pe_bytes(spec)).defect(), Defect::damaged);
+  EXPECT_EQ(reading(pe_bytes(spec)).error(), ReadError::damaged);
 }
 
 TEST_F(PeFile, SurvivesAnyCorruption) {
@@ -93,8 +93,8 @@ TEST_F(PeFile, SurvivesAnyCorruption) {
     EXPECT_LE(pe.version().description.size(), 2 * bytes.size());
     EXPECT_LE(pe.imports().size(), bytes.size());
     EXPECT_FALSE(pe.exports("a name that was never there"));
-    EXPECT_EQ(pe.problem().empty(), pe.defect() == Defect::none);
-    rejected += pe.defect() != Defect::none ? 1 : 0;
+    EXPECT_EQ(pe.problem().empty(), pe.error() == ReadError::none);
+    rejected += pe.error() != ReadError::none ? 1 : 0;
   }
   EXPECT_GT(rejected, rounds(300));
 }

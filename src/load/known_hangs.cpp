@@ -1,11 +1,11 @@
-#include "load/hazards.hpp"
+#include "load/known_hangs.hpp"
 
 #include "base/version.hpp"
 #include "os/files.hpp"
 
 namespace softcu::loading {
 
-std::optional<Error> hang_hazard(const Component& library, const std::string& root) {
+std::optional<Error> known_hang(const Component& library, const std::string& root) {
   if (library.name != "cufile" || base::Version(library.version) < base::Version("1.16") ||
       os::File(root + "/proc/modules").problem().empty()) {
     return std::nullopt;

@@ -1,4 +1,4 @@
-#include "discover/places.hpp"
+#include "discover/search_order.hpp"
 
 #include "binary/elf.hpp"
 #include "discover/conda.hpp"
@@ -12,7 +12,7 @@ namespace softcu::discover {
 namespace {
 
 using base::cat;
-using Reach = Place::Reach;
+using Scope = SearchDir::Scope;
 
 class OrderBuilder {
  public:
@@ -20,17 +20,17 @@ class OrderBuilder {
 
   SearchOrder build() {
     for (const std::string& path : machine_.program_paths) {
-      add_given(path, Step::program, "the program's paths");
+      add_given(path, Tier::program, "the program's paths");
     }
-    for (const auto path : list("SOFTCU_PATH")) add_given(path, Step::softcu_path, "SOFTCU_PATH");
+    for (const auto path : list("SOFTCU_PATH")) add_given(path, Tier::softcu_path, "SOFTCU_PATH");
     add_beside_binary();
     for (const std::string& folder : site_packages_of(folders_, machine_)) {
-      add(folder, Step::wheels, "site-packages");
+      add(folder, Tier::wheels, "site-packages");
     }
-    for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Step::conda, "conda");
+    for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Tier::conda, "conda");
     for (const auto folder : list(os::library_path_variable)) {
-      if (base::has_text(folder, handover_folder)) continue;
-      mark_linked(add(os::tidy(folder), Step::library_path, os::library_path_variable));
+      if (base::has_text(folder, launch_folder)) continue;
+      mark_on_loader_path(add(os::tidy(folder), Tier::library_path, os::library_path_variable));
     }
     add_cuda_variables();
     add_system();
@@ -42,73 +42,73 @@ class OrderBuilder {
   std::vector<std::string_view> list(std::string_view variable) {
     auto folders = os::path_list(machine_.environment.get(variable));
     if (folders.size() > most_listed_folders) {
-      base::add_once(order_.remarks, cat("only the first ", base::decimal(most_listed_folders),
-                                         " folders of ", variable, " are searched"));
+      base::add_once(order_.warnings, cat("only the first ", base::decimal(most_listed_folders),
+                                          " folders of ", variable, " are searched"));
       folders.resize(most_listed_folders);
     }
     return folders;
   }
 
   /// Null if it is no folder. A relative path is none, as it would search the working directory.
-  Place* add(const std::string& folder, Step step, std::string_view via,
-             Reach reach = Reach::installation) {
+  SearchDir* add(const std::string& folder, Tier tier, std::string_view via,
+                 Scope scope = Scope::installation) {
     const os::FileStatus status = os::is_absolute(folder) ? os::status(folder) : os::FileStatus();
     if (status.kind != os::FileStatus::Kind::folder) return nullptr;
-    for (Place& known : order_.places) {
-      if (known.id == status.id && (known.reach == reach || known.reach == Reach::installation)) {
+    for (SearchDir& known : order_.dirs) {
+      if (known.id == status.id && (known.scope == scope || known.scope == Scope::installation)) {
         return &known;
       }
     }
-    if (order_.places.empty() || step != Step::system || order_.places.back().step != step) ++rank_;
-    Place& place = order_.places.emplace_back();
-    place.folder = folder;
-    place.id = status.id;
-    place.step = step;
-    place.via = via;
-    place.rank = rank_;
-    place.reach = reach;
-    return &place;
+    if (order_.dirs.empty() || tier != Tier::system || order_.dirs.back().tier != tier) ++rank_;
+    SearchDir& dir = order_.dirs.emplace_back();
+    dir.folder = folder;
+    dir.id = status.id;
+    dir.tier = tier;
+    dir.via = via;
+    dir.rank = rank_;
+    dir.scope = scope;
+    return &dir;
   }
 
-  void add_toolkits(const std::string& root, Step step, std::string_view via, int preference = 0) {
+  void add_toolkits(const std::string& root, Tier tier, std::string_view via, int preference = 0) {
     base::Strings roots = hpc_sdk_toolkits(folders_, root);
     if (roots.empty()) roots.push_back(root);
-    for (const std::string& toolkit : roots) prefer(add(toolkit, step, via), preference);
+    for (const std::string& toolkit : roots) prefer(add(toolkit, tier, via), preference);
   }
 
-  /// A path that someone set on purpose, so that ignoring it deserves a remark.
-  void add_given(std::string_view value, Step step, std::string_view via) {
+  /// A path that someone set on purpose, so that ignoring it deserves a warning.
+  void add_given(std::string_view value, Tier tier, std::string_view via) {
     std::string path = clean_path(value);
     if (path.empty()) return;
     if (os::is_absolute(path) && os::is_file(path)) path = os::parent(path);
     if (os::is_absolute(path) && os::is_folder(path)) {
-      add_toolkits(path, step, via);
+      add_toolkits(path, tier, via);
     } else {
-      order_.remarks.push_back(cat(via, " names ", path, ", which ",
-                                   os::is_absolute(path) ? "is no folder" : "is not absolute"));
+      order_.warnings.push_back(cat(via, " names ", path, ", which ",
+                                    os::is_absolute(path) ? "is no folder" : "is not absolute"));
     }
   }
 
-  static void prefer(Place* place, int preference) {
-    if (place != nullptr) place->preference = std::max(place->preference, preference);
+  static void prefer(SearchDir* dir, int preference) {
+    if (dir != nullptr) dir->preference = std::max(dir->preference, preference);
   }
 
-  static void mark_linked(Place* place) {
-    if (place != nullptr) place->linker_looks_here = true;
+  static void mark_on_loader_path(SearchDir* dir) {
+    if (dir != nullptr) dir->on_loader_path = true;
   }
 
   void add_beside_binary() {
     if (machine_.binary.empty()) return;
     const std::string folder = os::parent(machine_.binary);
-    add(folder, Step::beside_binary, "beside the binary", Reach::folder);
+    add(folder, Tier::beside_binary, "beside the binary", Scope::folder);
     // PyInstaller's bundle
-    add(os::child(folder, "_internal"), Step::beside_binary, "beside the binary");
+    add(os::child(folder, "_internal"), Tier::beside_binary, "beside the binary");
     if constexpr (os::is_windows) return;
     const binary::Elf elf(machine_.binary);
     for (const std::string& entry : elf.search_path()) {
-      if (!os::is_absolute(entry) || order_.places.size() > most_listed_folders) continue;
-      mark_linked(add(base::has_text(entry, "/..") ? os::real_path(entry) : os::tidy(entry),
-                      Step::beside_binary, "RUNPATH"));
+      if (!os::is_absolute(entry) || order_.dirs.size() > most_listed_folders) continue;
+      mark_on_loader_path(add(base::has_text(entry, "/..") ? os::real_path(entry) : os::tidy(entry),
+                              Tier::beside_binary, "RUNPATH"));
     }
   }
 
@@ -119,28 +119,28 @@ class OrderBuilder {
         base::add_once(variables, variable);
     }
     for (const std::string_view variable : variables) {
-      add_given(machine_.environment.get(variable), Step::cuda_variable, variable);
+      add_given(machine_.environment.get(variable), Tier::cuda_variable, variable);
     }
   }
 
   void add_system() {
     enum Preference { none, cached, default_link, on_path };
     for (const std::string& folder : cached_folders(machine_)) {
-      Place* place = add(folder, Step::system, "system");
-      mark_linked(place);
-      prefer(place, cached);
+      SearchDir* dir = add(folder, Tier::system, "system");
+      mark_on_loader_path(dir);
+      prefer(dir, cached);
     }
-    for (const std::string& folder : default_linker_folders(machine_)) {
-      mark_linked(add(folder, Step::system, "system"));
+    for (const std::string& folder : default_loader_folders(machine_)) {
+      mark_on_loader_path(add(folder, Tier::system, "system"));
     }
-    for (const std::string& folder : driver_folders(machine_)) add(folder, Step::system, "system");
-    add_toolkits(toolkit_on_path(machine_), Step::system, "system", on_path);
+    for (const std::string& folder : driver_folders(machine_)) add(folder, Tier::system, "system");
+    add_toolkits(toolkit_on_path(machine_), Tier::system, "system", on_path);
     for (const std::string& root : well_known_toolkits(folders_, machine_)) {
       const bool is_default = version_in_name(os::file_name(root)).empty();
-      add_toolkits(root, Step::system, "system", is_default ? default_link : none);
+      add_toolkits(root, Tier::system, "system", is_default ? default_link : none);
     }
     for (const auto folder : list("PATH"))
-      add(os::tidy(folder), Step::system, "PATH", Reach::programs);
+      add(os::tidy(folder), Tier::system, "PATH", Scope::programs);
   }
 
   /// The binary, and a library that is loaded or named by an override, each bring the rest of their
@@ -148,15 +148,15 @@ class OrderBuilder {
   void add_last_resorts() {
     const std::string own_folder = os::parent(machine_.binary);
     if (!os::status(toolkit_root(own_folder)).is_public)
-      add(own_folder, Step::last_resort, "beside the binary");
+      add(own_folder, Tier::last_resort, "beside the binary");
     for (const std::string& path : machine_.loaded) {
       if (catalog::parse_library_name(os::file_name(path)).entry == nullptr) continue;
-      add(os::parent(path), Step::last_resort, "already loaded");
+      add(os::parent(path), Tier::last_resort, "already loaded");
     }
     for (const auto& [variable, value] : machine_.environment.starting_with("SOFTCU_")) {
       if (!base::ends_with(variable, "_PATH") || variable == "SOFTCU_PATH") continue;
       const std::string path = clean_path(value);
-      add(os::is_file(path) ? os::parent(path) : path, Step::last_resort, variable);
+      add(os::is_file(path) ? os::parent(path) : path, Tier::last_resort, variable);
     }
   }
 

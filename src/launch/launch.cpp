@@ -1,14 +1,14 @@
-#include "handover/handover.hpp"
+#include "launch/launch.hpp"
 
 #include "binary/image.hpp"
-#include "handover/link_folder.hpp"
-#include "handover/path_folders.hpp"
+#include "launch/link_folder.hpp"
+#include "launch/path_folders.hpp"
 #include "load/search.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
 #include "resolve/whole_set.hpp"
 
-namespace softcu::handover {
+namespace softcu::launch {
 namespace {
 
 using base::cat;
@@ -32,13 +32,13 @@ void warn_of_rpath(const binary::Image& program, const resolve::Candidates& libr
 
 }  // namespace
 
-Result<Handover> prepare(const std::string& program, int cuda_major) {
+Result<Environment> prepare(const std::string& program, int cuda_major) {
   Query query;
   query.cuda_major = cuda_major;
   const Result<resolve::Request> basis = loading::make_request("cuda", query);
   if (!basis) return basis.error();
-  if (const std::optional<Error> refusal = loading::refusal())
-    return Handover{"", {refusal->cause}};
+  if (const std::optional<Error> disabled = loading::why_disabled())
+    return Environment{"", {disabled->cause}};
 
   const binary::Image image(os::real_path(program));
   loading::Search search;
@@ -47,17 +47,17 @@ Result<Handover> prepare(const std::string& program, int cuda_major) {
   resolve::WholeSet set = resolve::choose_whole_set(search.resolver(), *basis, needed);
   if (set.libraries.empty()) {
     set.warnings.emplace_back("found no usable CUDA library to hand over");
-    return Handover{"", set.warnings};
+    return Environment{"", set.warnings};
   }
   if (!program.empty()) warn_of_rpath(image, set.libraries, set.warnings);
   if constexpr (os::is_windows) {
     std::string path = path_with_folders(set.libraries, set.warnings);
-    return Handover{std::move(path), set.warnings};
+    return Environment{std::move(path), set.warnings};
   } else {
     const Result<std::string> path = path_with_links(set.libraries);
     if (!path) return path.error();
-    return Handover{*path, set.warnings};
+    return Environment{*path, set.warnings};
   }
 }
 
-}  // namespace softcu::handover
+}  // namespace softcu::launch

@@ -1,9 +1,9 @@
-#include "handover/path_folders.hpp"
+#include "launch/path_folders.hpp"
 
 #include "os/environment.hpp"
 #include "os/path.hpp"
 
-namespace softcu::handover {
+namespace softcu::launch {
 namespace {
 
 using base::cat;
@@ -58,4 +58,4 @@ std::string path_with_folders(const resolve::Candidates& libraries, base::String
   return base::join(folders, ";");
 }
 
-}  // namespace softcu::handover
+}  // namespace softcu::launch

@@ -1,4 +1,4 @@
-#include "discover/survey.hpp"
+#include "discover/candidate_index.hpp"
 
 #include "catalog/file_names.hpp"
 #include "discover/arm.hpp"
@@ -31,7 +31,7 @@ bool lists(const Wheel& wheel, const Entry& entry) {
 
 }  // namespace
 
-Survey::Survey(Machine machine)
+CandidateIndex::CandidateIndex(Machine machine)
     : machine_(std::move(machine)), order_(search_order(folders_, machine_)) {
   for (const std::string& path : machine_.loaded) {
     if (catalog::parse_library_name(os::file_name(path)).entry != nullptr) {
@@ -40,42 +40,43 @@ Survey::Survey(Machine machine)
   }
 }
 
-Installation& Survey::installation_at(const std::string& root) {
+Installation& CandidateIndex::installation_at(const std::string& root) {
   for (Installation& installation : installations_) {
     if (installation.root() == root) return installation;
   }
   return installations_.emplace_back(folders_, root);
 }
 
-Installation& Survey::installation_of(Place& place) {
-  if (place.given_root.empty()) {
-    place.given_root = installation_root(folders_, place.folder);
-    place.root = installation_at(place.given_root).real_root();
+Installation& CandidateIndex::installation_of(SearchDir& dir) {
+  if (dir.given_root.empty()) {
+    dir.given_root = installation_root(folders_, dir.folder);
+    dir.root = installation_at(dir.given_root).real_root();
   }
-  return installation_at(place.given_root);
+  return installation_at(dir.given_root);
 }
 
-Place& Survey::extra_place(const std::string& folder, Step step, std::string via) {
-  Place& place = extra_places_.emplace_back();
-  place.folder = folder;
-  place.step = step;
-  place.via = std::move(via);
-  place.rank = step == Step::override_variable ? 0 : static_cast<int>(order_.places.size()) + 1;
-  return place;
+SearchDir& CandidateIndex::extra_dir(const std::string& folder, Tier tier, std::string via) {
+  SearchDir& dir = extra_dirs_.emplace_back();
+  dir.folder = folder;
+  dir.tier = tier;
+  dir.via = std::move(via);
+  dir.rank = tier == Tier::override_variable ? 0 : static_cast<int>(order_.dirs.size()) + 1;
+  return dir;
 }
 
-Strings Survey::folders_of(Place& place, Kind kind) {
-  if (place.reach == Place::Reach::programs) {
-    return kind == Kind::program ? Strings{place.folder} : Strings();
+Strings CandidateIndex::folders_of(SearchDir& dir, Kind kind) {
+  if (dir.scope == SearchDir::Scope::programs) {
+    return kind == Kind::program ? Strings{dir.folder} : Strings();
   }
-  Strings folders = {place.folder};
+  Strings folders = {dir.folder};
   Installation& installation =
-      place.reach == Place::Reach::folder ? installation_at(place.folder) : installation_of(place);
+      dir.scope == SearchDir::Scope::folder ? installation_at(dir.folder) : installation_of(dir);
   for (const std::string& folder : installation.folders_for(kind)) base::add_once(folders, folder);
   return folders;
 }
 
-void Survey::add(Place& place, const Entry& entry, const std::string& path, Candidates& found) {
+void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& path,
+                         Candidates& found) {
   if (found.size() >= most_candidates) return;
   const std::string file = entry.kind == Kind::headers ? os::child(path, entry.file) : path;
   const os::FileStatus status = os::status(file);
@@ -93,7 +94,7 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
   }
   Candidate& candidate = store_.emplace_back();
   candidate.entry = &entry;
-  candidate.place = &place;
+  candidate.dir = &dir;
   candidate.path = path;
   candidate.id = status.id;
   const std::string real_file = exists ? os::real_path(file) : "";
@@ -110,64 +111,66 @@ void Survey::add(Place& place, const Entry& entry, const std::string& path, Cand
     candidate.flaw_text = base::cat("would not load: ", reason);
   }
   // A link such as /usr/bin/ptxas takes its version from the toolkit that it leads to.
-  Installation* installation = &installation_of(place);
-  if (entry.kind == Kind::program && !os::is_within(candidate.real_folder, place.root) &&
+  Installation* installation = &installation_of(dir);
+  if (entry.kind == Kind::program && !os::is_within(candidate.real_folder, dir.root) &&
       !installation->wheel_of(entry, path, {})) {
     installation = &installation_at(installation_root(folders_, candidate.real_folder));
   }
   identify(candidate, real_file, *installation);
-  if constexpr (os::is_arm) candidate.misfit = platform_misfit(candidate, arm_platform());
+  if constexpr (os::is_arm)
+    candidate.platform_warning = platform_warning(candidate, arm_platform());
   found.push_back(&candidate);
 }
 
-void Survey::add_libraries(Place& place, const Entry& entry, const std::string& folder,
-                           Candidates& found) {
+void CandidateIndex::add_libraries(SearchDir& dir, const Entry& entry, const std::string& folder,
+                                   Candidates& found) {
   // Toolkits have several links to each folder.
   const std::vector<LibraryFile>& files = folders_.libraries(folder);
   if (base::contains(searched_, &files)) return;
   searched_.push_back(&files);
   for (const LibraryFile& file : files) {
-    if (file.parsed.entry == &entry) add(place, entry, os::child(folder, file.name), found);
+    if (file.parsed.entry == &entry) add(dir, entry, os::child(folder, file.name), found);
   }
 }
 
-void Survey::collect(Place& place, const Entry& entry, Candidates& found) {
-  Strings folders = folders_of(place, entry.kind);
+void CandidateIndex::collect(SearchDir& dir, const Entry& entry, Candidates& found) {
+  Strings folders = folders_of(dir, entry.kind);
   // PyTorch for ROCm bundles HIP, and would load that copy beside any other.
-  if (entry.is(Entry::in_rocm) && place.step == Step::wheels)
-    folders.insert(folders.begin(), base::cat(place.folder, "/", torch_folder, "/lib"));
+  if (entry.is(Entry::in_rocm) && dir.tier == Tier::wheels)
+    folders.insert(folders.begin(), base::cat(dir.folder, "/", torch_folder, "/lib"));
   for (const std::string& folder : folders) {
     if (entry.kind == Kind::library) {
-      add_libraries(place, entry, folder, found);
+      add_libraries(dir, entry, folder, found);
     } else {
-      add(place, entry,
+      add(dir, entry,
           entry.kind == Kind::headers ? folder : os::child(folder, catalog::file_of(entry)), found);
     }
   }
 }
 
-void Survey::collect_override(const Entry& entry, const std::string& path, Candidates& found) {
+void CandidateIndex::collect_override(const Entry& entry, const std::string& path,
+                                      Candidates& found) {
   const os::FileStatus::Kind kind = os::status(path).kind;
   if (!os::is_absolute(path) || kind == os::FileStatus::Kind::missing) return;
   const bool is_folder = kind == os::FileStatus::Kind::folder;
-  Place& place = extra_place(is_folder ? path : os::parent(path), Step::override_variable,
+  SearchDir& dir = extra_dir(is_folder ? path : os::parent(path), Tier::override_variable,
                              catalog::override_variable(entry));
   if (is_folder || entry.kind == Kind::headers) {
-    place.reach = Place::Reach::folder;
-    collect(place, entry, found);
+    dir.scope = SearchDir::Scope::folder;
+    collect(dir, entry, found);
   } else {
-    add(place, entry, path, found);
+    add(dir, entry, path, found);
   }
 }
 
 /// Anything that names the driver elsewhere on Windows is a stray copy, or has been planted.
-void Survey::collect_from_system32(const Entry& entry, Candidates& found) {
-  Place& place = extra_place(machine_.system_folder, Step::system, "system");
-  place.linker_looks_here = true;
-  add_libraries(place, entry, place.folder, found);
+void CandidateIndex::collect_from_system32(const Entry& entry, Candidates& found) {
+  SearchDir& dir = extra_dir(machine_.system_folder, Tier::system, "system");
+  dir.on_loader_path = true;
+  add_libraries(dir, entry, dir.folder, found);
 }
 
-const Candidates& Survey::candidates(const Entry& entry) {
+const Candidates& CandidateIndex::candidates(const Entry& entry) {
   for (const auto& [known, found] : by_entry_) {
     if (known == &entry) return found;
   }
@@ -179,20 +182,20 @@ const Candidates& Survey::candidates(const Entry& entry) {
   } else if (os::is_windows && entry.is(Entry::in_driver)) {
     collect_from_system32(entry, found);
   } else {
-    for (Place& place : order_.places) collect(place, entry, found);
+    for (SearchDir& dir : order_.dirs) collect(dir, entry, found);
   }
   // Not even an override may bring a second HIP into the process.
   if (path.empty() || entry.is(Entry::in_rocm)) {
     for (const auto& [loaded_path, id] : loaded_files_) {
       if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
-      add(extra_place(os::parent(loaded_path), Step::last_resort, "already loaded"), entry,
+      add(extra_dir(os::parent(loaded_path), Tier::last_resort, "already loaded"), entry,
           loaded_path, found);
     }
   }
   return by_entry_.emplace_back(&entry, std::move(found)).second;
 }
 
-Candidates Survey::providers(const Candidate& user, const Entry& entry) {
+Candidates CandidateIndex::providers(const Candidate& user, const Entry& entry) {
   Candidates found = candidates(entry);
   if (!override_of(entry).empty() || (os::is_windows && entry.is(Entry::in_driver))) return found;
   Strings folders = user.search_path;
@@ -213,14 +216,15 @@ Candidates Survey::providers(const Candidate& user, const Entry& entry) {
         continue;
       }
       const std::string real = os::real_path(folder);
-      add(extra_place(real, Step::last_resort, base::cat("the search path of ", user.entry->name)),
+      add(extra_dir(real, Tier::last_resort, base::cat("the search path of ", user.entry->name)),
           entry, os::child(real, file.name), found);
     }
   }
   return found;
 }
 
-const std::string& Survey::missing_import(const Candidate& user, const Candidate& provider) {
+const std::string& CandidateIndex::missing_import(const Candidate& user,
+                                                  const Candidate& provider) {
   for (const ImportCheck& check : import_checks_) {
     if (check.user == &user && check.provider == &provider) return check.missing;
   }
@@ -228,7 +232,7 @@ const std::string& Survey::missing_import(const Candidate& user, const Candidate
   return import_checks_.back().missing;
 }
 
-const Candidates& Survey::loaded() {
+const Candidates& CandidateIndex::loaded() {
   if (loaded_) return *loaded_;
   Candidates found;
   for (const auto& [path, id] : loaded_files_) {
@@ -240,12 +244,12 @@ const Candidates& Survey::loaded() {
   return loaded_.emplace(std::move(found));
 }
 
-void Survey::add_holdings(Place& place) {
-  for (const std::string& folder : folders_of(place, Kind::library)) {
+void CandidateIndex::add_installed_majors(SearchDir& dir) {
+  for (const std::string& folder : folders_of(dir, Kind::library)) {
     for (const LibraryFile& file : folders_.libraries(folder)) {
       const Entry& entry = *file.parsed.entry;
       if (entry.is(Entry::in_driver) || entry.is(Entry::in_rocm)) continue;
-      Installation& installation = installation_of(place);
+      Installation& installation = installation_of(dir);
       int major = file.parsed.number.empty() ? 0 : catalog::major_of(file.parsed);
       if (major == 0) {
         const auto wheel = installation.wheel_of(entry, os::child(folder, file.name), {});
@@ -253,25 +257,26 @@ void Survey::add_holdings(Place& place) {
         major = wheel ? wheel->cuda_major : has_release ? installation.release()[0] : 0;
       }
       if (major == 0) continue;
-      auto holding = std::find_if(holdings_->begin(), holdings_->end(), [&](const Holding& known) {
-        return known.place == &place && known.cuda_major == major;
-      });
-      if (holding == holdings_->end()) {
-        holding = holdings_->insert(holding, {&place, major, installation.release(), {}});
+      auto installed = std::find_if(installed_majors_->begin(), installed_majors_->end(),
+                                    [&](const InstalledMajor& known) {
+                                      return known.dir == &dir && known.cuda_major == major;
+                                    });
+      if (installed == installed_majors_->end()) {
+        installed = installed_majors_->insert(installed, {&dir, major, installation.release(), {}});
       }
-      base::add_once(holding->libraries, &entry);
+      base::add_once(installed->libraries, &entry);
     }
   }
 }
 
-const std::vector<Holding>& Survey::holdings() {
-  if (holdings_) return *holdings_;
-  holdings_.emplace();
-  for (Place& place : order_.places) add_holdings(place);
-  return *holdings_;
+const std::vector<InstalledMajor>& CandidateIndex::installed_majors() {
+  if (installed_majors_) return *installed_majors_;
+  installed_majors_.emplace();
+  for (SearchDir& dir : order_.dirs) add_installed_majors(dir);
+  return *installed_majors_;
 }
 
-const base::Version& Survey::module_version() {
+const base::Version& CandidateIndex::module_version() {
   if (!module_version_) {
     // A Jetson's module has numbers of its own, which say nothing about its driver.
     const bool tells = !os::is_windows && arm_platform() != ArmPlatform::jetson;
@@ -280,23 +285,21 @@ const base::Version& Survey::module_version() {
   return *module_version_;
 }
 
-Strings Survey::gpu_models() { return os::is_windows ? Strings() : read_gpu_models(machine_); }
+Strings CandidateIndex::gpu_models() const {
+  return os::is_windows ? Strings() : read_gpu_models(machine_);
+}
 
-ArmPlatform Survey::arm_platform() {
+ArmPlatform CandidateIndex::arm_platform() {
   if constexpr (!os::is_arm || os::is_windows) return ArmPlatform::unknown;
   if (!arm_platform_) arm_platform_ = read_arm_platform(machine_);
   return *arm_platform_;
 }
 
-base::Version Survey::ask_driver(const Candidate& driver) {
-  return machine_.ask_driver != nullptr ? machine_.ask_driver(driver.path) : base::Version();
-}
-
-std::string Survey::override_of(const Entry& entry) {
+std::string CandidateIndex::override_of(const Entry& entry) const {
   return clean_path(machine_.environment.get(catalog::override_variable(entry)));
 }
 
-std::vector<const Entry*> Survey::overridden() {
+std::vector<const Entry*> CandidateIndex::overridden() const {
   std::vector<const Entry*> entries;
   if (machine_.environment.starting_with("SOFTCU_").empty()) return entries;
   for (const Entry& entry : catalog::entries()) {
@@ -305,10 +308,10 @@ std::vector<const Entry*> Survey::overridden() {
   return entries;
 }
 
-std::string Survey::listed_wheel(const Entry& entry, int cuda_major) {
-  for (const Place& place : order_.places) {
-    if (place.step != Step::wheels) continue;
-    for (const Wheel& wheel : wheels_for(folders_, place.folder, entry)) {
+std::string CandidateIndex::listed_wheel(const Entry& entry, int cuda_major) {
+  for (const SearchDir& dir : order_.dirs) {
+    if (dir.tier != Tier::wheels) continue;
+    for (const Wheel& wheel : wheels_for(folders_, dir.folder, entry)) {
       const int major =
           wheel.cuda_major != 0 ? wheel.cuda_major : catalog::major_of(entry, wheel.version);
       if ((cuda_major == 0 || major == cuda_major) && lists(wheel, entry)) {

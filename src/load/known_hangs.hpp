@@ -6,6 +6,6 @@
 namespace softcu::loading {
 
 /// Why using the library would hang, if that is known to be so. `root` is as in discover::Machine.
-std::optional<Error> hang_hazard(const Component& library, const std::string& root = "");
+std::optional<Error> known_hang(const Component& library, const std::string& root = "");
 
 }  // namespace softcu::loading

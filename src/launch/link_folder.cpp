@@ -1,12 +1,12 @@
-#include "handover/link_folder.hpp"
+#include "launch/link_folder.hpp"
 
 #include <map>
 
-#include "discover/places.hpp"
+#include "discover/search_order.hpp"
 #include "os/command.hpp"
 #include "os/path.hpp"
 
-namespace softcu::handover {
+namespace softcu::launch {
 namespace {
 
 using base::cat;
@@ -54,7 +54,7 @@ Result<std::string> make_link_folder(const Links& links) {
     return Error{
         cat("the cache folder ", cache, " has a character that ", variable, " cannot hold"), fix};
   }
-  const std::string folder = cat(os::tidy(cache), discover::handover_folder, fingerprint(links));
+  const std::string folder = cat(os::tidy(cache), discover::launch_folder, fingerprint(links));
   std::string problem = os::make_folder(folder);
   for (const auto& [name, target] : links) {
     if (problem.empty()) problem = os::place_link(target, os::child(folder, name));
@@ -63,7 +63,7 @@ Result<std::string> make_link_folder(const Links& links) {
   return folder;
 }
 
-/// The folder of an earlier handover is dropped, so that a second `eval` changes nothing.
+/// The folder of an earlier launch is dropped, so that a second `eval` changes nothing.
 std::string with_old_value(const std::string& folder) {
   base::Strings folders = {folder};
   const std::string_view old_value = os::variable(variable);
@@ -71,7 +71,7 @@ std::string with_old_value(const std::string& folder) {
     const std::size_t end =
         std::min(old_value.find(os::path_list_separator, start), old_value.size());
     const std::string_view entry = old_value.substr(start, end - start);
-    if (!base::has_text(entry, discover::handover_folder)) folders.emplace_back(entry);
+    if (!base::has_text(entry, discover::launch_folder)) folders.emplace_back(entry);
     start = end + 1;
   }
   return base::join(folders, std::string(1, os::path_list_separator));
@@ -85,4 +85,4 @@ Result<std::string> path_with_links(const resolve::Candidates& libraries) {
   return with_old_value(*folder);
 }
 
-}  // namespace softcu::handover
+}  // namespace softcu::launch

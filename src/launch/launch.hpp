@@ -1,4 +1,5 @@
-// Hands softcu's choice to a program that knows nothing of softcu, through the linker's path.
+// Hands softcu's choice to a program that knows nothing of softcu, through the dynamic loader's
+// path.
 #pragma once
 
 #include <softcu/softcu.hpp>
@@ -6,16 +7,16 @@
 #include "base/text.hpp"
 #include "os/platform.hpp"
 
-namespace softcu::handover {
+namespace softcu::launch {
 
 constexpr const char* variable = os::library_path_variable;
 
-struct Handover {
+struct Environment {
   std::string value;  ///< For the variable; "" to leave it alone
   base::Strings warnings;
 };
 
 /// `program` is the file that will run, or "" if that is not known.
-Result<Handover> prepare(const std::string& program, int cuda_major);
+Result<Environment> prepare(const std::string& program, int cuda_major);
 
-}  // namespace softcu::handover
+}  // namespace softcu::launch

@@ -1,12 +1,12 @@
 // Windows keeps links from most users, so there the libraries' own folders go first on PATH.
 #pragma once
 
-#include "handover/handover.hpp"
-#include "resolve/objection.hpp"
+#include "launch/launch.hpp"
+#include "resolve/rejection.hpp"
 
-namespace softcu::handover {
+namespace softcu::launch {
 
 /// The new PATH. It warns where no order of the folders gives the chosen set.
 std::string path_with_folders(const resolve::Candidates& libraries, base::Strings& warnings);
 
-}  // namespace softcu::handover
+}  // namespace softcu::launch

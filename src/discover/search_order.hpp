@@ -3,8 +3,8 @@
 
 #include <list>
 
+#include "discover/candidate.hpp"
 #include "discover/folders.hpp"
-#include "discover/inventory.hpp"
 #include "discover/machine.hpp"
 
 namespace softcu::discover {
@@ -14,11 +14,11 @@ constexpr std::size_t most_listed_folders = 500;
 
 /// In the path of the folders that `softcu run` makes. They only echo an earlier search, so the
 /// next one skips them.
-constexpr std::string_view handover_folder = "/softcu/links/";
+constexpr std::string_view launch_folder = "/softcu/links/";
 
 struct SearchOrder {
-  std::list<Place> places;  ///< Best first
-  base::Strings remarks;
+  std::list<SearchDir> dirs;  ///< Best first
+  base::Strings warnings;
 };
 
 SearchOrder search_order(Folders& folders, const Machine& machine);

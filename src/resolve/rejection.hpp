@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "discover/inventory.hpp"
+#include "base/range.hpp"
+#include "discover/candidate_index.hpp"
 
 namespace softcu::resolve {
 
@@ -15,7 +16,9 @@ enum class Reason {
   none,
   wrong_processor,
   stub,
+  wrong_soname,
   wrong_major,
+  unusable_major,
   driver_too_old,
   too_old,
   wsl_shadowed,
@@ -28,7 +31,7 @@ enum class Reason {
   dependency_too_old,
 };
 
-struct Objection {
+struct Rejection {
   Reason reason = Reason::none;
   std::string text;  ///< Completes "the candidate ..."
   std::string fix;
@@ -54,12 +57,16 @@ std::string reinstall_advice(const Candidate& candidate);
 std::string removal_advice(const Candidate& candidate);
 
 /// What is wrong with the file itself.
-Objection flaw_objection(const Candidate& candidate);
+Rejection flaw_rejection(const Candidate& candidate);
 
 /// For a candidate that cannot share the process with a library that is loaded.
-Objection clash_objection(const Candidate& loaded);
+Rejection clash_rejection(const Candidate& loaded);
 
-/// `least` may be empty.
-Objection version_objection(const Candidate& candidate, const base::Version& least);
+/// A soname whose number is not known is within any bounds.
+bool is_within(std::string_view soname, base::Range numbers);
+Rejection soname_rejection(const Candidate& candidate, base::Range numbers);
+
+/// `minimum` may be empty.
+Rejection version_rejection(const Candidate& candidate, const base::Version& minimum);
 
 }  // namespace softcu::resolve

@@ -5,7 +5,7 @@
 
 namespace softcu::binary {
 
-enum class Defect { none, damaged, truncated, wrong_processor };
+enum class ReadError { none, damaged, truncated, wrong_processor };
 
 struct Import {
   std::string name;

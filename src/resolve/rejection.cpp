@@ -1,4 +1,4 @@
-#include "resolve/objection.hpp"
+#include "resolve/rejection.hpp"
 
 #include "base/quoting.hpp"
 #include "os/path.hpp"
@@ -9,7 +9,7 @@ namespace {
 using base::cat;
 using catalog::Entry;
 using discover::Flaw;
-using discover::Step;
+using discover::Tier;
 
 constexpr const char* driver_advice =
     os::is_windows
@@ -41,12 +41,12 @@ std::string install_advice(const Entry& entry, int major) {
 }
 
 std::string removal_advice(const Candidate& candidate) {
-  const discover::Place& place = *candidate.place;
-  if (place.step == Step::library_path || place.step == Step::softcu_path) {
-    return cat("remove ", place.folder, " from ", place.via);
+  const discover::SearchDir& dir = *candidate.dir;
+  if (dir.tier == Tier::library_path || dir.tier == Tier::softcu_path) {
+    return cat("remove ", dir.folder, " from ", dir.via);
   }
-  if (place.step == Step::override_variable || place.step == Step::cuda_variable) {
-    return cat("change or unset ", place.via);
+  if (dir.tier == Tier::override_variable || dir.tier == Tier::cuda_variable) {
+    return cat("change or unset ", dir.via);
   }
   if (!candidate.wheel.empty())
     return cat("pip install --upgrade ", base::shell_word(candidate.wheel));
@@ -69,25 +69,42 @@ std::string reinstall_advice(const Candidate& candidate) {
   return reinstall_wheel(candidate.wheel, candidate.version);
 }
 
-Objection clash_objection(const Candidate& loaded) {
+Rejection clash_rejection(const Candidate& loaded) {
   return {Reason::at_odds,
           cat("cannot join ", loaded.entry->name, " ", loaded.version.text(),
               ", which is loaded from ", whereabouts(loaded)),
           removal_advice(loaded)};
 }
 
-Objection version_objection(const Candidate& candidate, const base::Version& least) {
+bool is_within(std::string_view soname, base::Range numbers) {
+  const std::optional<int> number = catalog::abi_number(catalog::parse_library_name(soname));
+  return !number || numbers.contains(*number);
+}
+
+Rejection soname_rejection(const Candidate& candidate, base::Range numbers) {
+  if (candidate.flaw != Flaw::none || is_within(candidate.soname, numbers)) return {};
+  const std::string wanted =
+      cat(major_text(numbers.first), numbers.last == numbers.first ? ""
+                                     : numbers.last == base::Range::unbounded
+                                         ? " or later"
+                                         : " to " + major_text(numbers.last));
+  return {Reason::wrong_soname,
+          cat("is ", candidate.soname, ", but the ABI number must be ", wanted),
+          cat("install ", candidate.entry->name, " ", wanted)};
+}
+
+Rejection version_rejection(const Candidate& candidate, const base::Version& minimum) {
   const base::Version& version = candidate.version;
-  if (least.empty() || !(version < least)) return {};
-  const bool is_unsure = version.agrees_with(least);
+  if (minimum.empty() || !(version < minimum)) return {};
+  const bool is_unsure = version.agrees_with(minimum);
   return {Reason::too_old,
-          cat(is_unsure ? "is not known to be " : "is older than ", least.text(),
+          cat(is_unsure ? "is not known to be " : "is older than ", minimum.text(),
               is_unsure ? " or newer" : "", ", which was asked for"),
-          cat("install ", candidate.entry->name, " ", least.text(),
+          cat("install ", candidate.entry->name, " ", minimum.text(),
               " or newer: ", install_advice(*candidate.entry, candidate.cuda_major))};
 }
 
-Objection flaw_objection(const Candidate& candidate) {
+Rejection flaw_rejection(const Candidate& candidate) {
   const std::string install = install_advice(*candidate.entry, candidate.cuda_major);
   switch (candidate.flaw) {
     case Flaw::none:

@@ -1,6 +1,6 @@
 // run and env.
 #include "cli/output.hpp"
-#include "handover/handover.hpp"
+#include "launch/launch.hpp"
 #include "os/command.hpp"
 #include "os/shell.hpp"
 
@@ -11,23 +11,23 @@ using base::Json;
 
 int run_command(const Arguments& arguments) {
   const std::string& name = arguments.rest[0];
-  const auto prepared = handover::prepare(os::find_program(name), arguments.query.cuda_major);
+  const auto prepared = launch::prepare(os::find_program(name), arguments.query.cuda_major);
   if (!prepared) return report(prepared.error(), arguments);
   warn(prepared->warnings);
-  const std::string problem = os::execute(arguments.rest, handover::variable, prepared->value);
+  const std::string problem = os::execute(arguments.rest, launch::variable, prepared->value);
   return report({cat("cannot run ", name, ": ", problem), ""}, arguments);
 }
 
 int env_command(const Arguments& arguments) {
-  const auto prepared = handover::prepare("", arguments.query.cuda_major);
+  const auto prepared = launch::prepare("", arguments.query.cuda_major);
   if (!prepared) return report(prepared.error(), arguments);
   warn(prepared->warnings);
   const std::string& value = prepared->value;
   if (arguments.json) {
     return print(value.empty() ? Json::object({})
-                               : Json::object({{handover::variable, Json::string(value)}}));
+                               : Json::object({{launch::variable, Json::string(value)}}));
   }
-  return value.empty() ? fine : print_exact(os::set_command(handover::variable, value) + "\n");
+  return value.empty() ? fine : print_exact(os::set_command(launch::variable, value) + "\n");
 }
 
 }  // namespace softcu::cli
