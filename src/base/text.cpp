@@ -22,7 +22,7 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
   return result;
 }
 
-std::string decimal(unsigned long long number) {
+std::string decimal_digits(unsigned long long number) {
   std::string digits;
   do {
     digits.insert(digits.begin(), static_cast<char>('0' + number % 10));

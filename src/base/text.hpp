@@ -19,7 +19,13 @@ std::string cat(const Pieces&... pieces) {
   return concatenate({std::string_view(pieces)...});
 }
 
-std::string decimal(unsigned long long number);
+std::string decimal_digits(unsigned long long number);
+
+/// `number` must not be negative.
+template <class Number>
+std::string decimal(Number number) {
+  return decimal_digits(static_cast<unsigned long long>(number));
+}
 
 /// Nothing unless all of `text` is a decimal number of at most 18 digits.
 std::optional<unsigned long long> parse_decimal(std::string_view text);

@@ -1,7 +1,6 @@
-// Every component that softcu knows, and what names and version numbers say about them.
+// Every component that softcu knows, and what names say about them.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,23 +10,16 @@
 
 namespace softcu::catalog {
 
-constexpr int oldest_major = 11;
-constexpr int newest_major = 13;
+template <class Element>
+struct Span {
+  const Element* first;
+  const Element* last;
 
-/// Where wheels put their files, under site-packages.
-constexpr std::string_view wheel_folders =
-    "nvidia cutensor cuquantum cusparselt nvpl tensorrt_libs cutlass_library/source "
-    "_rocm_sdk_core";
-
-struct Entries {
-  const Entry* first;
-  const Entry* last;
-
-  const Entry* begin() const { return first; }
-  const Entry* end() const { return last; }
+  const Element* begin() const { return first; }
+  const Element* end() const { return last; }
 };
 
-Entries entries();
+Span<Entry> entries();
 
 /// False for most other libraries' names, and quick, since it sees every name in /usr/lib. `text`
 /// follows "lib", and has at least three letters.
@@ -56,18 +48,6 @@ LibraryName parse_library_name(std::string_view file_name);
 /// The library that would define a symbol, going by how its name starts.
 const Entry* symbol_owner(std::string_view symbol);
 
-/// The CUDA major that a version, or the start of one, belongs to; 0 if it does not tell.
-int major_of(const Entry& entry, const base::Version& version);
-
-/// The same from the number in a soname, which for some libraries is no part of the version.
-int major_of(const LibraryName& name);
-
-/// The ABI number that a file's name gives, as the 9 of libcudnn.so.9; nothing if it gives none.
-std::optional<int> abi_number(const LibraryName& name);
-
-/// Whether the numbers in a library's soname are the start of its version.
-bool soname_has_version(const Entry& entry);
-
 /// The leader of the entry's family, or its own name.
 std::string_view family_of(const Entry& entry);
 
@@ -76,6 +56,14 @@ std::string override_variable(const Entry& entry);
 
 /// The wheel that holds the entry in a CUDA major; "" if there is none.
 std::string wheel_name(const Entry& entry, int major);
+
+/// A library that loads well, and then hangs on a machine where some file cannot be read.
+struct KnownHang {
+  std::string_view name, first_version, function, file, older_release;
+};
+
+constexpr KnownHang known_hangs[] = {
+    {"cufile", "1.16", "cuFileDriverOpen", "/proc/modules", "cuFile 1.15"}};
 
 std::string_view kind_name(Kind kind);
 

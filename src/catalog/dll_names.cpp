@@ -6,11 +6,6 @@ namespace {
 
 using base::cat;
 
-std::string_view dll_stem(const Entry& entry) {
-  if (entry.name == "cuda") return "nvcuda";
-  return entry.name == "nvml" ? entry.name : entry.file;
-}
-
 /// What follows the stem: "64_12", "64_120_0", "_130_0", "64_2025.3.1", "64", or nothing.
 std::optional<base::Version> dll_number(std::string_view rest) {
   if (base::starts_with(rest, "64")) rest.remove_prefix(2);
@@ -38,7 +33,7 @@ LibraryName parse_dll_name(std::string_view file_name) {
   const std::string_view name = std::string_view(lowered).substr(0, lowered.size() - suffix.size());
   for (const Entry& entry : entries()) {
     if (entry.kind != Kind::library) continue;
-    const std::string_view stem = dll_stem(entry);
+    const std::string_view stem = entry.dll.empty() ? entry.file : entry.dll;
     if (!base::starts_with(name, stem.substr(0, 2)) || !base::starts_with(name, base::lower(stem)))
       continue;
     const std::string_view rest = name.substr(stem.size());

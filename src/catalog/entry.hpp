@@ -9,31 +9,37 @@ enum class Kind : std::uint8_t { library, headers, static_library, bitcode, prog
 
 /// What is known of one component. Lists are separated by spaces.
 struct Entry {
-  enum Trait : std::uint16_t {
+  enum Trait : std::uint32_t {
     in_toolkit = 1U << 0U,  ///< NVIDIA's toolkit has it; the others are released on their own
     toolkit_versioned = 1U << 1U,  ///< Its version starts with the toolkit's, as 12.4.127 does
     in_driver = 1U << 2U,          ///< It comes with the driver, and serves every CUDA major
     needs_no_driver = 1U << 3U,
-    file_hides_version = 1U << 4U,  ///< The numbers in its file name are not its version
-    optional_part = 1U << 5U,       ///< Its family's leader can start without it
-    added_later = 1U << 6U,         ///< Earlier releases with the same soname lack it
-    probes_driver = 1U << 7U,  ///< It needs no driver, but from CUDA 12.9 opens any that it finds
-    in_rocm = 1U << 8U,        ///< It is AMD's, and the major in its version is ROCm's
-    internal = 1U << 9U,       ///< Only other libraries use it
+    file_hides_version = 1U << 4U,     ///< The numbers in its file name are not its version
+    optional_part = 1U << 5U,          ///< Its family's leader can start without it
+    added_later = 1U << 6U,            ///< Earlier releases with the same soname lack it
+    probes_driver = 1U << 7U,          ///< It needs no driver, but opens one; see majors.def
+    in_rocm = 1U << 8U,                ///< It is AMD's, and the major in its version is ROCm's
+    internal = 1U << 9U,               ///< Only other libraries use it
+    major_versioned = 1U << 10U,       ///< Its version starts with the CUDA major
+    own_versioned = 1U << 11U,         ///< majors.def has its package's first version in each major
+    soname_hides_version = 1U << 12U,  ///< The number in its soname is no part of its version
+    release_in_soname = 1U << 13U,     ///< As in libnvrtc-builtins.so.12.4
+    emits_ptx = 1U << 14U,
+    the_driver = 1U << 15U,
+    wheel_for_any_major = 1U << 16U,  ///< Its wheel's name has no suffix
   };
 
   std::string_view name;
   Kind kind = Kind::library;
-  std::uint16_t traits = 0;
+  std::uint32_t traits = 0;
 
   /// A library's file name between "lib" and ".so"; the whole file name for the other kinds.
   std::string_view file;
 
-  /// Its first version in CUDA 11, 12 and 13. Empty if its version says nothing about the major.
-  std::string_view first_versions;
+  std::string_view dll;  ///< The start of a DLL's name, where that is not `file`
 
-  std::string_view wheel;    ///< Without "-cuNN"
-  std::string_view package;  ///< In conda, and in a toolkit's version.json
+  std::string_view wheel;    ///< Without "-cuNN", which comes last or in place of "%"
+  std::string_view package;  ///< In conda, and in a toolkit's version.json; then older names
   std::string_view header;   ///< For a library with headers, the one to look for
 
   /// A header, then the start of its MAJOR, MINOR and PATCH macros.

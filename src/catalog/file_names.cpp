@@ -19,7 +19,7 @@ std::string companion_file(const Entry& entry, const base::Version& release) {
 }
 
 std::string nvrtc_file(int major) {
-  const std::string number = base::decimal(static_cast<unsigned>(major));
+  const std::string number = base::decimal(major);
   return os::is_windows ? cat("nvrtc64_", number, "0_0.dll") : cat("libnvrtc.so.", number);
 }
 

@@ -1,7 +1,7 @@
 // What this system calls a component's file. parse_library_name goes the other way.
 #pragma once
 
-#include "catalog/catalog.hpp"
+#include "catalog/majors.hpp"
 #include "os/platform.hpp"
 
 namespace softcu::catalog {

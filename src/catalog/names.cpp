@@ -1,7 +1,7 @@
 #include <numeric>
 
-#include "catalog/catalog.hpp"
 #include "catalog/file_names.hpp"
+#include "catalog/majors.hpp"
 
 namespace softcu::catalog {
 namespace {
@@ -46,8 +46,6 @@ std::string_view without_hash(std::string_view text) {
   const std::size_t dash = text.find_last_not_of("0123456789abcdef");
   return dash != std::string_view::npos && text[dash] == '-' ? text.substr(0, dash) : text;
 }
-
-bool has_sibling(const Entry& headers) { return named(headers.name) != &headers; }
 
 }  // namespace
 
@@ -135,7 +133,7 @@ const Entry* symbol_owner(std::string_view symbol) {
     }
   }
   // The driver's symbols start with "cu", and the runtime's with "cuda".
-  return owner != nullptr && owner->name == "cuda" ? named("cudart") : owner;
+  return owner != nullptr && owner->is(Entry::the_driver) ? named("cudart") : owner;
 }
 
 std::string_view family_of(const Entry& entry) {
@@ -143,21 +141,20 @@ std::string_view family_of(const Entry& entry) {
 }
 
 std::string override_variable(const Entry& entry) {
-  const bool is_second = entry.kind == Kind::headers && has_sibling(entry);
+  const bool is_second = entry.kind == Kind::headers && named(entry.name) != &entry;
   return cat("SOFTCU_", base::replace_all(base::upper(entry.name), "-", "_"),
              is_second ? "_HEADERS_PATH" : "_PATH");
 }
 
 std::string wheel_name(const Entry& entry, int major) {
-  if (entry.wheel.empty()) return "";
-  if (entry.wheel == "nvidia-cutlass" || entry.wheel == "nvpl-fft" || entry.is(Entry::in_rocm))
-    return std::string(entry.wheel);
-  const std::string suffix = cat("-cu", base::decimal(static_cast<unsigned>(major)));
-  if (entry.wheel == "tensorrt-libs") return cat("tensorrt", suffix, "-libs");
-  if (!entry.is(Entry::in_toolkit)) return cat(entry.wheel, suffix);
-  if (major >= 13) return std::string(entry.wheel);
-  const bool is_inside_nvcc = entry.wheel == "nvidia-nvvm" || entry.wheel == "nvidia-cuda-crt";
-  return cat(is_inside_nvcc ? "nvidia-cuda-nvcc" : entry.wheel, suffix);
+  if (entry.wheel.empty() || entry.is(Entry::wheel_for_any_major)) return std::string(entry.wheel);
+  if (!entry.is(Entry::in_toolkit)) {
+    return cat(entry.wheel.substr(0, entry.wheel.find('%')), "-cu", base::decimal(major),
+               base::after(entry.wheel, "%"));
+  }
+  const Major& row = cuda.row(major);
+  const std::string_view outer = value_in(row.wheels_inside, entry.wheel);
+  return cat(outer.empty() ? entry.wheel : outer, row.wheel_suffix);
 }
 
 std::string_view kind_name(Kind kind) {

@@ -25,13 +25,15 @@ class Row {
     return set(&Entry::wheel, wheel).set(&Entry::package, package);
   }
 
-  /// Part of the toolkit, with version numbers of its own.
-  constexpr Row toolkit(std::string_view first_versions) const {
-    return with(Entry::in_toolkit).set(&Entry::first_versions, first_versions);
+  /// Part of the toolkit, with version numbers of the given sort.
+  constexpr Row toolkit(Entry::Trait numbers) const {
+    return with(Entry::in_toolkit).with(numbers);
   }
 
   /// Part of the toolkit, and numbered like it.
-  constexpr Row toolkit() const { return toolkit("11 12 13").with(Entry::toolkit_versioned); }
+  constexpr Row toolkit() const {
+    return toolkit(Entry::major_versioned).with(Entry::toolkit_versioned);
+  }
 
   /// A member of this row's family that comes in the same package.
   constexpr Row part(std::string_view name) const {
@@ -39,6 +41,7 @@ class Row {
     return row.follows(entry_.name).header("").companions("").helpers("");
   }
 
+  constexpr Row dll(std::string_view text) const { return set(&Entry::dll, text); }
   constexpr Row header(std::string_view text) const { return set(&Entry::header, text); }
   constexpr Row macros(std::string_view text) const { return set(&Entry::version_macros, text); }
   constexpr Row family(std::string_view text) const { return set(&Entry::family, text); }

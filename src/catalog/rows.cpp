@@ -17,6 +17,10 @@ constexpr Row archive(Text name, Text file) { return {Kind::static_library, name
 constexpr Row program(Text name) { return {Kind::program, name, name}; }
 
 constexpr Text compiler = "nvrtc nvvm cudart";
+constexpr Text nvvm_packages = "cuda-nvvm libnvvm cuda-nvcc";
+constexpr Entry::Trait by_major = Entry::major_versioned;
+constexpr Entry::Trait own_numbers = Entry::own_versioned;
+constexpr Entry::Trait any_major = Entry::wheel_for_any_major;
 
 constexpr Row compiler_library(Text name) {
   return library(name).toolkit().with(Entry::needs_no_driver);
@@ -32,20 +36,22 @@ constexpr Row rocm(Text name, Text file) {
   return library(name, file)
       .with(Entry::in_rocm)
       .with(Entry::needs_no_driver)
+      .with(any_major)
       .from("rocm-sdk-core", "");
 }
 
 // clang-format off
 constexpr Row nvrtc = compiler_library("nvrtc").from("nvidia-cuda-nvrtc", "cuda-nvrtc")
-    .header("nvrtc.h").companions("nvrtc-builtins").with(Entry::probes_driver);
-constexpr Row cublas = library("cublas").toolkit("11 12 13").from("nvidia-cublas", "libcublas")
+    .header("nvrtc.h").companions("nvrtc-builtins").with(Entry::probes_driver)
+    .with(Entry::emits_ptx);
+constexpr Row cublas = library("cublas").toolkit(by_major).from("nvidia-cublas", "libcublas")
     .header("cublas.h").macros("cublas_api.h CUBLAS_VER_");
-constexpr Row cufft = library("cufft").toolkit("10 11 12").from("nvidia-cufft", "libcufft")
+constexpr Row cufft = library("cufft").toolkit(own_numbers).from("nvidia-cufft", "libcufft")
     .header("cufft.h").macros("cufft.h CUFFT_VER_").helpers("nvrtc nvJitLink");
-constexpr Row cusolver = library("cusolver").toolkit("10 11.4.2 12")
+constexpr Row cusolver = library("cusolver").toolkit(own_numbers)
     .from("nvidia-cusolver", "libcusolver")
     .header("cusolverDn.h").macros("cusolver_common.h CUSOLVER_VER_");
-constexpr Row npp = library("nppc").toolkit("11 12 13").from("nvidia-npp", "libnpp")
+constexpr Row npp = library("nppc").toolkit(by_major).from("nvidia-npp", "libnpp")
     .macros("npp.h NPP_VER_");
 constexpr Row cudnn = library("cudnn").from("nvidia-cudnn", "libcudnn").home("CUDNN_PATH")
     .header("cudnn.h").macros("cudnn_version.h CUDNN_").helpers("cublasLt nvrtc")
@@ -56,33 +62,34 @@ constexpr Row cudnn = library("cudnn").from("nvidia-cudnn", "libcudnn").home("CU
                 "cudnn_adv_infer cudnn_adv_train");
 constexpr Row cutensor = library("cutensor").from("cutensor", "cutensor").header("cutensor.h")
     .macros("cutensor.h CUTENSOR_");
-constexpr Row tensorrt = library("nvinfer").from("tensorrt-libs", "libnvinfer")
+constexpr Row tensorrt = library("nvinfer").from("tensorrt%-libs", "libnvinfer")
     .header("NvInfer.h");
 
 constexpr Row cudnn_part(Text name) { return cudnn.part(name).with(Entry::optional_part); }
 
 constexpr Row rows[] = {
-    library("cuda").with(Entry::in_driver)
+    library("cuda").dll("nvcuda").with(Entry::in_driver).with(Entry::the_driver)
         .helpers("nvidia-gpucomp nvidia-ptxjitcompiler nvidia-nvvm nvidia-nvvm70"),
     library("nvidia-gpucomp").with(Entry::in_driver),
     library("nvidia-ptxjitcompiler").with(Entry::in_driver),
     library("nvidia-nvvm").with(Entry::in_driver),
     library("nvidia-nvvm70").with(Entry::in_driver),
-    library("nvml", "nvidia-ml").with(Entry::in_driver),
+    library("nvml", "nvidia-ml").dll("nvml").with(Entry::in_driver),
     library("nvcudla").with(Entry::in_driver),
 
     library("cudart").toolkit().from("nvidia-cuda-runtime", "cuda-cudart"),
     nvrtc,
     compiler_library("nvrtc-builtins").from("nvidia-cuda-nvrtc", "cuda-nvrtc").follows("nvrtc")
-        .with(Entry::internal),
-    compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", "cuda-nvvm")
-        .header("nvvm.h"),
+        .with(Entry::internal).with(Entry::release_in_soname),
+    compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", nvvm_packages)
+        .header("nvvm.h").with(Entry::soname_hides_version).with(Entry::emits_ptx),
     compiler_library("nvJitLink").from("nvidia-nvjitlink", "libnvjitlink").header("nvJitLink.h")
         .follows("cusparse").with(Entry::probes_driver),
     compiler_library("nvfatbin").from("nvidia-nvfatbin", "libnvfatbin").header("nvFatbin.h"),
     library("cupti").toolkit().with(Entry::file_hides_version)
         .from("nvidia-cuda-cupti", "cuda-cupti").header("cupti.h"),
-    library("cufile").toolkit("0.9 1.5 1.15").from("nvidia-cufile", "libcufile").header("cufile.h"),
+    library("cufile").toolkit(own_numbers).from("nvidia-cufile", "libcufile").header("cufile.h")
+        .with(Entry::soname_hides_version),
     library("cudla").with(Entry::in_toolkit).from("nvidia-cudla", "libcudla").header("cudla.h"),
 
     cublas,
@@ -90,17 +97,17 @@ constexpr Row rows[] = {
     cublas.part("nvblas"),
     cufft,
     cufft.part("cufftw"),
-    library("curand").toolkit("10.2 10.3.1 10.4").from("nvidia-curand", "libcurand")
+    library("curand").toolkit(own_numbers).from("nvidia-curand", "libcurand")
         .header("curand.h").macros("curand.h CURAND_VER_"),
     cusolver,
     cusolver.part("cusolverMg"),
-    library("cusparse").toolkit("11 12 12.6").from("nvidia-cusparse", "libcusparse")
+    library("cusparse").toolkit(own_numbers).from("nvidia-cusparse", "libcusparse")
         .header("cusparse.h").macros("cusparse.h CUSPARSE_VER_"),
     npp,
     npp.part("nppial"), npp.part("nppicc"), npp.part("nppidei"), npp.part("nppif"),
     npp.part("nppig"), npp.part("nppim"), npp.part("nppist"), npp.part("nppisu"),
     npp.part("nppitc"), npp.part("npps"),
-    library("nvjpeg").toolkit("11 12 13").from("nvidia-nvjpeg", "libnvjpeg")
+    library("nvjpeg").toolkit(by_major).from("nvidia-nvjpeg", "libnvjpeg")
         .header("nvjpeg.h").macros("nvjpeg.h NVJPEG_VER_"),
 
     cudnn,
@@ -128,17 +135,18 @@ constexpr Row rows[] = {
     library("custabilizer").from("custabilizer", "custabilizer").header("custabilizer.h"),
     library("custatevec").from("custatevec", "custatevec").header("custatevec.h"),
     library("cutensornet").from("cutensornet", "cutensornet").header("cutensornet.h"),
-    library("nvpl_fftw").with(Entry::needs_no_driver).from("nvpl-fft", "libnvpl-fft0"),
+    library("nvpl_fftw").with(Entry::needs_no_driver).from("nvpl-fft", "libnvpl-fft0")
+        .with(any_major),
     tensorrt,
     tensorrt.part("nvinfer_plugin"),
     tensorrt.part("nvonnxparser"),
 
     rocm("hip", "amdhip64").header("hip/hip_runtime_api.h").macros("hip/hip_version.h HIP_VERSION_")
-        .helpers("hsa-runtime64 amd_comgr").home("ROCM_PATH HIP_PATH"),
+        .companions("hsa-runtime64 amd_comgr").home("ROCM_PATH HIP_PATH"),
     rocm("hiprtc", "hiprtc").header("hip/hiprtc.h").macros("hip/hip_version.h HIP_VERSION_")
-        .helpers("amd_comgr"),
-    rocm("hsa-runtime64", "hsa-runtime64").with(Entry::internal),
-    rocm("amd_comgr", "amd_comgr").with(Entry::internal),
+        .companions("amd_comgr"),
+    rocm("hsa-runtime64", "hsa-runtime64").with(Entry::internal).with(Entry::optional_part),
+    rocm("amd_comgr", "amd_comgr").with(Entry::internal).with(Entry::optional_part),
 
     // The runtime's headers are compiled into kernels, so they follow the compiler.
     headers("cudart", "cuda_runtime.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")
@@ -154,14 +162,16 @@ constexpr Row rows[] = {
     headers("profiler", "cuda_profiler_api.h").toolkit()
         .from("nvidia-cuda-profiler-api", "cuda-profiler-api").follows("cudart"),
     headers("nvml", "nvml.h").toolkit().from("nvidia-nvml-dev", "cuda-nvml-dev"),
-    headers("npp", "npp.h").toolkit("11 12 13").from("nvidia-npp", "libnpp")
+    headers("npp", "npp.h").toolkit(by_major).from("nvidia-npp", "libnpp")
         .macros("npp.h NPP_VER_").follows("nppc"),
     headers("nvshmem", "nvshmem.h").from("nvidia-nvshmem", "libnvshmem-dev")
         .follows("nvshmem_host"),
-    headers("cutlass", "cutlass/cutlass.h").from("nvidia-cutlass", "cutlass").home("CUTLASS_PATH"),
-    headers("cute", "cute/tensor.hpp").from("nvidia-cutlass", "cutlass").follows("cutlass"),
+    headers("cutlass", "cutlass/cutlass.h").from("nvidia-cutlass", "cutlass").home("CUTLASS_PATH")
+        .with(any_major),
+    headers("cute", "cute/tensor.hpp").from("nvidia-cutlass", "cutlass").follows("cutlass")
+        .with(any_major),
 
-    bitcode("libdevice", "libdevice.10.bc").toolkit().from("nvidia-nvvm", "cuda-nvvm")
+    bitcode("libdevice", "libdevice.10.bc").toolkit().from("nvidia-nvvm", nvvm_packages)
         .follows("nvvm nvrtc"),
     bitcode("nccl_device", "libnccl_device.bc").from("nvidia-nccl", "nccl").follows("nccl"),
     bitcode("nvshmem_device", "libnvshmem_device.bc").from("nvidia-nvshmem", "libnvshmem-static")
@@ -171,7 +181,7 @@ constexpr Row rows[] = {
         .follows(compiler),
     archive("cudart_static", "libcudart_static.a").toolkit()
         .from("nvidia-cuda-runtime", "cuda-cudart").follows(compiler),
-    archive("cufft_static", "libcufft_static.a").toolkit("10 11 12").from("", "libcufft")
+    archive("cufft_static", "libcufft_static.a").toolkit(own_numbers).from("", "libcufft")
         .macros("cufft.h CUFFT_VER_").follows("cufft"),
 
     nvcc_tool("nvcc"), nvcc_tool("ptxas"), nvcc_tool("fatbinary"), nvcc_tool("bin2c"),
@@ -233,6 +243,6 @@ constexpr auto known_starts = [] {
 
 bool may_start_library(std::string_view text) { return known_starts[hash_of_start(text)]; }
 
-Entries entries() { return {all_entries.data(), all_entries.data() + all_entries.size()}; }
+Span<Entry> entries() { return {all_entries.data(), all_entries.data() + all_entries.size()}; }
 
 }  // namespace softcu::catalog

@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include "catalog/majors.hpp"
+
 namespace softcu::cli {
 namespace {
 
@@ -28,8 +30,10 @@ std::optional<Error> set_value(Arguments& arguments, const std::string& flag,
                                const std::string& value) {
   if (flag == "--cuda-major") {
     const unsigned long long major = base::parse_decimal(value).value_or(0);
-    if (major < 11 || major > 99) {
-      return Error{cat("--cuda-major takes a number such as 12, not \"", value, "\""), ""};
+    if (!catalog::is_cuda_major(major)) {
+      return Error{cat("--cuda-major takes a number such as ",
+                       base::decimal(catalog::oldest_major() + 1), ", not \"", value, "\""),
+                   ""};
     }
     arguments.query.cuda_major = static_cast<int>(major);
   }

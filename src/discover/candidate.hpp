@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/version.hpp"
-#include "catalog/catalog.hpp"
+#include "catalog/majors.hpp"
 #include "os/files.hpp"
 
 namespace softcu::discover {
@@ -71,6 +71,11 @@ struct Candidate {
   base::Strings needed;  ///< Sonames, of CUDA's libraries and others
   base::Strings search_path;
   bool has_rpath = false;  ///< The search path is an RPATH, not a RUNPATH
+
+  /// CUDA's or ROCm's, whichever it belongs to; 0 if that is not known.
+  int stack_major() const {
+    return catalog::stack_of(*entry).is_self_contained ? version[0] : cuda_major;
+  }
 };
 
 using Candidates = std::vector<const Candidate*>;

@@ -136,7 +136,7 @@ void CandidateIndex::add_libraries(SearchDir& dir, const Entry& entry, const std
 void CandidateIndex::collect(SearchDir& dir, const Entry& entry, Candidates& found) {
   Strings folders = folders_of(dir, entry.kind);
   // PyTorch for ROCm bundles HIP, and would load that copy beside any other.
-  if (entry.is(Entry::in_rocm) && dir.tier == Tier::wheels)
+  if (catalog::stack_of(entry).is_self_contained && dir.tier == Tier::wheels)
     folders.insert(folders.begin(), base::cat(dir.folder, "/", torch_folder, "/lib"));
   for (const std::string& folder : folders) {
     if (entry.kind == Kind::library) {
@@ -185,7 +185,7 @@ const Candidates& CandidateIndex::candidates(const Entry& entry) {
     for (SearchDir& dir : order_.dirs) collect(dir, entry, found);
   }
   // Not even an override may bring a second HIP into the process.
-  if (path.empty() || entry.is(Entry::in_rocm)) {
+  if (path.empty() || catalog::stack_of(entry).is_self_contained) {
     for (const auto& [loaded_path, id] : loaded_files_) {
       if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
       add(extra_dir(os::parent(loaded_path), Tier::last_resort, "already loaded"), entry,
@@ -248,14 +248,13 @@ void CandidateIndex::add_installed_majors(SearchDir& dir) {
   for (const std::string& folder : folders_of(dir, Kind::library)) {
     for (const LibraryFile& file : folders_.libraries(folder)) {
       const Entry& entry = *file.parsed.entry;
-      if (entry.is(Entry::in_driver) || entry.is(Entry::in_rocm)) continue;
+      if (entry.is(Entry::in_driver) || &catalog::stack_of(entry) != &catalog::cuda) continue;
       Installation& installation = installation_of(dir);
-      int major = file.parsed.number.empty() ? 0 : catalog::major_of(file.parsed);
-      if (major == 0) {
-        const auto wheel = installation.wheel_of(entry, os::child(folder, file.name), {});
-        const bool has_release = !wheel && entry.is(Entry::in_toolkit);
-        major = wheel ? wheel->cuda_major : has_release ? installation.release()[0] : 0;
-      }
+      const base::Version version = catalog::version_in(file.parsed);
+      int major = entry.is(Entry::major_versioned) ? version[0] : 0;  // Saves reading the records.
+      if (major == 0)
+        major = installation.major_of(
+            entry, version, installation.wheel_of(entry, os::child(folder, file.name), {}), {});
       if (major == 0) continue;
       auto installed = std::find_if(installed_majors_->begin(), installed_majors_->end(),
                                     [&](const InstalledMajor& known) {

@@ -14,7 +14,7 @@ Version driver_version(const Version& file_version) {
   if (file_version.size() < 4 || file_version[3] > 9999) return {};
   const int number = file_version[2] % 10 * 10'000 + file_version[3];
   if (number < 10'000) return {};
-  const std::string digits = base::decimal(static_cast<unsigned>(number));
+  const std::string digits = base::decimal(number);
   return Version(cat(digits.substr(0, 3), ".", digits.substr(3)));
 }
 
@@ -26,7 +26,7 @@ Version dll_version(const catalog::Entry& entry, const std::string& path) {
   // The toolkit's numbers all start with 6.14.11, so only the text tells.
   Version version(base::after(resource.description, "Version "));
   // nvFatbin gives the version of the driver that it was built with.
-  const bool is_release = version[0] >= catalog::oldest_major && version[0] < 100;
+  const bool is_release = catalog::is_cuda_major(static_cast<unsigned>(version[0]));
   return is_release || !entry.is(catalog::Entry::toolkit_versioned) ? version : Version();
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "catalog/catalog.hpp"
+#include "catalog/majors.hpp"
 #include "os/files.hpp"
 
 namespace softcu::discover {

@@ -15,13 +15,9 @@ using catalog::Kind;
 /// What the soname says of the version.
 Version soname_number(const Candidate& candidate) {
   const catalog::LibraryName name = catalog::parse_library_name(candidate.soname);
-  if (name.entry == nullptr || !catalog::soname_has_version(*name.entry) ||
-      name.entry->is(Entry::in_driver)) {
-    return {};
-  }
-  if (name.entry->is(Entry::file_hides_version) && name.number.size() > 2) return {};
+  const Version version = catalog::version_in(name);
   // All of CUDA 11 has libcudart.so.11.0 and libnvrtc.so.11.2.
-  return name.entry->name == "nvrtc-builtins" ? name.number : name.number.first(1);
+  return version.empty() || name.entry->is(Entry::release_in_soname) ? version : version.first(1);
 }
 
 /// Toolkits and conda link the soname to a file with the whole version in its name.
@@ -64,13 +60,6 @@ Version version_in_installation(const Candidate& candidate, Installation& instal
   return fits(version) ? version : number;
 }
 
-int major_of_needs(const Candidate& candidate) {
-  for (const std::string& soname : candidate.needed) {
-    if (const int major = catalog::major_of(catalog::parse_library_name(soname))) return major;
-  }
-  return 0;
-}
-
 std::string source_of(const Candidate& candidate, const Installation& installation) {
   const SearchDir& dir = *candidate.dir;
   std::string package;
@@ -95,11 +84,12 @@ void identify(Candidate& candidate, const std::string& real_file, Installation& 
       entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
   candidate.version = version_in_file(candidate, real_file);
   // ROCm's wheel holds many libraries, each with a version of its own.
-  const bool shares_version = !entry.is(Entry::in_rocm);
+  const bool shares_version = !catalog::stack_of(entry).is_self_contained;
   const Version number = shares_version ? soname_number(candidate) : Version();
-  if (const auto wheel = installation.wheel_of(entry, file, number)) {
+  const std::optional<Wheel> wheel = installation.wheel_of(entry, file, number);
+  if (wheel) {
     candidate.wheel = wheel->name;
-    candidate.cuda_major = wheel->cuda_major;
+
     if (shares_version && !wheel->version.empty()) candidate.version = wheel->version;
     if (candidate.version.empty()) candidate.version = soname_number(candidate);
     if (candidate.version.empty() && entry.kind == Kind::headers) {
@@ -112,13 +102,10 @@ void identify(Candidate& candidate, const std::string& real_file, Installation& 
 
   if (entry.is(Entry::in_driver)) return;
   int& major = candidate.cuda_major;
-  if (major == 0) major = catalog::major_of(entry, candidate.version);
-  if (major == 0) major = major_of_needs(candidate);
-  // Libraries that are released on their own may be copied into any toolkit.
+  major = installation.major_of(entry, candidate.version, wheel, candidate.needed);
+  // Conda keeps the libraries that are released on their own to one major too.
   const bool is_per_major = entry.kind == Kind::library && !entry.is(Entry::needs_no_driver);
-  if (major == 0 && (entry.is(Entry::in_toolkit) || (installation.is_conda() && is_per_major))) {
-    major = installation.release()[0];
-  }
+  if (major == 0 && installation.is_conda() && is_per_major) major = installation.release()[0];
 }
 
 }  // namespace softcu::discover

@@ -2,46 +2,16 @@
 
 #include "discover/conda.hpp"
 #include "discover/record.hpp"
+#include "discover/system.hpp"
 #include "discover/toolkit.hpp"
 #include "os/path.hpp"
-#include "os/platform.hpp"
 
 namespace softcu::discover {
-namespace {
 
-using base::cat;
 using base::Strings;
 using base::Version;
 using catalog::Entry;
 using catalog::Kind;
-
-/// CUDA 13 moved the DLLs from bin into a folder for each processor. CUPTI's lie in lib64.
-std::string windows_subfolders_for(Kind kind) {
-  const char* folders = kind == Kind::library ? "bin bin/* bin/x86_64 nvvm/bin nvvm/bin/* lib lib64"
-                        : kind == Kind::headers
-                            ? "include include/cccl include/targets/* include/targets/*/cccl"
-                            : "lib/* lib";
-  return base::replace_all(folders, "*", os::is_arm ? "arm64" : "x64");
-}
-
-std::string subfolders_for(Kind kind, bool in_wheel) {
-  if (os::is_windows && kind != Kind::program && kind != Kind::bitcode) {
-    return windows_subfolders_for(kind);
-  }
-  const std::string multiarch = cat(os::processor, "-linux-gnu");
-  switch (kind) {
-    case Kind::headers:
-      return cat("include include/cccl include/", multiarch, " build/include");
-    case Kind::program:
-      return "bin";
-    case Kind::bitcode:
-      return "libdevice nvvm/libdevice lib lib64";
-    default:
-      return in_wheel ? "lib nvvm/lib64" : cat("lib64 lib lib/", multiarch, " build/lib");
-  }
-}
-
-}  // namespace
 
 std::string installation_root(Folders& folders, const std::string& folder) {
   std::string site_packages = site_packages_above(folders, folder);
@@ -66,8 +36,8 @@ const Strings& Installation::folders_for(Kind kind) {
   found.emplace();
   for (const Strings* prefixes : {&prefixes_, &wheel_prefixes_}) {
     const bool in_wheel = prefixes == &wheel_prefixes_;
-    const std::string subfolders =
-        subfolders_for(kind, in_wheel) + (in_wheel && kind == Kind::headers ? " nvvm/include" : "");
+    const auto& by_kind = in_wheel ? catalog::layout.wheel_folders : catalog::layout.folders;
+    const std::string subfolders = for_processor(by_kind[static_cast<std::size_t>(kind)]);
     for (const std::string& prefix : *prefixes) {
       const Strings inside = folders_.existing(prefix, subfolders);
       found->insert(found->end(), inside.begin(), inside.end());
@@ -89,18 +59,16 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
   if (os::is_windows && os::is_within(relative, torch_folder)) {
     return Wheel{"", {}, torch_cuda_major(folders_, root_), ""};
   }
-  const int folder_major = Version(
-      base::after(relative, "/cu1").empty() ? "" : cat("1", base::after(relative, "/cu1")))[0];
+  const int folder_major = major_of_wheel_folder(relative);
   std::vector<Wheel> wheels;
   for (Wheel& wheel : wheels_for(folders_, root_, entry)) {
-    // From CUDA 13 the toolkit's wheels have no suffix, and share a folder that has it instead.
+    // The toolkit's wheels that have no suffix share a folder that has it instead.
     const bool shares_folder = wheel.cuda_major == 0 && entry.is(Entry::in_toolkit);
-    if (shares_folder) wheel.cuda_major = catalog::major_of(entry, wheel.version);
-    const bool is_elsewhere = folder_major == 0
-                                  ? shares_folder
-                                  : wheel.cuda_major != 0 && wheel.cuda_major != folder_major;
     if (wheel.cuda_major == 0) wheel.cuda_major = folder_major;
-    if (!is_elsewhere && number.first(1).agrees_with(wheel.version)) wheels.push_back(wheel);
+    const bool is_here =
+        shares_folder ? folder_major != 0 && catalog::fits_major(entry, wheel.version, folder_major)
+                      : folder_major == 0 || wheel.cuda_major == folder_major;
+    if (is_here && number.first(1).agrees_with(wheel.version)) wheels.push_back(wheel);
   }
   if (wheels.size() == 1) return wheels.front();
   // Wheels for two majors may overwrite each other's file; the size tells whose is there.
@@ -120,14 +88,12 @@ const std::string& Installation::version_json() {
 }
 
 Version Installation::recorded_version(const Entry& entry) {
-  const auto version_of = [&](std::string_view package) {
-    return is_conda_ ? conda_version(folders_, root_, package)
-                     : listed_version(version_json(), package);
-  };
-  Version version = version_of(entry.package);
-  if (!version.empty() || entry.wheel != "nvidia-nvvm") return version;
-  version = version_of("libnvvm");
-  return version.empty() ? version_of("cuda-nvcc") : version;
+  for (const std::string_view package : base::split(entry.package, ' ')) {
+    Version version = is_conda_ ? conda_version(folders_, root_, package)
+                                : listed_version(version_json(), package);
+    if (!version.empty()) return version;
+  }
+  return {};
 }
 
 Version Installation::version_in_headers(const Entry& entry) {
@@ -142,17 +108,26 @@ Version Installation::version_in_headers(const Entry& entry) {
 Version Installation::companion_version(const Entry& entry, const std::string& folder) {
   Version version;
   for (const LibraryFile& file : folders_.libraries(folder)) {
-    if (file.parsed.entry->name != entry.companions || file.parsed.number.empty()) continue;
+    const Entry& other = *file.parsed.entry;
+    if (!other.is(Entry::release_in_soname) || other.name != entry.companions ||
+        file.parsed.number.empty())
+      continue;
     if (!version.agrees_with(file.parsed.number)) return {};
     version = file.parsed.number.first(2);
   }
   return version;
 }
 
+const Version& Installation::stated_release() {
+  if (stated_release_) return *stated_release_;
+  const Version version = is_conda_ ? conda_version(folders_, root_, "cuda-version")
+                                    : listed_version(version_json(), "cuda");
+  return stated_release_.emplace(
+      version.empty() && is_conda_ ? conda_version(folders_, root_, "cudatoolkit") : version);
+}
+
 Version Installation::find_release() {
-  Version version = is_conda_ ? conda_version(folders_, root_, "cuda-version")
-                              : listed_version(version_json(), "cuda");
-  if (version.empty() && is_conda_) version = conda_version(folders_, root_, "cudatoolkit");
+  Version version = stated_release();
   if (version.empty()) version = version_in_headers(*catalog::named("cudart"));
   if (!version.empty()) return version.first(2);
 
@@ -161,7 +136,7 @@ Version Installation::find_release() {
     for (const LibraryFile& file : folders_.libraries(folder)) {
       const Entry& entry = *file.parsed.entry;
       const bool gives_minor =
-          file.parsed.number.size() >= (entry.name == "nvrtc-builtins" ? 2 : 3);
+          file.parsed.number.size() >= (entry.is(Entry::release_in_soname) ? 2 : 3);
       if (!entry.is(Entry::toolkit_versioned) || entry.is(Entry::file_hides_version) ||
           !gives_minor) {
         continue;
@@ -177,6 +152,25 @@ Version Installation::find_release() {
     version = version_in_name(os::file_name(real_root_));
   }
   return version.first(2);
+}
+
+int Installation::major_of(const Entry& entry, const Version& version,
+                           const std::optional<Wheel>& wheel, const Strings& needed) {
+  if (entry.is(Entry::major_versioned) && !version.empty()) return version[0];
+  if (wheel && wheel->cuda_major != 0) return wheel->cuda_major;
+  // Libraries that are released on their own may be copied into any toolkit.
+  const bool is_own_part = !wheel && entry.is(Entry::in_toolkit);
+  int stated = is_own_part ? stated_release()[0] : 0;
+  if (!catalog::fits_major(entry, version, stated)) stated = 0;
+  int guess = catalog::major_of(entry, version);
+  for (const std::string& soname : needed) {
+    const catalog::LibraryName name = catalog::parse_library_name(soname);
+    if (name.entry == nullptr) continue;
+    if (!catalog::fits_major(*name.entry, catalog::version_in(name), stated)) stated = 0;
+    if (guess == 0) guess = catalog::major_of(name);
+  }
+  if (stated != 0) return stated;
+  return guess == 0 && is_own_part ? release()[0] : guess;
 }
 
 const Version& Installation::release() {

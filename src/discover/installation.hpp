@@ -27,6 +27,12 @@ class Installation {
   /// The CUDA release, such as 12.4; empty for wheels, which each have their own.
   const base::Version& release();
 
+  /// The CUDA major of one of its files; 0 if nothing tells. What a wheel or the toolkit states
+  /// outranks a guess from a library's own numbers, unless its soname, or one that it needs, says
+  /// otherwise.
+  int major_of(const catalog::Entry& entry, const base::Version& version,
+               const std::optional<Wheel>& wheel, const base::Strings& needed);
+
   /// The wheel that a file came in. `number` is what its name says of its version.
   std::optional<Wheel> wheel_of(const catalog::Entry& entry, const std::string& path,
                                 const base::Version& number);
@@ -43,6 +49,7 @@ class Installation {
  private:
   bool is_in_wheel(const std::string& path) const;
   const std::string& version_json();
+  const base::Version& stated_release();
   base::Version find_release();
 
   Folders& folders_;
@@ -53,6 +60,7 @@ class Installation {
   base::Strings wheel_prefixes_;
   std::array<std::optional<base::Strings>, 5> folders_by_kind_;
   std::optional<std::string> version_json_;
+  std::optional<base::Version> stated_release_;
   std::optional<base::Version> release_;
 };
 

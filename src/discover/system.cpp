@@ -4,7 +4,6 @@
 #include "catalog/catalog.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
-#include "os/platform.hpp"
 
 namespace softcu::discover {
 namespace {
@@ -14,13 +13,10 @@ using base::Strings;
 
 constexpr std::size_t small_file = 4096;
 
-/// "*" stands for the processor's folder, such as x86_64-linux-gnu.
 Strings under_root(const Machine& machine, std::string_view folders) {
   Strings found;
-  for (const std::string_view folder : base::split(folders, ' ')) {
-    found.push_back(machine.root +
-                    base::replace_all(folder, "*", cat(os::processor, "-linux-gnu")));
-  }
+  for (const std::string_view folder : base::split(folders, ' '))
+    found.push_back(machine.root + for_processor(folder));
   return found;
 }
 
@@ -35,6 +31,11 @@ base::Version version_in_banner(std::string_view banner) {
 
 }  // namespace
 
+std::string for_processor(std::string_view folders) {
+  return base::replace_all(base::replace_all(folders, "*", catalog::layout.processor_folder), "@",
+                           os::processor);
+}
+
 Strings cached_folders(const Machine& machine) {
   if constexpr (os::is_windows) return {};
   const std::string cache =
@@ -47,7 +48,7 @@ Strings cached_folders(const Machine& machine) {
     if (entry == nullptr || folders.size() >= most_folders) continue;
     const std::string folder = machine.root + os::parent(path);
     base::add_once(folders, folder);
-    if (entry->name == "cuda") base::add_once(driver_first, folder);
+    if (entry->is(catalog::Entry::the_driver)) base::add_once(driver_first, folder);
   }
   // The cache is sorted by name, so the order that matters most would otherwise be lost.
   for (const std::string& folder : folders) base::add_once(driver_first, folder);
@@ -56,15 +57,11 @@ Strings cached_folders(const Machine& machine) {
 
 Strings default_loader_folders(const Machine& machine) {
   if constexpr (os::is_windows) return {machine.system_folder, os::parent(machine.system_folder)};
-  return under_root(machine, "/usr/lib/* /lib/* /usr/lib64 /lib64 /usr/lib /lib");
+  return under_root(machine, catalog::layout.loader_folders);
 }
 
 Strings driver_folders(const Machine& machine) {
-  if constexpr (os::is_windows) return {};
-  return under_root(machine,
-                    "/usr/lib/wsl/lib /usr/local/nvidia/lib64 /usr/local/nvidia/lib "
-                    "/run/opengl-driver/lib /usr/lib/*/nvidia/current /usr/lib/*/nvidia "
-                    "/usr/lib/*/tegra /usr/lib64/nvidia /.singularity.d/libs");
+  return under_root(machine, catalog::layout.driver_folders);
 }
 
 bool is_wsl_folder(std::string_view folder) { return base::has_text(folder, "/usr/lib/wsl/"); }

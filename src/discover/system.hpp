@@ -1,9 +1,13 @@
 // What the operating system provides: the dynamic loader's folders, and the driver.
 #pragma once
 
+#include "catalog/layouts.hpp"
 #include "discover/machine.hpp"
 
 namespace softcu::discover {
+
+/// One of the layout's lists, with this processor's names filled in.
+std::string for_processor(std::string_view folders);
 
 /// The folders in which the dynamic loader's cache has a known library, in the cache's order.
 base::Strings cached_folders(const Machine& machine);

@@ -1,8 +1,8 @@
 #include "discover/toolkit.hpp"
 
 #include "discover/conda.hpp"
+#include "discover/system.hpp"
 #include "os/path.hpp"
-#include "os/platform.hpp"
 
 namespace softcu::discover {
 namespace {
@@ -64,7 +64,7 @@ Strings versioned_children(Folders& folders, const std::string& folder, std::str
 std::string toolkit_root(const std::string& folder) {
   std::string root = folder;
   if (os::is_windows && is_processor_folder(root)) root = os::parent(root);
-  drop_suffix(root, cat(os::processor, "-linux-gnu"));
+  drop_suffix(root, catalog::linux_layout.processor_folder);
   drop_suffix(root, "lib64 lib bin include libdevice");
   drop_suffix(root, "nvvm extras/CUPTI");
   if constexpr (os::is_windows) {
@@ -91,9 +91,7 @@ std::string toolkit_root(const std::string& folder) {
 Strings toolkit_prefixes(Folders& folders, const std::string& root) {
   Strings prefixes = {root};
   if constexpr (os::is_windows) {
-    // Conda lays its Library folder out as a toolkit.
-    append(prefixes,
-           folders.existing(root, "nvvm extras/CUPTI compute-sanitizer Library Library/nvvm"));
+    append(prefixes, folders.existing(root, catalog::layout.prefixes));
     return prefixes;
   }
   if (os::file_name(os::parent(root)) == "cuda") {
@@ -108,19 +106,19 @@ Strings toolkit_prefixes(Folders& folders, const std::string& root) {
   for (const std::string& prefix : Strings(prefixes)) {
     append(prefixes, folders.existing(os::child(prefix, "targets"), os::toolkit_targets));
   }
-  append(prefixes, folders.existing(root, "nvvm extras/CUPTI compute-sanitizer"));
+  append(prefixes, folders.existing(root, catalog::layout.prefixes));
   if (os::file_name(root) != "usr") return prefixes;
 
   append(prefixes, folders.existing(root, "lib/nvidia-cuda-toolkit lib/cuda/nvvm"));
   // NVIDIA's packages for Debian and Red Hat give some libraries a folder for each CUDA major.
-  const std::string multiarch = cat("lib/", os::processor, "-linux-gnu");
-  for (const std::string& lib : folders.existing(root, cat(multiarch, " lib64"))) {
-    for (const std::string& library :
-         folders.existing(lib, "libcutensor libcusparseLt libcudss libcuquantum nvshmem")) {
+  for (const std::string& lib : folders.existing(root, for_processor("lib/* lib64"))) {
+    for (const std::string& library : folders.existing(lib, catalog::packages_by_major)) {
       append(prefixes, versioned_children(folders, library, ""));
     }
   }
-  append(prefixes, folders.existing(root, "include/nvshmem_13 include/nvshmem_12"));
+  for (int major = catalog::newest_major(); major >= catalog::oldest_major(); --major) {
+    append(prefixes, folders.existing(root, "include/nvshmem_" + base::decimal(major)));
+  }
   return prefixes;
 }
 
@@ -142,21 +140,17 @@ std::string toolkit_on_path(const Machine& machine) {
 }
 
 Strings well_known_toolkits(Folders& folders, const Machine& machine) {
-  if constexpr (os::is_windows) {
-    const std::string programs = os::tidy(machine.environment.get("PROGRAMFILES"));
-    if (!os::is_absolute(programs)) return {};
-    return versioned_children(folders, os::child(programs, "NVIDIA GPU Computing Toolkit/CUDA"),
-                              "v");
-  }
+  const std::string top =
+      os::is_windows ? os::tidy(machine.environment.get("PROGRAMFILES")) : machine.root;
   Strings roots;
-  for (const char* folder : {"/usr/local", "/opt"}) {
-    roots.push_back(cat(machine.root, folder, "/cuda"));
-    append(roots, versioned_children(folders, cat(machine.root, folder), "cuda-"));
+  if (os::is_windows && !os::is_absolute(top)) return roots;
+  for (const std::string_view pattern : base::split(catalog::layout.toolkits, ':')) {
+    const std::string path = top + for_processor(pattern);
+    const std::string_view name = os::file_name(path);
+    append(roots, name.back() == '#' ? versioned_children(folders, os::parent(path),
+                                                          name.substr(0, name.size() - 1))
+                                     : Strings{path});
   }
-  const std::string hpc_sdk = cat(machine.root, "/opt/nvidia/hpc_sdk/Linux_", os::processor);
-  append(roots, versioned_children(folders, hpc_sdk, ""));
-  append(roots, folders.existing(cat(machine.root, "/opt"), "rocm rocm/core"));
-  append(roots, versioned_children(folders, cat(machine.root, "/opt"), "rocm-"));
   return roots;
 }
 

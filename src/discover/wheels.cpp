@@ -1,8 +1,8 @@
 #include "discover/wheels.hpp"
 
+#include "catalog/layouts.hpp"
 #include "discover/conda.hpp"
 #include "os/path.hpp"
-#include "os/platform.hpp"
 
 namespace softcu::discover {
 namespace {
@@ -14,6 +14,14 @@ constexpr std::string_view dist_info = ".dist-info";
 int major_in_name(std::string_view name) {
   return base::Version(
       base::after(name.substr(std::min(name.rfind("-cu"), name.size())), "-cu"))[0];
+}
+
+bool has_name(const Wheel& wheel, const catalog::Entry& entry) {
+  if (wheel.cuda_major != 0) return wheel.name == catalog::wheel_name(entry, wheel.cuda_major);
+  return std::any_of(
+      catalog::cuda.majors.begin(), catalog::cuda.majors.end(), [&](const catalog::Major& row) {
+        return row.wheel_suffix.empty() && wheel.name == catalog::wheel_name(entry, row.number);
+      });
 }
 
 bool is_site_packages(Folders& folders, const std::string& folder) {
@@ -55,7 +63,7 @@ std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages
                               const catalog::Entry& entry) {
   std::vector<Wheel> wheels;
   if (entry.wheel.empty()) return wheels;
-  const std::string_view start = entry.wheel.substr(0, entry.wheel.find('-'));
+  const std::string_view start = entry.wheel.substr(0, entry.wheel.find_first_of("-%"));
   for (const std::string& folder : folders.names(site_packages, start)) {
     if (!base::ends_with(folder, dist_info)) continue;
     const std::size_t dash = folder.rfind('-', folder.size() - dist_info.size());
@@ -63,13 +71,23 @@ std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages
     Wheel wheel;
     wheel.name = base::replace_all(base::lower(folder.substr(0, dash)), "_", "-");
     wheel.cuda_major = major_in_name(wheel.name);
-    const int major = wheel.cuda_major != 0 ? wheel.cuda_major : catalog::newest_major;
-    if (wheel.name != catalog::wheel_name(entry, major)) continue;
+    if (!has_name(wheel, entry)) continue;
     wheel.version = base::Version(std::string_view(folder).substr(dash + 1));
     wheel.record = base::cat(site_packages, "/", folder, "/RECORD");
     wheels.push_back(std::move(wheel));
   }
   return wheels;
+}
+
+int major_of_wheel_folder(std::string_view path) {
+  for (const std::string_view name : base::split(path, '/')) {
+    for (const catalog::Major& row : catalog::cuda.majors) {
+      if (name == row.wheel_folder) return row.number;
+    }
+    const auto number = base::parse_decimal(base::starts_with(name, "cu") ? name.substr(2) : "");
+    if (number && catalog::is_cuda_major(*number)) return static_cast<int>(*number);
+  }
+  return 0;
 }
 
 int torch_cuda_major(Folders& folders, const std::string& site_packages) {
@@ -79,16 +97,16 @@ int torch_cuda_major(Folders& folders, const std::string& site_packages) {
 
 Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
   constexpr std::size_t most_prefixes = 500;
-  Strings prefixes = folders.existing(site_packages, catalog::wheel_folders);
+  Strings prefixes = folders.existing(site_packages, catalog::wheel_roots);
   if (prefixes.empty() && !os::is_windows) return prefixes;
+  const std::vector<std::string_view> by_major = base::split(catalog::wheels_by_major, ' ');
   const std::string nvidia = os::child(site_packages, "nvidia");
   for (const std::string& part : folders.names(nvidia)) {
     if (prefixes.size() >= most_prefixes) break;
     if (part[0] == '_') continue;
     const std::string prefix = os::child(nvidia, part);
     prefixes.push_back(prefix);
-    if (!base::ends_with(part, "mp")) continue;
-    // The multi-process libraries have a folder for each major, as in nvidia/cublasmp/cu12.
+    if (!base::contains(by_major, part)) continue;
     for (const std::string& major : folders.names(prefix, "cu")) {
       prefixes.push_back(os::child(prefix, major));
     }
@@ -100,7 +118,7 @@ Strings wheel_prefixes(Folders& folders, const std::string& site_packages) {
 }
 
 std::string site_packages_above(Folders& folders, const std::string& folder) {
-  std::vector<std::string_view> tops = base::split(catalog::wheel_folders, ' ');
+  std::vector<std::string_view> tops = base::split(catalog::wheel_roots, ' ');
   if constexpr (os::is_windows) tops.push_back(torch_folder);
   constexpr int deepest = 5;
   std::string above = folder;

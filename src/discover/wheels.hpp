@@ -23,6 +23,9 @@ struct Wheel {
 std::vector<Wheel> wheels_for(Folders& folders, const std::string& site_packages,
                               const catalog::Entry& entry);
 
+/// From a path under site-packages, such as nvidia/cu13/lib; 0 if it does not tell.
+int major_of_wheel_folder(std::string_view path);
+
 /// From a version such as 2.6.0+cu124; 0 if it does not tell.
 int torch_cuda_major(Folders& folders, const std::string& site_packages);
 

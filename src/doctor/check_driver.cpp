@@ -103,21 +103,20 @@ void check_driver(Examination& exam) {
 
 void check_gpus(Examination& exam) {
   check_ptx(exam);  // A probe may have learnt the driver's version.
-  // The oldest architecture that CUDA 11, 12 and 13 serve.
-  constexpr int oldest[] = {35, 50, 75};
+
   const Candidate* library =
       exam.chosen("cudart") != nullptr ? exam.chosen("cudart") : exam.chosen("nvrtc");
-  const int major = library != nullptr ? std::min(library->cuda_major, catalog::newest_major) : 0;
+  const int major = library != nullptr ? std::min(library->cuda_major, catalog::newest_major()) : 0;
   for (const Gpu& gpu : exam.gpus) {
     int newest = major;
-    while (newest >= catalog::oldest_major &&
-           gpu.architecture < oldest[newest - catalog::oldest_major])
+    while (newest >= catalog::oldest_major() &&
+           gpu.architecture < base::Version(catalog::cuda.row(newest).oldest_gpu)[0])
       --newest;
     if (gpu.architecture == 0 || newest == major) continue;
     exam.add("gpu-unsupported", Severity::error,
              cat("CUDA ", major_text(library->cuda_major), " cannot serve the ", gpu.name,
                  ", which is sm_", major_text(gpu.architecture)),
-             newest < catalog::oldest_major
+             newest < catalog::oldest_major()
                  ? "use a newer GPU"
                  : cat(os::set_command("SOFTCU_CUDA_MAJOR", major_text(newest)),
                        ", and use packages for CUDA ", major_text(newest)));

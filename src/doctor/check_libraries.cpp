@@ -95,7 +95,7 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
 /// Toolkits are often kept side by side on purpose; a second cuDNN or NCCL seldom is.
 void check_newer_copy(Examination& exam, const Resolution& resolution) {
   const Candidate& choice = *resolution.choice;
-  if (choice.entry->is(Entry::in_toolkit) || choice.entry->is(Entry::in_rocm) ||
+  if (choice.entry->is(Entry::in_toolkit) || catalog::stack_of(*choice.entry).is_self_contained ||
       !choice.entry->family.empty())
     return;
   for (const auto& [other, rejection] : resolution.considered) {

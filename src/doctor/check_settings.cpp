@@ -85,13 +85,14 @@ const Candidate* leader_of(const Examination& exam, const Entry& entry) {
   return nullptr;
 }
 
-void check_companion(Examination& exam, std::string_view name, bool headers, Severity if_absent) {
+void check_companion(Examination& exam, std::string_view name, bool headers,
+                     std::optional<Severity> if_absent) {
   const Entry& entry = *catalog::lookup(name, headers);
   const Candidate* leader = leader_of(exam, entry);
   if (leader == nullptr) return;
   const Resolution& resolution = exam.resolution_of(name, headers);
-  if (resolution.choice == nullptr && name != "ptxas" && name != "cudadevrt") {
-    exam.add("not-found", if_absent,
+  if (resolution.choice == nullptr && if_absent) {
+    exam.add("not-found", *if_absent,
              cat("found no ", catalog::title(entry), " for ", describe(*leader)),
              matching_install(entry, *leader));
   }
@@ -126,8 +127,8 @@ void check_ptxas_on_path(Examination& exam) {
 void check_settings(Examination& exam) {
   check_variables(exam);
   check_companion(exam, "cudart", true, Severity::note);
-  check_companion(exam, "ptxas", false, Severity::note);
-  check_companion(exam, "cudadevrt", false, Severity::note);
+  check_companion(exam, "ptxas", false, std::nullopt);
+  check_companion(exam, "cudadevrt", false, std::nullopt);
   // NVVM cannot compile a call to a maths function without it; NVRTC has its own.
   if (exam.chosen("nvvm") != nullptr) check_companion(exam, "libdevice", false, Severity::warning);
   check_ptxas_on_path(exam);

@@ -47,7 +47,7 @@ class SubjectCheck {
     for (const Link& link : links) {
       if (base::contains(files_.files, link.user)) wanted.push_back(link);
     }
-    if (major_ > catalog::oldest_major)
+    if (major_ > catalog::oldest_major())
       wanted.push_back({exam_.subject->name, catalog::nvrtc_file(major_), "", ""});
     std::vector<Link> result;
     for (const Link& link : wanted) {

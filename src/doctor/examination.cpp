@@ -15,7 +15,7 @@ Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& res
       resolutions_.emplace_back(&entry, resolver.resolve(request));
     }
   }
-  driver_cuda = resolve::cuda_of_driver(resolver.driver().version());
+  driver_cuda = catalog::cuda_of_driver(resolver.driver().version());
   for (std::string& model : index.gpu_models()) gpus.push_back({std::move(model), 0});
 }
 

@@ -1,19 +1,22 @@
 #include "load/known_hangs.hpp"
 
-#include "base/version.hpp"
+#include "catalog/catalog.hpp"
 #include "os/files.hpp"
 
 namespace softcu::loading {
 
 std::optional<Error> known_hang(const Component& library, const std::string& root) {
-  if (library.name != "cufile" || base::Version(library.version) < base::Version("1.16") ||
-      os::File(root + "/proc/modules").problem().empty()) {
-    return std::nullopt;
+  for (const catalog::KnownHang& hang : catalog::known_hangs) {
+    if (library.name != hang.name ||
+        base::Version(library.version) < base::Version(hang.first_version) ||
+        os::File(base::cat(root, hang.file)).problem().empty())
+      continue;
+    return Error{
+        base::cat(hang.name, " ", library.version, " (", library.source, ") spins for ever in ",
+                  hang.function, " here, since ", hang.file, " cannot be read"),
+        base::cat("use ", hang.older_release, " or older, or a sandbox that shows ", hang.file)};
   }
-  return Error{base::cat("cufile ", library.version, " (", library.source,
-                         ") spins for ever in cuFileDriverOpen here, since /proc/modules cannot "
-                         "be read"),
-               "use cuFile 1.15 or older, or a sandbox that shows /proc/modules"};
+  return std::nullopt;
 }
 
 }  // namespace softcu::loading

@@ -35,8 +35,9 @@ std::optional<Library> loaded_before(const std::string& key) {
 
 bool is_within_bounds(const Library& library, const resolve::Request& request) {
   if (!request.has_bounds()) return true;
-  const int major = request.entry->is(catalog::Entry::in_rocm) ? base::Version(library.version)[0]
-                                                               : library.cuda_major;
+  const int major = catalog::stack_of(*request.entry).is_self_contained
+                        ? base::Version(library.version)[0]
+                        : library.cuda_major;
   const std::string soname = discover::soname_of(binary::Image(library.path), library.path);
   return (major == 0 || request.majors.contains(major)) &&
          resolve::is_within(soname, request.soname_numbers);

@@ -35,9 +35,9 @@ std::optional<Error> pin(resolve::Request& request, std::string_view value,
                          std::string_view origin) {
   if (request.pinned_major != 0 || value.empty() || value == "0") return std::nullopt;
   const unsigned long long major = base::parse_decimal(value).value_or(0);
-  if (major < catalog::oldest_major || major > 99) {
+  if (!catalog::is_cuda_major(major)) {
     return Error{cat(origin, " gives \"", value, "\" as the CUDA major"),
-                 "give one whole number from 11 up, such as 12"};
+                 cat("give one whole number from ", base::decimal(catalog::oldest_major()), " up")};
   }
   request.pinned_major = static_cast<int>(major);
   request.pinned_by = origin;

@@ -9,18 +9,6 @@ namespace {
 using base::cat;
 using base::Version;
 
-struct Branch {
-  int driver;
-  unsigned cuda;
-};
-
-constexpr Branch branches[] = {
-    {418, 10010}, {440, 10020}, {450, 11000}, {455, 11010}, {460, 11020}, {465, 11030},
-    {470, 11040}, {495, 11050}, {510, 11060}, {515, 11070}, {520, 11080}, {525, 12000},
-    {530, 12010}, {535, 12020}, {545, 12030}, {550, 12040}, {555, 12050}, {560, 12060},
-    {565, 12070}, {570, 12080}, {575, 12090}, {580, 13000}, {590, 13010}, {595, 13020},
-};
-
 /// The forward-compatibility driver, which runs on an older kernel module.
 bool is_compat(const Candidate& candidate) {
   const auto says_so = [](std::string_view folder) {
@@ -39,36 +27,24 @@ bool is_imposed(const Candidate& candidate) {
 
 }  // namespace
 
-Version cuda_of_driver(const Version& driver) {
-  if (driver.empty() || driver[0] > std::end(branches)[-1].driver) return {};
-  unsigned cuda = 10000;
-  for (const Branch& branch : branches) {
-    if (driver[0] >= branch.driver) cuda = branch.cuda;
-  }
-  return Version::from_cuda_number(cuda);
-}
-
-int minimum_driver_for(int cuda_major) {
-  for (const Branch& branch : branches) {
-    if (static_cast<int>(branch.cuda) == cuda_major * 1000) return branch.driver;
-  }
-  return 0;
-}
-
 bool opens_driver(const Candidate& candidate) {
   const catalog::Entry& entry = *candidate.entry;
   if (entry.kind != catalog::Kind::library) return false;
   if (!entry.is(catalog::Entry::needs_no_driver)) return true;
-  const Version since("12.9");
-  return entry.is(catalog::Entry::probes_driver) &&
-         (since < candidate.version || since.agrees_with(candidate.version));
+  for (const catalog::Major& row : catalog::cuda.majors) {
+    const Version since(row.probes_driver_from);
+    if (!entry.is(catalog::Entry::probes_driver) || since.empty()) continue;
+    return since < candidate.version || since.agrees_with(candidate.version);
+  }
+  return false;
 }
 
 Rejection DriverRules::module_rejection(const Candidate& candidate) {
   const Version& module = index_.module_version();
   const Version& version = candidate.version;
   if (module.empty() || version.empty() || version.agrees_with(module)) return {};
-  const bool may_run_ahead = candidate.entry->name == "cuda" && version[0] > module[0];
+  const bool may_run_ahead =
+      candidate.entry->is(catalog::Entry::the_driver) && version[0] > module[0];
   if (may_run_ahead && is_imposed(candidate)) return {};
   if (!is_compat(candidate)) {
     return {Reason::module_mismatch,
@@ -144,7 +120,7 @@ Version DriverRules::version() {
 
 const Version& DriverRules::cuda_version() {
   if (!cuda_version_) {
-    cuda_version_ = cuda_of_driver(version());
+    cuda_version_ = catalog::cuda_of_driver(version());
     const auto ask = index_.machine().ask_driver;
     if (cuda_version_->empty() && driver() != nullptr && ask != nullptr)
       cuda_version_ = ask(driver()->path);
@@ -153,18 +129,18 @@ const Version& DriverRules::cuda_version() {
 }
 
 bool DriverRules::runs(int cuda_major) {
-  const int minimum = minimum_driver_for(cuda_major);
+  const int minimum = catalog::minimum_driver_for(cuda_major);
   if (cuda_major == 0 || (minimum != 0 && version()[0] >= minimum)) return true;
   return cuda_version().empty() || cuda_version()[0] >= cuda_major;
 }
 
 Rejection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
   if (runs(cuda_major)) return {};
-  const int minimum = minimum_driver_for(cuda_major);
+  const int minimum = catalog::minimum_driver_for(cuda_major);
   const std::string own = version().empty() ? "the driver" : cat("driver ", version().text());
   std::string fix = minimum != 0 ? cat("update the driver to ", major_text(minimum), " or newer")
                                  : "update the driver";
-  if (const int supported = cuda_version()[0]; supported >= catalog::oldest_major) {
+  if (const int supported = cuda_version()[0]; supported >= catalog::oldest_major()) {
     fix += cat(", or use CUDA ", major_text(supported), ": ", install_advice(entry, supported));
   }
   return {Reason::driver_too_old,

@@ -7,12 +7,6 @@
 
 namespace softcu::resolve {
 
-/// The newest CUDA that a driver version runs; empty if it is newer than any that is known.
-base::Version cuda_of_driver(const base::Version& driver);
-
-/// The first driver branch that runs a CUDA major; 0 if that is not known.
-int minimum_driver_for(int cuda_major);
-
 /// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the dynamic loader
 /// finds.
 bool opens_driver(const Candidate& candidate);

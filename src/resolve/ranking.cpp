@@ -30,6 +30,17 @@ Standing standing_of(CandidateIndex& index, const SearchDir& dir, int major) {
   return {dir.rank, -completeness, -preference, -major, -release[0], -release[1]};
 }
 
+Standing standing_of(CandidateIndex& index, const Candidate& candidate) {
+  const SearchDir& dir = *candidate.dir;
+  if (candidate.loaded) return {-1, 0, 0, 0, 0, 0};
+  if (!catalog::stack_of(*candidate.entry).is_self_contained)
+    return standing_of(index, dir, candidate.cuda_major);
+  // Only the system's folders share a rank. Within any other, the order of the search stands.
+  const base::Version version =
+      dir.tier == discover::Tier::system ? candidate.version : base::Version();
+  return {dir.rank, 0, -dir.preference, 0, -version[0], -version[1]};
+}
+
 template <class Item>
 std::vector<Item> in_order(std::vector<std::pair<Standing, Item>> items) {
   base::sort_stably(
@@ -64,10 +75,7 @@ Candidates ranked(CandidateIndex& index, Candidates candidates) {
   if (candidates.size() < 2) return candidates;
   std::vector<std::pair<Standing, const Candidate*>> items;
   for (const Candidate* candidate : candidates) {
-    items.emplace_back(candidate->loaded
-                           ? Standing{-1, 0, 0, 0, 0, 0}
-                           : standing_of(index, *candidate->dir, candidate->cuda_major),
-                       candidate);
+    items.emplace_back(standing_of(index, *candidate), candidate);
   }
   return in_order(std::move(items));
 }

@@ -18,7 +18,7 @@ constexpr const char* driver_advice =
 
 }  // namespace
 
-std::string major_text(int major) { return base::decimal(static_cast<unsigned>(major)); }
+std::string major_text(int major) { return base::decimal(major); }
 
 std::string describe(const Candidate& candidate) {
   const std::string& version = candidate.version.text();
@@ -33,8 +33,10 @@ std::string whereabouts(const Candidate& candidate) {
 
 std::string install_advice(const Entry& entry, int major) {
   if (entry.is(Entry::in_driver)) return driver_advice;
-  if (entry.is(Entry::in_rocm)) return "install AMD's ROCm, or set ROCM_PATH to a copy";
-  const std::string wheel = catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major);
+  if (const std::string_view advice = catalog::stack_of(entry).install_advice; !advice.empty())
+    return std::string(advice);
+  const std::string wheel =
+      catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major());
   const std::string by_hand = cat("set ", catalog::override_variable(entry), " to a copy");
   if (!wheel.empty()) return cat("pip install ", wheel, ", or ", by_hand);
   return cat("install NVIDIA's package ", entry.package, ", or ", by_hand);
@@ -65,7 +67,8 @@ std::string reinstall_advice(const Candidate& candidate) {
   }
   if (candidate.entry->is(Entry::in_driver)) return cat("re", driver_advice);
   if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);
-  if (candidate.entry->is(Entry::in_rocm)) return cat("reinstall the wheel ", candidate.wheel);
+  if (catalog::stack_of(*candidate.entry).is_self_contained)
+    return cat("reinstall the wheel ", candidate.wheel);
   return reinstall_wheel(candidate.wheel, candidate.version);
 }
 

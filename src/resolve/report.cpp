@@ -39,15 +39,15 @@ std::string line_for(const Candidate& candidate) {
 void state_failure(discover::CandidateIndex& index, DriverRules& driver, const Request& request,
                    Resolution& resolution) {
   const Entry& entry = *request.entry;
-  const std::string name = entry.is(Entry::in_driver) && entry.name == "cuda"
+  const std::string name = entry.is(Entry::the_driver)
                                ? cat("NVIDIA driver (", catalog::driver_file, ")")
                                : catalog::title(entry);
   const std::string override_path = index.override_of(entry);
   const Considered* each = most_telling(resolution);
   int major = resolution.cuda_major;
-  if (!entry.is(Entry::in_driver) && !entry.is(Entry::in_rocm) &&
-      !driver.runs(major != 0 ? major : catalog::newest_major)) {
-    major = std::max(driver.cuda_version()[0], catalog::oldest_major);
+  if (!entry.is(Entry::in_driver) && !catalog::stack_of(entry).is_self_contained &&
+      !driver.runs(major != 0 ? major : catalog::newest_major())) {
+    major = std::max(driver.cuda_version()[0], catalog::oldest_major());
   }
   resolution.cause = cat("found no ", name);
   resolution.fix = install_advice(entry, major);

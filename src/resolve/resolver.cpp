@@ -2,7 +2,6 @@
 
 #include "os/platform.hpp"
 #include "resolve/report.hpp"
-#include "resolve/rocm.hpp"
 
 namespace softcu::resolve {
 namespace {
@@ -29,6 +28,25 @@ bool is_used_by(const Candidate& candidate, const Candidate& leader,
                 const Candidates& leaders_set) {
   const bool is_kin = catalog::family_of(*candidate.entry) == catalog::family_of(*leader.entry);
   return base::contains(leaders_set, &candidate) || (is_kin && same_origin(candidate, leader));
+}
+
+/// The entry's own candidates, then the libraries that have its functions and no such file beside
+/// them, as early HIP has hiprtc's.
+Candidates candidates_for(discover::CandidateIndex& index, const Entry& entry) {
+  const Candidates& own = index.candidates(entry);
+  Candidates all = own;
+  const catalog::Stack& stack = catalog::stack_of(entry);
+  for (const catalog::Major& row : stack.majors) {
+    const std::string_view outer = catalog::value_in(row.libraries_inside, entry.name);
+    if (outer.empty() || entry.kind != Kind::library || !index.override_of(entry).empty()) continue;
+    for (const Candidate* host : index.candidates(*catalog::named(outer))) {
+      const auto is_beside = [&](const Candidate* each) { return same_origin(*each, *host); };
+      if (&stack.row(host->stack_major()) == &row &&
+          std::none_of(own.begin(), own.end(), is_beside))
+        all.push_back(host);
+    }
+  }
+  return ranked(index, all);
 }
 
 Candidates without(const Candidates& all, const Candidates& unwanted) {
@@ -58,8 +76,8 @@ Candidates Resolution::libraries() const {
 }
 
 std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuilder& builder,
-                                                    const Candidates& beside) {
-  const Candidates candidates = ranked(index_, index_.candidates(entry));
+                                                    const Candidates& beside, int built_for) {
+  const Candidates candidates = candidates_for(index_, entry);
   Candidates leaders_set = beside;
   const Candidate* leader = nullptr;
   if (candidates.size() > (entry.kind == Kind::library ? 1U : 0U)) {
@@ -77,7 +95,9 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
                              describe(*leader));
       }
     } else if (!candidate->loaded) {
-      if (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set))
+      const bool is_other_major = catalog::stack_of(entry).is_self_contained && built_for != 0 &&
+                                  candidate->stack_major() != built_for;
+      if (is_other_major || (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set)))
         option.grade = unrelated;
       if (const std::string part = builder.missing_part(*candidate); !part.empty()) {
         option = {candidate, other_release, cat("lacks its part ", part, ", which lies elsewhere")};
@@ -102,13 +122,14 @@ const Candidate* Resolver::add_best(const Entry& entry, SetBuilder& builder, Can
     if (chosen != nullptr) base::add_once(set, chosen);
     return chosen;
   }
-  for (const Option& option : options_for(entry, builder, set)) {
+  for (const Option& option : options_for(entry, builder, set, 0)) {
     if (!builder.add(*option.candidate, set)) return option.candidate;
   }
   return nullptr;
 }
 
 std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
+  if (catalog::stack_of(*request.entry).is_self_contained) return {{0, "", true}};
   if (request.pinned_major != 0) {
     return {{request.pinned_major, cat(request.pinned_by, " asks for it"), true}};
   }
@@ -158,9 +179,8 @@ void Resolver::complete(Resolution& resolution, SetBuilder& builder, const Candi
   }
   for (const Candidate* helper : without(set, members)) resolution.helpers.push_back(helper);
 
-  const base::Version runs = cuda_of_driver(driver_.version());
-  const bool emits_ptx = choice.entry->name == "nvrtc" || choice.entry->name == "nvvm";
-  if (emits_ptx && !runs.empty() && runs < choice.version.first(2)) {
+  const base::Version runs = catalog::cuda_of_driver(driver_.version());
+  if (choice.entry->is(Entry::emits_ptx) && !runs.empty() && runs < choice.version.first(2)) {
     resolution.warnings.push_back(
         cat(describe(choice), " is newer than the driver, which runs CUDA ", runs.text(), ": ",
             driver_.runs(choice.cuda_major) ? "cubin works, PTX does not"
@@ -174,9 +194,9 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   resolution.cuda_major = attempt.major;
   resolution.major_reason = attempt.major != 0 ? attempt.reason : "";
   SetBuilder builder(index_, driver_, attempt.major, attempt.driverless_may_be_newer);
-  for (const Option& option : options_for(*request.entry, builder, beside)) {
+  for (const Option& option : options_for(*request.entry, builder, beside, request.built_for)) {
     const Candidate& candidate = *option.candidate;
-    const int major = candidate.cuda_major;
+    const int major = candidate.stack_major();
     Candidates set = beside;
     Rejection rejection = soname_rejection(candidate, request.soname_numbers);
     if (!rejection) rejection = builder.add(candidate, set);
@@ -188,9 +208,10 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
               request.built_for != 0 ? "a program built for CUDA " + major_text(request.built_for)
                                      : "the caller",
               " cannot use"),
-          install_advice(*request.entry, request.built_for != 0 ? request.built_for
-                                                                : std::min(request.majors.last,
-                                                                           catalog::newest_major))};
+          install_advice(*request.entry,
+                         request.built_for != 0
+                             ? request.built_for
+                             : std::min(request.majors.last, catalog::newest_major()))};
     }
     if (!rejection && resolution.choice == nullptr) {
       resolution.choice = &candidate;
@@ -226,9 +247,8 @@ Resolution Resolver::resolve_driver_part(const Request& request) {
 
 Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
   Resolution failure;
-  if (request.entry->is(Entry::in_driver) || request.entry->is(Entry::in_rocm)) {
-    failure = request.entry->is(Entry::in_rocm) ? resolve_rocm_part(index_, request)
-                                                : resolve_driver_part(request);
+  if (request.entry->is(Entry::in_driver)) {
+    failure = resolve_driver_part(request);
     if (failure.choice != nullptr) return failure;
   } else {
     const std::vector<Attempt> attempts = attempts_for(request);

@@ -86,7 +86,7 @@ class Resolver {
   std::vector<Attempt> attempts_for(const Request& request);
   Resolution attempt(const Request& request, const Attempt& attempt, const Candidates& beside);
   std::vector<Option> options_for(const catalog::Entry& entry, SetBuilder& builder,
-                                  const Candidates& beside);
+                                  const Candidates& beside, int built_for);
   const Candidate* add_best(const catalog::Entry& entry, SetBuilder& builder, Candidates& set);
   void complete(Resolution& resolution, SetBuilder& builder, const Candidates& beside,
                 Candidates set);

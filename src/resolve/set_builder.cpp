@@ -1,3 +1,21 @@
+// The problem. A library links to others by soname, and opens its companions by name. A machine may
+// have many copies of each, and the first in the search order need not work: cuSPARSE 12.5 fails
+// with the nvJitLink of 12.1, and cuBLAS with another release's cuBLASLt. We want one copy for each
+// need, such that each suits the library that needs it and no two clash in one process. The choices
+// depend on each other, since two libraries that need one soname must share a copy.
+//
+// The approach has three parts.
+//
+// 1. `assess` decides what holds for a candidate whatever else is chosen: whether it can be used at
+//    all, and for each of its needs the options that suit it, best first. It recurses into those
+//    options, and keeps each answer. A need with no option rejects the candidate, and nearly every
+//    message that a user sees comes from here.
+// 2. `satisfy` searches depth first. It takes a pending need; a member of the set may serve it
+//    already. Otherwise it adds the best option that clashes with no member, and that option's
+//    needs become pending. At a dead end it removes the option and tries the next. The worst case
+//    is exponential, so the steps are counted.
+// 3. `order_for_loading` puts dependencies first. The dynamic loader then finds each soname loaded,
+//    and never searches for a copy of its own.
 #include "resolve/set_builder.hpp"
 
 #include "catalog/file_names.hpp"
@@ -18,10 +36,19 @@ Version abi_of(const Candidate& candidate) {
   return catalog::parse_library_name(candidate.soname).number.first(1);
 }
 
+bool is_self_contained(const Candidate& candidate) {
+  return catalog::stack_of(*candidate.entry).is_self_contained;
+}
+
 /// Two files with one soname, or two releases of one family, cannot share a process.
 bool clash(const Candidate& first, const Candidate& second) {
   if (&first == &second || first.entry->kind != catalog::Kind::library) return false;
   if (first.soname == second.soname) return true;
+  if (is_self_contained(first) && is_self_contained(second)) {
+    // Two copies of HIP in a process fight over the GPU, and two of its compiler abort in LLVM.
+    const bool is_kin = !first.entry->is(Entry::internal) && !second.entry->is(Entry::internal);
+    return first.entry == second.entry || (is_kin && !same_origin(first, second));
+  }
   return first.entry != second.entry &&
          catalog::family_of(*first.entry) == catalog::family_of(*second.entry) &&
          abi_of(first) == abi_of(second) && !same_origin(first, second);
@@ -57,6 +84,7 @@ Rejection too_old_rejection(const Candidate& provider, const std::string& symbol
 }  // namespace
 
 bool same_origin(const Candidate& first, const Candidate& second) {
+  if (is_self_contained(first)) return first.real_folder == second.real_folder;
   if (first.version.size() >= 3 && second.version.size() >= 3 &&
       !first.version.agrees_with(second.version)) {
     return false;
@@ -65,7 +93,7 @@ bool same_origin(const Candidate& first, const Candidate& second) {
       os::parent(first.path) == os::parent(second.path)) {
     return true;
   }
-  // Another copy is no choice, but one that is loaded need not be held against its twin.
+  // A loaded library cannot be swapped, so the very same release from another folder must do.
   return (first.loaded || second.loaded) && first.version.size() >= 4 &&
          first.version == second.version;
 }
@@ -145,7 +173,8 @@ Rejection SetBuilder::add_linked_needs(Assessment& assessment) {
   const Candidate& user = *assessment.candidate;
   for (const std::string& soname : user.needed) {
     const Entry* entry = catalog::parse_library_name(soname).entry;
-    if (entry == nullptr) continue;
+    // A self-contained stack's parts are its companions, which come from its own folder.
+    if (entry == nullptr || is_self_contained(user)) continue;
     Candidates options;
     if (entry->is(Entry::in_driver)) {
       if (const Candidate* chosen = driver_.choose(*entry)) {
@@ -173,7 +202,9 @@ Rejection SetBuilder::add_companion_needs(Assessment& assessment) {
     const bool is_optional = entry->is(Entry::optional_part);
     Candidates options;
     for (const Candidate* option : ranked(index_, index_.providers(user, *entry))) {
-      const bool is_beside = same_origin(user, *option) && abi_of(*option) == abi_of(user);
+      const bool is_beside = is_self_contained(user)
+                                 ? option->loaded || same_origin(user, *option)
+                                 : same_origin(user, *option) && abi_of(*option) == abi_of(user);
       const bool is_same_release = option->version.first(2) == user.version.first(2);
       if (is_optional ? is_beside : is_same_release || (is_beside && user.version.size() < 2)) {
         options.push_back(option);
@@ -183,7 +214,7 @@ Rejection SetBuilder::add_companion_needs(Assessment& assessment) {
       return !second->loaded && same_origin(user, *first) && !same_origin(user, *second);
     });
     // A release newer than any that is known may do without it.
-    if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major)) continue;
+    if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major())) continue;
     if (options.empty()) {
       const std::string file = catalog::companion_file(*entry, user.version);
       return {Reason::companion_missing, cat("lacks ", file, ", which it cannot work without"),

@@ -10,7 +10,7 @@ namespace softcu::resolve {
 /// Whether two libraries lie in one folder, or are the very same release.
 bool same_origin(const Candidate& first, const Candidate& second);
 
-/// Builds sets of one CUDA major.
+/// Builds sets of one CUDA major, or of any if that is 0. set_builder.cpp states the algorithm.
 class SetBuilder {
  public:
   /// `driverless_may_be_newer` lets in compilers and headers that are too new for the driver.

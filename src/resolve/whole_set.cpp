@@ -7,7 +7,7 @@ using base::cat;
 
 /// ROCm's libraries find their many dependencies through $ORIGIN, which a link would break.
 bool is_handed_over(const catalog::Entry& entry) {
-  return entry.kind == catalog::Kind::library && !entry.is(catalog::Entry::in_rocm);
+  return entry.kind == catalog::Kind::library && !catalog::stack_of(entry).is_self_contained;
 }
 
 void take(const Resolution& resolution, Candidates& libraries) {

@@ -64,7 +64,9 @@ TEST_F(Rocm, PartsComeFromItsOwnInstallation) {
               ElementsAre("/opt/rocm/lib/libhsa-runtime64.so.1", "/opt/rocm/lib/libamd_comgr.so.2",
                           "/opt/rocm/lib/libamdhip64.so.6"));
   truncate("/opt/rocm/lib/libamd_comgr.so.2");
-  EXPECT_THAT(find("hiprtc").failure, HasSubstr("needs /opt/rocm/lib/libamd_comgr.so.2, which"));
+  EXPECT_THAT(
+      find("hiprtc").failure,
+      HasSubstr("needs libamd_comgr.so.2, but /opt/rocm/lib/libamd_comgr.so.2 is cut short"));
 }
 
 TEST_F(Rocm, TheCompilerOfHip5IsInsideTheRuntime) {
