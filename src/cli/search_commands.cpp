@@ -3,7 +3,6 @@
 #include "cli/output.hpp"
 #include "discover/groups.hpp"
 #include "load/search.hpp"
-#include "resolve/report.hpp"
 
 namespace softcu::cli {
 namespace {
@@ -25,7 +24,7 @@ Json json_of(const Candidate& candidate, const Json::Members& more = {}) {
 }
 
 Json json_of(const resolve::Resolution& resolution, const resolve::Request& request,
-             const base::Strings& warnings) {
+             const discover::Warnings& ignored) {
   std::vector<Json> candidates;
   for (const resolve::Considered& each : resolution.considered) {
     candidates.push_back(json_of(
@@ -43,18 +42,16 @@ Json json_of(const resolve::Resolution& resolution, const resolve::Request& requ
        {"cuda_major", Json::number_or_null(resolution.cuda_major)},
        {"candidates", Json::array(candidates)},
        {"loaded_with", Json::array(others)},
-       {"notes", Json::strings(warnings)},
-       {"warnings", Json::strings(resolution.warnings)},
+       {"notes", Json::strings(resolve::texts_of(ignored))},
+       {"warnings", Json::strings(resolve::texts_of(resolution.warnings))},
        {"error", is_found ? Json::null() : cli::json_of(Error{resolution.cause, resolution.fix})}});
 }
 
 std::string row_for(const Candidate& candidate) {
   return cat(
       "  ", padded(catalog::title(*candidate.entry), 32), padded(candidate.version.text(), 13),
-      padded(
-          candidate.cuda_major != 0 ? cat("CUDA ", resolve::major_text(candidate.cuda_major)) : "",
-          9),
-      candidate.path, candidate.flaw != discover::Flaw::none ? cat(" ", candidate.flaw_text) : "",
+      padded(candidate.cuda_major != 0 ? cat("CUDA ", base::decimal(candidate.cuda_major)) : "", 9),
+      candidate.path, candidate.rejection ? cat(" ", resolve::message_of(candidate).text) : "",
       "\n");
 }
 
@@ -95,16 +92,16 @@ int list_command(const Arguments& arguments) {
     std::vector<Json> components;
     for (const Candidate* candidate : group.members) {
       text += row_for(*candidate);
-      const bool is_sound = candidate->flaw == discover::Flaw::none;
+
       components.push_back(json_of(
           *candidate, {{"kind", Json::string(catalog::kind_name(candidate->entry->kind))},
-                       {"problem", is_sound ? Json::null() : Json::string(candidate->flaw_text)}}));
+                       {"problem", Json::string_or_null(resolve::message_of(*candidate).text)}}));
     }
     installations.push_back(Json::object({{"root", Json::string(group.root)},
                                           {"source", Json::string(group.via)},
                                           {"components", Json::array(components)}}));
   }
-  warn(search.index().warnings());
+  warn(resolve::texts_of(search.index().warnings()));
   if (arguments.json) return print(Json::object({{"installations", Json::array(installations)}}));
   return print(base::printable(text.empty() ? "found no part of CUDA\n" : text));
 }

@@ -38,11 +38,11 @@ ArmPlatform read_arm_platform(const Machine& machine) {
   return read_module_version(machine).empty() ? ArmPlatform::unknown : ArmPlatform::server;
 }
 
-std::string platform_warning(const Candidate& candidate, ArmPlatform machine) {
+Warning platform_warning(const Candidate& candidate, ArmPlatform machine) {
   const ArmPlatform own = built_for(candidate);
-  if (own == ArmPlatform::unknown || machine == ArmPlatform::unknown || own == machine) return "";
-  return own == ArmPlatform::server ? "is built for Arm servers (SBSA), but this is a Jetson"
-                                    : "is built for Jetson, but this is an Arm server (SBSA)";
+  if (own == ArmPlatform::unknown || machine == ArmPlatform::unknown || own == machine) return {};
+  return {own == ArmPlatform::server ? Warning::built_for_server : Warning::built_for_jetson,
+          &candidate};
 }
 
 }  // namespace softcu::discover

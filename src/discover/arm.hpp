@@ -10,7 +10,7 @@ namespace softcu::discover {
 /// Unknown without a driver, and from JetPack 7, which takes the servers' build.
 ArmPlatform read_arm_platform(const Machine& machine);
 
-/// Completes "the file ..."; "" unless it is known to be for the other platform.
-std::string platform_warning(const Candidate& candidate, ArmPlatform machine);
+/// None unless it is known to be for the other platform.
+Warning platform_warning(const Candidate& candidate, ArmPlatform machine);
 
 }  // namespace softcu::discover

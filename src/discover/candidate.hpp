@@ -1,11 +1,8 @@
 // The files that a search finds, and the folders that it finds them in.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "base/version.hpp"
 #include "catalog/majors.hpp"
+#include "discover/reasons.hpp"
 #include "os/files.hpp"
 
 namespace softcu::discover {
@@ -45,8 +42,6 @@ struct SearchDir {
 /// See arm.hpp.
 enum class ArmPlatform { unknown, server, jetson };
 
-enum class Flaw { none, wrong_processor, stub, mislabelled, damaged, truncated, unloadable };
-
 /// A file, or a folder of headers, that has a component's name.
 struct Candidate {
   const catalog::Entry* entry = nullptr;
@@ -61,11 +56,8 @@ struct Candidate {
   std::string wheel;  ///< The wheel that it came in, if any
   bool loaded = false;
 
-  Flaw flaw = Flaw::none;
-  std::string flaw_text;  ///< Completes "the file ..."
-
-  /// Completes "the file ..." where it seems to be for the other kind of Arm machine.
-  std::string platform_warning;
+  Rejection rejection;  ///< For what is wrong with the file itself
+  Warning warning;      ///< Where it seems to be for the other kind of Arm machine
 
   std::string soname;    ///< On Windows the file's name, in small letters
   base::Strings needed;  ///< Sonames, of CUDA's libraries and others

@@ -89,7 +89,7 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
     // A name that lies about a file is reported, and does not hide the file's true name.
     const bool has_other_number =
         entry.kind == Kind::library &&
-        (known->flaw == Flaw::mislabelled || is_mislabelled(path, known->soname));
+        (known->rejection.code == Rejection::mislabelled || is_mislabelled(path, known->soname));
     if (exists && known->id == status.id && !has_other_number) return;
   }
   Candidate& candidate = store_.emplace_back();
@@ -104,11 +104,9 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
     candidate.loaded |= loaded_path == path || (exists && id == status.id);
   }
   // The process has its copy, whatever has become of the file since.
-  if (candidate.loaded && candidate.flaw != Flaw::stub) candidate.flaw = Flaw::none;
+  if (candidate.loaded && candidate.rejection.code != Rejection::stub) candidate.rejection = {};
   for (const auto& [broken_path, reason] : machine_.broken) {
-    if (broken_path != path) continue;
-    candidate.flaw = Flaw::unloadable;
-    candidate.flaw_text = base::cat("would not load: ", reason);
+    if (broken_path == path) candidate.rejection = {Rejection::unloadable, reason};
   }
   // A link such as /usr/bin/ptxas takes its version from the toolkit that it leads to.
   Installation* installation = &installation_of(dir);
@@ -117,8 +115,7 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
     installation = &installation_at(installation_root(folders_, candidate.real_folder));
   }
   identify(candidate, real_file, *installation);
-  if constexpr (os::is_arm)
-    candidate.platform_warning = platform_warning(candidate, arm_platform());
+  if constexpr (os::is_arm) candidate.warning = platform_warning(candidate, arm_platform());
   found.push_back(&candidate);
 }
 

@@ -43,7 +43,7 @@ class CandidateIndex {
   std::string listed_wheel(const catalog::Entry& entry, int cuda_major);
 
   /// About settings that were ignored.
-  const base::Strings& warnings() const { return order_.warnings; }
+  const Warnings& warnings() const { return order_.warnings; }
 
   const Machine& machine() const { return machine_; }
   const std::list<SearchDir>& dirs() const { return order_.dirs; }

@@ -6,32 +6,25 @@
 namespace softcu::discover {
 namespace {
 
-using base::cat;
 using catalog::Kind;
 
-void set_flaw(Candidate& candidate, Flaw flaw, std::string text) {
-  candidate.flaw = flaw;
-  candidate.flaw_text = std::move(text);
+Rejection read_rejection(const binary::Image& image) {
+  constexpr Rejection::Code by_error[] = {Rejection::none, Rejection::damaged, Rejection::truncated,
+                                          Rejection::wrong_processor};
+  return {by_error[static_cast<int>(image.error())], image.problem()};
 }
 
-Flaw flaw_of(binary::ReadError error) {
-  if (error == binary::ReadError::wrong_processor) return Flaw::wrong_processor;
-  return error == binary::ReadError::truncated ? Flaw::truncated : Flaw::damaged;
-}
-
-void inspect_library(Candidate& candidate) {
+Rejection inspect_library(Candidate& candidate) {
   binary::Image image(candidate.path);
   candidate.soname = soname_of(image, candidate.path);
-  if (image.error() != binary::ReadError::none) {
-    return set_flaw(candidate, flaw_of(image.error()), image.problem());
-  }
-  if (!image.is_shared_library()) return set_flaw(candidate, Flaw::damaged, "is no shared library");
+  if (Rejection rejection = read_rejection(image)) return rejection;
+  if (!image.is_shared_library()) return Rejection::wrong_format;
   // A DLL may be renamed after it is linked, as the driver's is.
   const catalog::Entry* named = catalog::parse_library_name(image.soname()).entry;
   const bool is_another_library = named != candidate.entry && (named != nullptr || !os::is_windows);
   if (!image.soname().empty() &&
       (is_another_library || is_mislabelled(candidate.path, image.soname()))) {
-    return set_flaw(candidate, Flaw::mislabelled, cat("is really ", image.soname()));
+    return {Rejection::mislabelled, image.soname()};
   }
   candidate.needed = image.needed();
   // Windows would look for these by bare name in the middle of a call, and crash without them.
@@ -42,38 +35,25 @@ void inspect_library(Candidate& candidate) {
   candidate.search_path = image.search_path();
   candidate.has_rpath = image.search_path_is_rpath();
   // WSL's driver is a thin layer over Windows' own, with no more code than a stub.
-  if (os::file_name(candidate.real_folder) == "stubs" ||
-      (!is_wsl_folder(candidate.path) && image.is_stub())) {
-    set_flaw(candidate, Flaw::stub, "is a stub, made only for linking");
-  }
+  const bool is_stub = os::file_name(candidate.real_folder) == "stubs" ||
+                       (!is_wsl_folder(candidate.path) && image.is_stub());
+  return is_stub ? Rejection::stub : Rejection::none;
 }
 
-void inspect_program(Candidate& candidate) {
-  if (!os::status(candidate.path).executable) {
-    return set_flaw(candidate, Flaw::damaged, "is not executable");
-  }
-  if (os::read_start(candidate.path, 2) == "#!") return;
-  const binary::Image image(candidate.path);
-  if (image.error() != binary::ReadError::none)
-    set_flaw(candidate, flaw_of(image.error()), image.problem());
+Rejection inspect_program(const std::string& path) {
+  if (!os::status(path).executable) return Rejection::wrong_format;
+  return os::read_start(path, 2) == "#!" ? Rejection() : read_rejection(binary::Image(path));
 }
 
-void inspect_data(Candidate& candidate, const std::string& path) {
+Rejection inspect_data(Kind kind, const std::string& path) {
   const os::File file(path);
   const std::string start = file.read(0, 8);
-  const Kind kind = candidate.entry->kind;
-  const std::string subject =
-      kind == Kind::headers ? cat("has a ", candidate.entry->file, " that ") : "";
-  if (!file.problem().empty()) {
-    set_flaw(candidate, Flaw::damaged, cat(subject, "cannot be read: ", file.problem()));
-  } else if (start.empty()) {
-    set_flaw(candidate, Flaw::damaged, cat(subject, "is an empty file"));
-  } else if (kind == Kind::static_library && start != "!<arch>\n" && start != "!<thin>\n") {
-    set_flaw(candidate, Flaw::damaged, "is no static library");
-  } else if (kind == Kind::bitcode && !base::starts_with(start, "BC\xc0\xde") &&
-             !base::starts_with(start, "\xde\xc0\x17\x0b")) {
-    set_flaw(candidate, Flaw::damaged, "is not LLVM bitcode");
-  }
+  if (start.empty()) return {Rejection::unreadable, file.problem()};
+  const bool is_archive = start == "!<arch>\n" || start == "!<thin>\n";
+  const bool is_bitcode =
+      base::starts_with(start, "BC\xc0\xde") || base::starts_with(start, "\xde\xc0\x17\x0b");
+  const bool fits = kind == Kind::headers || (kind == Kind::bitcode ? is_bitcode : is_archive);
+  return fits ? Rejection::none : Rejection::wrong_format;
 }
 
 }  // namespace
@@ -90,16 +70,12 @@ bool is_mislabelled(std::string_view path, std::string_view soname) {
 }
 
 void inspect(Candidate& candidate) {
-  switch (candidate.entry->kind) {
-    case Kind::library:
-      return inspect_library(candidate);
-    case Kind::program:
-      return inspect_program(candidate);
-    case Kind::headers:
-      return inspect_data(candidate, os::child(candidate.path, candidate.entry->file));
-    default:
-      return inspect_data(candidate, candidate.path);
-  }
+  const Kind kind = candidate.entry->kind;
+  const std::string file =
+      kind == Kind::headers ? os::child(candidate.path, candidate.entry->file) : candidate.path;
+  candidate.rejection = kind == Kind::library   ? inspect_library(candidate)
+                        : kind == Kind::program ? inspect_program(file)
+                                                : inspect_data(kind, file);
 }
 
 std::string find_missing_import(const Candidate& user, const Candidate& provider) {

@@ -14,7 +14,8 @@ bool is_mislabelled(std::string_view path, std::string_view soname);
 /// letters.
 std::string soname_of(const binary::Image& image, const std::string& path);
 
-/// Fills in a candidate's flaw, and for a library its soname and needs, from the file's own bytes.
+/// Fills in a candidate's rejection, and for a library its soname and needs, from the file's own
+/// bytes.
 void inspect(Candidate& candidate);
 
 /// Fills in an inspected candidate's version, CUDA major and source. `real_file` has links

@@ -11,7 +11,6 @@
 namespace softcu::discover {
 namespace {
 
-using base::cat;
 using Scope = SearchDir::Scope;
 
 class OrderBuilder {
@@ -20,7 +19,7 @@ class OrderBuilder {
 
   SearchOrder build() {
     for (const std::string& path : machine_.program_paths) {
-      add_given(path, Tier::program, "the program's paths");
+      add_given(path, Tier::program, program_paths);
     }
     for (const auto path : list("SOFTCU_PATH")) add_given(path, Tier::softcu_path, "SOFTCU_PATH");
     add_beside_binary();
@@ -42,8 +41,11 @@ class OrderBuilder {
   std::vector<std::string_view> list(std::string_view variable) {
     auto folders = os::path_list(machine_.environment.get(variable));
     if (folders.size() > most_listed_folders) {
-      base::add_once(order_.warnings, cat("only the first ", base::decimal(most_listed_folders),
-                                          " folders of ", variable, " are searched"));
+      const bool is_known =
+          std::any_of(order_.warnings.begin(), order_.warnings.end(),
+                      [&](const Warning& each) { return each.variable == variable; });
+      if (!is_known)
+        order_.warnings.push_back({Warning::list_too_long, nullptr, nullptr, "", variable});
       folders.resize(most_listed_folders);
     }
     return folders;
@@ -84,8 +86,9 @@ class OrderBuilder {
     if (os::is_absolute(path) && os::is_folder(path)) {
       add_toolkits(path, tier, via);
     } else {
-      order_.warnings.push_back(cat(via, " names ", path, ", which ",
-                                    os::is_absolute(path) ? "is no folder" : "is not absolute"));
+      order_.warnings.push_back(
+          {os::is_absolute(path) ? Warning::not_a_folder : Warning::not_absolute, nullptr, nullptr,
+           path, tier == Tier::program ? "" : via});
     }
   }
 

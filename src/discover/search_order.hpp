@@ -16,9 +16,12 @@ constexpr std::size_t most_listed_folders = 500;
 /// next one skips them.
 constexpr std::string_view launch_folder = "/softcu/links/";
 
+/// How the search is said to have come to the folders from softcu::configure.
+constexpr std::string_view program_paths = "the program's paths";
+
 struct SearchOrder {
   std::list<SearchDir> dirs;  ///< Best first
-  base::Strings warnings;
+  Warnings warnings;
 };
 
 SearchOrder search_order(Folders& folders, const Machine& machine);

@@ -9,7 +9,6 @@ namespace softcu::doctor {
 namespace {
 
 using base::cat;
-using resolve::major_text;
 
 bool has_nvidia_hardware(const Examination& exam) {
   if constexpr (os::is_windows) return false;  // Only the registry would tell.
@@ -28,25 +27,24 @@ bool has_nvidia_hardware(const Examination& exam) {
 /// A rejected driver matters where it is all there is, or where other programs would get it.
 void check_rejected(Examination& exam, const Candidate* loaders_choice) {
   const Resolution& resolution = exam.resolution_of("cuda");
-  for (const auto& [candidate, rejection] : resolution.considered) {
-    const bool is_about_file = candidate->flaw != discover::Flaw::none;
-    if (!rejection || is_about_file ||
+  for (const auto& [candidate, rejection, warning] : resolution.considered) {
+    if (!rejection || candidate->rejection ||
         (resolution.choice != nullptr && candidate != loaders_choice))
       continue;
-    exam.add(finding_id(rejection.reason),
+    const auto [text, fix] = message_of(*candidate, rejection);
+    exam.add(finding_id(rejection),
              resolution.choice != nullptr ? Severity::warning : Severity::error,
              cat("the driver ", candidate->version.text(), " in ", resolve::whereabouts(*candidate),
-                 " ", rejection.text),
-             rejection.fix);
+                 " ", text),
+             fix);
   }
 }
 
 void check_missing(Examination& exam) {
   const auto& considered = exam.resolution_of("cuda").considered;
-  const bool is_explained =
-      std::any_of(considered.begin(), considered.end(), [](const resolve::Considered& each) {
-        return each.rejection.reason > resolve::Reason::stub;
-      });
+  const bool is_explained = std::any_of(
+      considered.begin(), considered.end(),
+      [](const resolve::Considered& each) { return each.rejection.worst() > Rejection::stub; });
   if (exam.chosen("cuda") != nullptr || is_explained || exam.has("driver-missing")) return;
   const bool has_gpu = has_nvidia_hardware(exam);
   exam.add("driver-missing", has_gpu ? Severity::error : Severity::note,
@@ -58,11 +56,11 @@ void check_missing(Examination& exam) {
 void check_ptx(Examination& exam) {
   const Candidate* nvrtc = exam.chosen("nvrtc");
   const base::Version& runs = exam.driver_cuda;
-  if (nvrtc == nullptr || runs.empty() || !(runs < nvrtc->version.first(2))) return;
+  const resolve::Warning warning =
+      nvrtc != nullptr ? resolve::ptx_warning(*nvrtc, runs) : resolve::Warning();
+  if (!warning) return;
   const std::string wheel = catalog::wheel_name(*nvrtc->entry, runs[0]);
-  exam.add("ptx-too-new", Severity::warning,
-           cat(resolve::describe(*nvrtc), " is newer than the driver, which runs CUDA ",
-               runs.text(), ": cubin works, PTX does not"),
+  exam.add("ptx-too-new", Severity::warning, resolve::text_of(warning),
            cat("pip install ", base::shell_word(cat(wheel, "==", runs.text(), ".*")),
                ", or update the driver, or compile with -arch=sm_NN"));
 }
@@ -114,12 +112,12 @@ void check_gpus(Examination& exam) {
       --newest;
     if (gpu.architecture == 0 || newest == major) continue;
     exam.add("gpu-unsupported", Severity::error,
-             cat("CUDA ", major_text(library->cuda_major), " cannot serve the ", gpu.name,
-                 ", which is sm_", major_text(gpu.architecture)),
+             cat("CUDA ", base::decimal(library->cuda_major), " cannot serve the ", gpu.name,
+                 ", which is sm_", base::decimal(gpu.architecture)),
              newest < catalog::oldest_major()
                  ? "use a newer GPU"
-                 : cat(os::set_command("SOFTCU_CUDA_MAJOR", major_text(newest)),
-                       ", and use packages for CUDA ", major_text(newest)));
+                 : cat(os::set_command("SOFTCU_CUDA_MAJOR", base::decimal(newest)),
+                       ", and use packages for CUDA ", base::decimal(newest)));
   }
 }
 

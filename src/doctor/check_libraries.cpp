@@ -13,25 +13,23 @@ namespace {
 
 using base::cat;
 using catalog::Entry;
-using discover::Flaw;
+
 using resolve::describe;
-using resolve::Reason;
 using resolve::whereabouts;
 
 void check_files(Examination& exam, const Resolution& resolution) {
   for (const resolve::Considered& each : resolution.considered) {
     const Candidate& file = *each.candidate;
-    if (file.flaw == Flaw::stub && file.dir->on_loader_path &&
+    const auto [text, fix] = message_of(file);
+    if (file.rejection.code == Rejection::stub && file.dir->on_loader_path &&
         os::parent(file.path) == file.dir->folder) {
-      exam.add(
-          "stub-library", Severity::warning,
-          cat(file.path, " (", file.source, ") ", file.flaw_text, ", and programs may load it"),
-          resolve::removal_advice(file));
+      exam.add("stub-library", Severity::warning,
+               cat(file.path, " (", file.source, ") ", text, ", and programs may load it"),
+               resolve::removal_advice(file));
     }
-    const resolve::Rejection flaw = resolve::flaw_rejection(file);
-    if (flaw.reason != Reason::damaged) continue;
+    if (!file.rejection.is_damage()) continue;
     exam.add("damaged-file", resolution.choice != nullptr ? Severity::warning : Severity::error,
-             cat(file.path, " (", file.source, ") ", file.flaw_text), flaw.fix);
+             cat(file.path, " (", file.source, ") ", text), fix);
   }
 }
 
@@ -41,19 +39,21 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
     const auto each =
         std::find_if(resolution.considered.begin(), resolution.considered.end(),
                      [&](const resolve::Considered& one) { return one.candidate == candidate; });
-    if (each == resolution.considered.end() || candidate->flaw != Flaw::none) continue;
-    const resolve::Rejection& rejection = each->rejection;
-    if (!candidate->platform_warning.empty()) continue;  // check_platform speaks of it.
+    if (each == resolution.considered.end() || candidate->rejection) continue;
+    const Rejection& rejection = each->rejection;
+    if (candidate->warning) continue;  // check_platform speaks of it.
     // Two majors side by side are no fault.
-    if (rejection.reason == Reason::wrong_major) continue;
-    if (rejection.reason == Reason::driver_too_old &&
+    if (rejection.worst() == Rejection::wrong_major) continue;
+    if (rejection.worst() == Rejection::driver_too_old &&
         (resolution.cuda_major != candidate->cuda_major || exam.has("driver-too-old")))
       continue;
-    if (rejection && rejection.reason != Reason::damaged) {
-      exam.add(finding_id(rejection.reason),
-               resolution.choice != nullptr ? Severity::warning : Severity::error,
-               cat(describe(*candidate), " ", rejection.text),
-               rejection.fix.empty() ? resolve::removal_advice(*candidate) : rejection.fix);
+    const Severity severity = resolution.choice != nullptr ? Severity::warning : Severity::error;
+    if (rejection && !rejection.is_damage()) {
+      const auto [text, fix] = message_of(*candidate, rejection);
+      exam.add(finding_id(rejection), severity, cat(describe(*candidate), " ", text), fix);
+    } else if (!rejection && each->warning && candidate != resolution.choice) {
+      exam.add("shadowed", severity, resolve::text_of(each->warning),
+               resolve::removal_advice(*candidate));
     }
     return;
   }
@@ -73,7 +73,7 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
                                     ? exam.linker().find(user.path, soname, user.search_path, {})
                                     : exam.linker().find(user.path, soname, {}, user.search_path);
     const Candidate* given = exam.candidate_at(*entry, link.path);
-    if (given == nullptr || given->flaw != Flaw::none) continue;
+    if (given == nullptr || given->rejection) continue;
     const std::string gives = cat("the dynamic loader gives it ", entry->name, " ",
                                   given->version.text(), " from ", whereabouts(*given));
     const bool is_twin = user.version.size() >= 3 && given->version.size() >= 3 &&
@@ -98,8 +98,8 @@ void check_newer_copy(Examination& exam, const Resolution& resolution) {
   if (choice.entry->is(Entry::in_toolkit) || catalog::stack_of(*choice.entry).is_self_contained ||
       !choice.entry->family.empty())
     return;
-  for (const auto& [other, rejection] : resolution.considered) {
-    if (rejection || other->soname != choice.soname ||
+  for (const auto& [other, rejection, warning] : resolution.considered) {
+    if (rejection || warning || other->soname != choice.soname ||
         !(choice.version.first(2) < other->version.first(2)))
       continue;
     const bool is_packaged = !choice.wheel.empty() || choice.dir->tier == discover::Tier::conda;

@@ -17,9 +17,9 @@ using discover::ArmPlatform;
            discover::missing_dll_advice(name, choice.path));
 }
 
-std::string arm_advice(const Candidate& platform_warning, ArmPlatform machine) {
+std::string arm_advice(const Candidate& candidate, ArmPlatform machine) {
   if (machine == ArmPlatform::server) return "use a toolkit for arm64-sbsa, or NVIDIA's wheels";
-  return cat(platform_warning.wheel.empty() ? "" : "pip uninstall NVIDIA's CUDA wheels, and ",
+  return cat(candidate.wheel.empty() ? "" : "pip uninstall NVIDIA's CUDA wheels, and ",
              "use JetPack's CUDA: sudo apt install nvidia-jetpack");
 }
 
@@ -29,13 +29,11 @@ std::string arm_advice(const Candidate& platform_warning, ArmPlatform machine) {
                                       ArmPlatform machine) {
   for (const Candidate* candidate : exam.index().candidates(*choice.entry)) {
     const bool is_choice = candidate == &choice;
-    if (candidate->platform_warning.empty() ||
-        (!is_choice && candidate->dir->rank >= choice.dir->rank)) {
+    if (!candidate->warning || (!is_choice && candidate->dir->rank >= choice.dir->rank)) {
       continue;
     }
     exam.add("arm-platform-mismatch", is_choice ? Severity::error : Severity::warning,
-             cat(resolve::describe(*candidate), " ", candidate->platform_warning),
-             arm_advice(*candidate, machine));
+             resolve::text_of(candidate->warning), arm_advice(*candidate, machine));
   }
 }
 

@@ -48,11 +48,11 @@ std::string check_home(Examination& exam, const char* variable) {
 }
 
 void check_variables(Examination& exam) {
-  for (const std::string& warning : exam.index().warnings()) {
-    const std::string_view first_word = std::string_view(warning).substr(0, warning.find(' '));
-    const bool is_variable = base::upper(first_word) == first_word;
-    exam.add("bad-variable", Severity::warning, warning,
-             is_variable ? cat("unset ", first_word) : "");
+  for (const resolve::Warning& warning : exam.index().warnings()) {
+    const bool can_unset =
+        !warning.variable.empty() && warning.code != resolve::Warning::list_too_long;
+    exam.add("bad-variable", Severity::warning, resolve::text_of(warning),
+             can_unset ? cat("unset ", warning.variable) : "");
   }
   const std::string path_root = check_home(exam, "CUDA_PATH");
   const std::string home_root = check_home(exam, "CUDA_HOME");
@@ -96,7 +96,7 @@ void check_companion(Examination& exam, std::string_view name, bool headers,
              cat("found no ", catalog::title(entry), " for ", describe(*leader)),
              matching_install(entry, *leader));
   }
-  for (const std::string& warning : resolution.warnings) {
+  for (const std::string& warning : resolve::texts_of(resolution.warnings)) {
     const bool is_certain = resolution.choice->version.size() >= 2 && leader->version.size() >= 2;
     exam.add("version-mismatch", is_certain ? Severity::warning : Severity::note, warning,
              matching_install(entry, *leader));

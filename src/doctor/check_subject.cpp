@@ -89,17 +89,17 @@ class SubjectCheck {
     if (entry.is(Entry::in_driver))
       return exam_.add("driver-missing", severity, cat(needs, ", and there is no usable driver"),
                        install);
-    for (const auto& [candidate, rejection] : resolution.considered) {
-      if (candidate->soname == link.soname && !finding_id(rejection.reason).empty()) {
-        return exam_.add(finding_id(rejection.reason), severity,
-                         cat(needs, ", but ", candidate->path, " ", rejection.text), rejection.fix);
+    for (const auto& [candidate, rejection, warning] : resolution.considered) {
+      if (candidate->soname == link.soname && !finding_id(rejection).empty()) {
+        const auto [text, fix] = message_of(*candidate, rejection);
+        return exam_.add(finding_id(rejection), severity,
+                         cat(needs, ", but ", candidate->path, " ", text), fix);
       }
     }
     for (const Candidate* other : exam_.index().candidates(entry)) {
-      if (other->flaw != discover::Flaw::none) continue;
-      const std::string major = resolution.cuda_major != 0
-                                    ? cat(", of CUDA ", resolve::major_text(resolution.cuda_major))
-                                    : "";
+      if (other->rejection) continue;
+      const std::string major =
+          resolution.cuda_major != 0 ? cat(", of CUDA ", base::decimal(resolution.cuda_major)) : "";
       return exam_.add("major-mismatch", severity,
                        cat(needs, major, ", but there is only ", other->soname, ", in ",
                            resolve::whereabouts(*other)),
@@ -121,17 +121,16 @@ class SubjectCheck {
     given.source = link.via;
     discover::inspect(given);
     if (const Candidate* known = exam_.candidate_at(entry, link.path);
-        known != nullptr && given.flaw == known->flaw)
+        known != nullptr && given.rejection.code == known->rejection.code)
       given = *known;
     const std::string gets = cat(name_of(link.user), " gets ", link.path, " through ", link.via);
-    const resolve::Rejection rejection = entry.is(Entry::in_driver)
-                                             ? exam_.resolver().driver().rejection(given)
-                                             : resolve::flaw_rejection(given);
+    const resolve::Rejection rejection =
+        entry.is(Entry::in_driver) ? exam_.resolver().driver().rejection(given) : given.rejection;
     if (rejection) {
-      const bool is_stub = rejection.reason == resolve::Reason::stub;
-      return exam_.add(finding_id(rejection.reason), Severity::error,
-                       cat(gets, ", which ", rejection.text),
-                       is_stub ? resolve::removal_advice(given) : rejection.fix);
+      const auto [text, fix] = message_of(given, rejection);
+      const bool is_stub = rejection.worst() == Rejection::stub;
+      return exam_.add(finding_id(rejection), Severity::error, cat(gets, ", which ", text),
+                       is_stub ? resolve::removal_advice(given) : fix);
     }
     Candidate user;
     user.path = link.user;
@@ -140,10 +139,11 @@ class SubjectCheck {
                 cat(gets, ", which is too old to have ", symbol), resolve::removal_advice(given));
     }
     const int major = catalog::major_of(catalog::parse_library_name(link.soname));
-    const resolve::Rejection too_new = exam_.resolver().driver().too_new(major, entry);
+    const resolve::Rejection too_new = exam_.resolver().driver().too_new(major);
     if (too_new && !entry.is(Entry::needs_no_driver) && !exam_.has("driver-too-old")) {
-      exam_.add("driver-too-old", Severity::error, cat(exam_.subject->name, " ", too_new.text),
-                too_new.fix.substr(0, too_new.fix.find(':')));
+      exam_.add("driver-too-old", Severity::error,
+                cat(exam_.subject->name, " ", message_of(given, too_new).text),
+                resolve::driver_update_advice(too_new));
     }
   }
 

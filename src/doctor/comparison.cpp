@@ -15,10 +15,8 @@ std::vector<Difference> differences_between(const Facts& own, const Facts& usual
   for (const auto& fact : all) {
     Difference difference{fact.first, value_in(own, fact.first), value_in(usual, fact.first)};
     // That a component is missing says it all; its path adds nothing.
-    const bool is_implied = base::ends_with(difference.what, " path") &&
-                            (difference.value.empty() || difference.usual.empty());
-    if (difference.value != difference.usual && !is_implied)
-      differences.push_back(std::move(difference));
+    if (difference.value.empty() || difference.usual.empty()) all.erase(path_fact(fact.first));
+    if (difference.value != difference.usual) differences.push_back(std::move(difference));
   }
   return differences;
 }

@@ -2,8 +2,6 @@
 
 namespace softcu::doctor {
 
-using resolve::Reason;
-
 Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& resolver,
                          resolve::Request basis)
     : index_(index), resolver_(resolver), basis_(std::move(basis)), linker_(index.machine()) {
@@ -54,27 +52,32 @@ bool Examination::has(std::string_view id) const {
                      [&](const Finding& finding) { return finding.id == id; });
 }
 
-std::string_view finding_id(Reason reason) {
-  switch (reason) {
-    case Reason::stub:
+std::string_view finding_id(const Rejection& rejection) {
+  if (rejection.is_damage()) return "damaged-file";
+  switch (rejection.worst()) {
+    case Rejection::stub:
       return "stub-library";
-    case Reason::driver_too_old:
+    case Rejection::driver_too_old:
       return "driver-too-old";
-    case Reason::wsl_shadowed:
+    case Rejection::wsl_shadowed:
       return "wsl-driver-shadowed";
-    case Reason::compat_driver:
+    case Rejection::compat_too_old:
+    case Rejection::compat_wrong_gpu:
       return "compat-driver";
-    case Reason::module_mismatch:
+    case Rejection::module_mismatch:
       return "driver-module-mismatch";
-    case Reason::damaged:
-      return "damaged-file";
-    case Reason::at_odds:
+    case Rejection::no_consistent_set:
+    case Rejection::foreign_part:
+    case Rejection::clashes:
       return "shadowed";
-    case Reason::companion_missing:
+    case Rejection::companion_missing:
+    case Rejection::companion_rejected:
       return "companion-missing";
-    case Reason::dependency_missing:
+    case Rejection::unloadable:
+    case Rejection::dependency_missing:
+    case Rejection::dependency_rejected:
       return "dependency-missing";
-    case Reason::dependency_too_old:
+    case Rejection::dependency_too_old:
       return "dependency-too-old";
     default:
       return "";

@@ -5,11 +5,13 @@
 
 #include "discover/candidate_index.hpp"
 #include "discover/linker_model.hpp"
-#include "resolve/resolver.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::doctor {
 
 using resolve::Candidate;
+using resolve::message_of;
+using resolve::Rejection;
 using resolve::Resolution;
 
 struct Gpu {
@@ -70,7 +72,7 @@ class Examination {
 };
 
 /// The finding that a rejection of the resolver stands for; "" if it is no fault of the machine.
-std::string_view finding_id(resolve::Reason reason);
+std::string_view finding_id(const Rejection& rejection);
 
 /// A command that makes the dynamic loader find a library.
 std::string library_path_advice(const Candidate& library);

@@ -47,18 +47,18 @@ std::string launch(const Library& driver, const std::string& cubin) {
   void* arguments[] = {&memory};
   int answer = 0;
   std::string problem;
-  const auto tier = [&](const char* name, auto... values) {
+  const auto step = [&](const char* name, auto... values) {
     const int result = problem.empty() ? call(driver, name, values...) : 0;
     if (result != 0) problem = cat(name, " gave error ", to_string(result));
   };
-  tier("cuInit", 0U);
-  tier("cuDevicePrimaryCtxRetain", &context, 0);
-  tier("cuCtxSetCurrent", context);
-  tier("cuModuleLoadData", &module, cubin.data());
-  tier("cuModuleGetFunction", &kernel, module, "answer");
-  tier("cuMemAlloc_v2", &memory, sizeof answer);
-  tier("cuLaunchKernel", kernel, 1U, 1U, 1U, 1U, 1U, 1U, 0U, nullptr, +arguments, nullptr);
-  tier("cuMemcpyDtoH_v2", &answer, memory, sizeof answer);
+  step("cuInit", 0U);
+  step("cuDevicePrimaryCtxRetain", &context, 0);
+  step("cuCtxSetCurrent", context);
+  step("cuModuleLoadData", &module, cubin.data());
+  step("cuModuleGetFunction", &kernel, module, "answer");
+  step("cuMemAlloc_v2", &memory, sizeof answer);
+  step("cuLaunchKernel", kernel, 1U, 1U, 1U, 1U, 1U, 1U, 0U, nullptr, +arguments, nullptr);
+  step("cuMemcpyDtoH_v2", &answer, memory, sizeof answer);
   return problem.empty() && answer != 42 ? "the kernel gave a wrong result" : problem;
 }
 

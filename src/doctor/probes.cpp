@@ -35,6 +35,12 @@ Strings helper_command(const Examination& exam, const Options& options) {
   return os::is_absolute(found) ? Strings{found} : Strings();
 }
 
+/// The one match on the dynamic loader's own words, since it gives no code.
+bool names_a_missing_symbol(std::string_view error) {
+  return base::has_text(error, "undefined symbol") || base::has_text(error, "version `") ||
+         base::has_text(error, "(error 127)");
+}
+
 class Prober {
  public:
   Prober(Examination& exam, Strings command, int seconds)
@@ -79,10 +85,9 @@ class Prober {
     if (const auto why = answer.after("failed"); why && !opening.empty()) {
       // Windows' error names no file, so reading the imports has told more.
       if (!missing_dll_of(exam_, *culprit).empty()) return;
-      const bool is_old = base::has_text(*why, "undefined symbol") ||
-                          base::has_text(*why, "version `") || base::has_text(*why, "(error 127)");
-      exam_.add(is_old ? "dependency-too-old" : "dependency-missing", Severity::error,
-                cat(doing, " failed: ", *why),
+
+      exam_.add(names_a_missing_symbol(*why) ? "dependency-too-old" : "dependency-missing",
+                Severity::error, cat(doing, " failed: ", *why),
                 cat("install what it lacks, or ", resolve::reinstall_advice(*culprit)));
     } else {
       const std::string what = answer.child.end == End::timed_out
@@ -136,7 +141,8 @@ class Prober {
     std::string_view id = "driver-init-failed";
     std::string cause = "the driver cannot start";
     std::string fix = "run nvidia-smi, and look for NVRM in dmesg";
-    if (code == "100" && !visible.empty()) {
+    const bool is_hidden = code == "100" && !visible.empty();
+    if (is_hidden) {
       cause = cat("CUDA_VISIBLE_DEVICES is [", visible[0].second, "], which leaves no GPU");
       fix = "unset CUDA_VISIBLE_DEVICES";
     } else if (code == "100") {
@@ -154,7 +160,7 @@ class Prober {
       fix =
           "reboot; if that does not help, remove any cuda-compat package and reinstall the driver";
     }
-    if (os::is_windows && !base::starts_with(fix, "unset")) {
+    if (os::is_windows && !is_hidden) {
       fix = "run nvidia-smi; restart Windows, and if that does not help, reinstall the driver";
     }
     exam_.add(id, Severity::error,

@@ -85,7 +85,7 @@ Facts facts_of(const JsonValue& report) {
     const std::string name =
         component["name"].text + (component["kind"].text == "headers" ? " headers" : "");
     facts[name] = component["version"].text.empty() ? "present" : component["version"].text;
-    facts[name + " path"] = component["path"].text;
+    facts[path_fact(name)] = component["path"].text;
   }
   for (const JsonValue& need : report["subject"]["needs"].children)
     facts["the subject's " + need["soname"].text] = need["path"].text;

@@ -11,6 +11,8 @@ namespace softcu::doctor {
 /// What one report says, as things to compare: "driver", "nvrtc", "nvrtc path" and so on.
 using Facts = std::map<std::string, std::string>;
 
+inline std::string path_fact(const std::string& component) { return component + " path"; }
+
 /// Calls `take` with the machine's name and facts for each report in a file, and gives a line for
 /// each that is broken. Reports may follow one another or stand in an array; launchers' labels
 /// before each line, and their messages in between, are understood.

@@ -33,13 +33,14 @@ Setting setting_for(const Library& nvrtc) {
     const resolve::Resolution headers = search.resolve(request);
     if (headers.choice != nullptr) {
       base::add_once(setting.include_flags, cat("-I", headers.choice->path));
-      for (const std::string& warning : headers.warnings) setting.warnings.push_back(warning);
+      for (const std::string& warning : resolve::texts_of(headers.warnings))
+        setting.warnings.push_back(warning);
     } else if (setting.missing_headers_fix.empty()) {
       setting.missing_headers_fix = cat(headers.cause, "; ", headers.fix);
     }
   }
   const base::Version& runs = search.resolver().driver().cuda_version();
-  setting.driver_reads_ptx = runs.empty() || !(runs < base::Version(nvrtc.version).first(2));
+  setting.driver_reads_ptx = !resolve::is_ptx_too_new(base::Version(nvrtc.version), runs);
   return setting;
 }
 

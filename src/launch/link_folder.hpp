@@ -3,7 +3,7 @@
 #pragma once
 
 #include "launch/launch.hpp"
-#include "resolve/rejection.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::launch {
 

@@ -11,12 +11,12 @@ namespace softcu::link {
 namespace {
 
 using base::cat;
-using resolve::major_text;
+using base::decimal;
 
 bool is_past_tables(const Api& api) { return api.built_for > api.newest_major; }
 
 std::string own_release(const Api& api) {
-  return cat(api.is_rocm ? "HIP " : "CUDA ", major_text(api.built_for));
+  return cat(api.is_rocm ? "HIP " : "CUDA ", decimal(api.built_for));
 }
 
 Result<resolve::Request> request_for(const Api& api, int built_for) {

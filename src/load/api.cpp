@@ -73,7 +73,7 @@ std::optional<Error> configure(const Config& config) {
     return error;
   }
   base::Strings fields = config.paths;
-  fields.insert(fields.begin(), resolve::major_text(config.cuda_major));
+  fields.insert(fields.begin(), base::decimal(config.cuda_major));
   loading::decisions().append(loading::Record::configuration, fields);
   return std::nullopt;
 }

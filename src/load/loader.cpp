@@ -10,13 +10,12 @@ namespace {
 
 using base::cat;
 using resolve::Candidate;
-using resolve::major_text;
 
 std::string key_of(const resolve::Request& request) {
   // Relinked code passes handles between its parts, so a later pin must not split it.
   const int pin = request.built_for != 0 ? 0 : request.pinned_major;
-  return cat(request.entry->name, " ", major_text(pin), " ", major_text(request.built_for), " ",
-             request.min_version.text());
+  return cat(request.entry->name, " ", base::decimal(pin), " ", base::decimal(request.built_for),
+             " ", request.min_version.text());
 }
 
 std::optional<Library> loaded_before(const std::string& key) {
@@ -49,16 +48,17 @@ std::optional<Library> loaded_before(const resolve::Request& request, std::strin
   std::optional<Library> known = loaded_before(key);
   if (!known || is_within_bounds(*known, request)) return known;
   for (const base::Range range : {request.majors, request.soname_numbers}) {
-    key += cat(" ", major_text(range.first), "-", major_text(range.last));
+    key += cat(" ", base::decimal(range.first), "-", base::decimal(range.last));
   }
   return loaded_before(key);
 }
 
 void note_loaded(const std::string& key, const Library& library) {
-  notes().append(Record::library,
-                 {key, library.name, library.path, library.version, major_text(library.cuda_major),
-                  library.source, base::join(library.warnings, "\n")},
-                 library.handle);
+  notes().append(
+      Record::library,
+      {key, library.name, library.path, library.version, base::decimal(library.cuda_major),
+       library.source, base::join(library.warnings, "\n")},
+      library.handle);
 }
 
 /// Fails if another thread has decided something since the search began.

@@ -2,7 +2,6 @@
 
 #include "base/quoting.hpp"
 #include "os/loader.hpp"
-#include "resolve/report.hpp"
 
 namespace softcu::loading {
 namespace {
@@ -146,7 +145,7 @@ Component component_of(const resolve::Resolution& resolution) {
           choice.version.text(),
           choice.cuda_major,
           choice.source,
-          resolution.warnings};
+          resolve::texts_of(resolution.warnings)};
 }
 
 bool tracing() { return os::switch_is_on("SOFTCU_DEBUG"); }

@@ -6,7 +6,7 @@
 #include "discover/candidate_index.hpp"
 #include "load/journal.hpp"
 #include "os/fork_guard.hpp"
-#include "resolve/resolver.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::loading {
 

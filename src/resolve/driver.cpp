@@ -6,7 +6,6 @@
 namespace softcu::resolve {
 namespace {
 
-using base::cat;
 using base::Version;
 
 /// The forward-compatibility driver, which runs on an older kernel module.
@@ -27,6 +26,22 @@ bool is_imposed(const Candidate& candidate) {
 
 }  // namespace
 
+bool is_within(std::string_view soname, base::Range numbers) {
+  const std::optional<int> number = catalog::abi_number(catalog::parse_library_name(soname));
+  return !number || numbers.contains(*number);
+}
+
+bool is_ptx_too_new(const Version& compiler, const Version& runs) {
+  return !runs.empty() && runs < compiler.first(2);
+}
+
+Warning ptx_warning(const Candidate& candidate, const Version& runs) {
+  if (!candidate.entry->is(catalog::Entry::emits_ptx) || !is_ptx_too_new(candidate.version, runs))
+    return {};
+  return {runs[0] < candidate.cuda_major ? Warning::output_too_new : Warning::ptx_too_new,
+          &candidate, nullptr, runs.text()};
+}
+
 bool opens_driver(const Candidate& candidate) {
   const catalog::Entry& entry = *candidate.entry;
   if (entry.kind != catalog::Kind::library) return false;
@@ -46,37 +61,19 @@ Rejection DriverRules::module_rejection(const Candidate& candidate) {
   const bool may_run_ahead =
       candidate.entry->is(catalog::Entry::the_driver) && version[0] > module[0];
   if (may_run_ahead && is_imposed(candidate)) return {};
-  if (!is_compat(candidate)) {
-    return {Reason::module_mismatch,
-            cat("does not match the kernel module, which is ", module.text()),
-            "reboot, so that the updated driver's module is loaded; else reinstall the driver"};
-  }
-  const std::string fix = cat("remove the cuda-compat package, or keep ",
-                              os::parent(candidate.path), " off the dynamic loader's path");
-  if (!may_run_ahead) {
-    return {Reason::compat_driver,
-            cat("is a compatibility driver no newer than the kernel module, ", module.text(),
-                " (error 803)"),
-            fix};
-  }
+  if (!is_compat(candidate)) return {Rejection::module_mismatch, module.text()};
+  if (!may_run_ahead) return {Rejection::compat_too_old, module.text()};
   for (const std::string& model : index_.gpu_models()) {
-    if (is_consumer_gpu(model)) {
-      return {Reason::compat_driver,
-              cat("is a compatibility driver, which cannot run on ", model, " (error 804)"), fix};
-    }
+    if (is_consumer_gpu(model)) return {Rejection::compat_wrong_gpu, model};
   }
   return {};
 }
 
 Rejection DriverRules::rejection(const Candidate& candidate) {
-  if (Rejection flaw = flaw_rejection(candidate)) return flaw;
+  if (candidate.rejection) return candidate.rejection;
   if (!discover::is_wsl_folder(candidate.path) && !is_imposed(candidate)) {
     for (const Candidate* other : index_.candidates(*candidate.entry)) {
-      if (!discover::is_wsl_folder(other->path) || other->flaw != discover::Flaw::none) continue;
-      const std::string branch =
-          candidate.version.empty() ? "*" : candidate.version.first(1).text();
-      return {Reason::wsl_shadowed, "is a Linux driver, which cannot reach the GPU under WSL",
-              cat("remove the package that holds it, such as libnvidia-compute-", branch)};
+      if (discover::is_wsl_folder(other->path) && !other->rejection) return Rejection::wsl_shadowed;
     }
   }
   return module_rejection(candidate);
@@ -134,19 +131,11 @@ bool DriverRules::runs(int cuda_major) {
   return cuda_version().empty() || cuda_version()[0] >= cuda_major;
 }
 
-Rejection DriverRules::too_new(int cuda_major, const catalog::Entry& entry) {
+Rejection DriverRules::too_new(int cuda_major) {
   if (runs(cuda_major)) return {};
-  const int minimum = catalog::minimum_driver_for(cuda_major);
-  const std::string own = version().empty() ? "the driver" : cat("driver ", version().text());
-  std::string fix = minimum != 0 ? cat("update the driver to ", major_text(minimum), " or newer")
-                                 : "update the driver";
-  if (const int supported = cuda_version()[0]; supported >= catalog::oldest_major()) {
-    fix += cat(", or use CUDA ", major_text(supported), ": ", install_advice(entry, supported));
-  }
-  return {Reason::driver_too_old,
-          cat("is for CUDA ", major_text(cuda_major), ", but ", own,
-              " is too old: it runs CUDA up to ", cuda_version().text()),
-          fix};
+  Rejection rejection(Rejection::driver_too_old, version().text(), nullptr, cuda_major);
+  rejection.cuda = cuda_version();
+  return rejection;
 }
 
 Candidates DriverRules::helpers() {
@@ -159,7 +148,7 @@ Candidates DriverRules::helpers() {
   }
   for (const catalog::Entry* entry : catalog::all_named(driver()->entry->helpers)) {
     for (const Candidate* helper : index_.providers(*driver(), *entry)) {
-      if (helper->flaw == discover::Flaw::none && helper->real_folder == driver()->real_folder &&
+      if (!helper->rejection && helper->real_folder == driver()->real_folder &&
           helper->version.agrees_with(driver()->version)) {
         found.push_back(helper);
         break;
@@ -173,7 +162,7 @@ const Candidate* DriverRules::truncated_driver() {
   if (driver() != nullptr) return nullptr;
   for (const Candidate* candidate : index_.candidates(*catalog::named("cuda"))) {
     // An override hides the other candidates, and may well name what the dynamic loader would find.
-    if (candidate->flaw == discover::Flaw::truncated &&
+    if (candidate->rejection.code == Rejection::truncated &&
         (candidate->dir->on_loader_path || is_imposed(*candidate))) {
       return candidate;
     }

@@ -3,9 +3,23 @@
 
 #include <optional>
 
-#include "resolve/rejection.hpp"
+#include "discover/candidate_index.hpp"
 
 namespace softcu::resolve {
+
+using discover::Candidate;
+using discover::Candidates;
+using discover::Rejection;
+using discover::Warning;
+
+/// A soname whose number is not known is within any bounds.
+bool is_within(std::string_view soname, base::Range numbers);
+
+/// Whether a driver that runs CUDA up to `runs` cannot read a compiler's PTX. Empty is not known.
+bool is_ptx_too_new(const base::Version& compiler, const base::Version& runs);
+
+/// The same for any candidate, as a warning.
+Warning ptx_warning(const Candidate& candidate, const base::Version& runs);
 
 /// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the dynamic loader
 /// finds.
@@ -33,7 +47,7 @@ class DriverRules {
   /// With no driver at all, nothing is too new.
   bool runs(int cuda_major);
 
-  Rejection too_new(int cuda_major, const catalog::Entry& entry);
+  Rejection too_new(int cuda_major);
 
   /// The driver's compilers, which it opens by bare name; none where the dynamic loader finds them
   /// anyway.

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "resolve/messages.hpp"
+
 namespace softcu::resolve {
 namespace {
 
@@ -52,16 +54,14 @@ std::vector<Item> in_order(std::vector<std::pair<Standing, Item>> items) {
 }
 
 bool can_settle(const Candidate& candidate, DriverRules& driver) {
-  return candidate.flaw == discover::Flaw::none && candidate.cuda_major != 0 &&
-         driver.runs(candidate.cuda_major);
+  return !candidate.rejection && candidate.cuda_major != 0 && driver.runs(candidate.cuda_major);
 }
 
 bool has_sound_library(CandidateIndex& index, const InstalledMajor& installed) {
   for (const catalog::Entry* entry : installed.libraries) {
     for (const Candidate* candidate : index.candidates(*entry)) {
       if (candidate->dir->root == installed.dir->root &&
-          candidate->cuda_major == installed.cuda_major &&
-          candidate->flaw == discover::Flaw::none) {
+          candidate->cuda_major == installed.cuda_major && !candidate->rejection) {
         return true;
       }
     }

@@ -1,4 +1,5 @@
-#include "resolve/report.hpp"
+// The messages about a whole resolution.
+#include "resolve/messages.hpp"
 
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
@@ -12,10 +13,9 @@ using catalog::Entry;
 
 std::string subject_of(const Considered& each) {
   const Candidate& candidate = *each.candidate;
-  const bool is_about_file =
-      candidate.flaw != discover::Flaw::none || candidate.entry->is(Entry::in_driver);
+  const bool is_about_file = candidate.rejection || candidate.entry->is(Entry::in_driver);
   if (!is_about_file) return describe(candidate);
-  const bool shows_version = candidate.flaw == discover::Flaw::none && !candidate.version.empty();
+  const bool shows_version = !candidate.rejection && !candidate.version.empty();
   return cat(candidate.path, " (", shows_version ? cat(candidate.version.text(), ", ") : "",
              candidate.source, ")");
 }
@@ -23,14 +23,14 @@ std::string subject_of(const Considered& each) {
 const Considered* most_telling(const Resolution& resolution) {
   const Considered* best = nullptr;
   for (const Considered& each : resolution.considered) {
-    if (best == nullptr || each.rejection.reason > best->rejection.reason) best = &each;
+    if (best == nullptr || each.rejection.worst() > best->rejection.worst()) best = &each;
   }
   return best;
 }
 
 std::string line_for(const Candidate& candidate) {
   return cat(candidate.path, ": ", describe(candidate),
-             candidate.cuda_major != 0 ? cat(", CUDA ", major_text(candidate.cuda_major)) : "",
+             candidate.cuda_major != 0 ? cat(", CUDA ", base::decimal(candidate.cuda_major)) : "",
              candidate.loaded ? ", loaded" : "");
 }
 
@@ -54,16 +54,17 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
 
   if (each != nullptr) {
     const Rejection& rejection = each->rejection;
-    resolution.cause =
-        cat(rejection.reason <= Reason::stub ? cat("found no usable ", name, ": ") : "",
-            subject_of(*each), " ", rejection.text);
-    if (rejection.reason > Reason::stub) resolution.fix = rejection.fix;
-    if (rejection.reason == Reason::wrong_major && request.built_for == 0) {
-      resolution.cause += cat(";\nCUDA ", major_text(resolution.cuda_major), " is in use because ",
-                              resolution.major_reason);
+    const Message message = message_of(*each->candidate, rejection);
+    const bool is_no_copy = rejection.code <= Rejection::stub;
+    resolution.cause = cat(is_no_copy ? cat("found no usable ", name, ": ") : "", subject_of(*each),
+                           " ", message.text);
+    if (!is_no_copy) resolution.fix = message.fix;
+    if (rejection.worst() == Rejection::wrong_major && request.built_for == 0) {
+      resolution.cause += cat(";\nCUDA ", base::decimal(resolution.cuda_major),
+                              " is in use because ", resolution.major_reason);
       if (request.pinned_major == 0) {
         resolution.fix +=
-            cat(", or set SOFTCU_CUDA_MAJOR=", major_text(each->candidate->cuda_major));
+            cat(", or set SOFTCU_CUDA_MAJOR=", base::decimal(each->candidate->cuda_major));
       }
     }
   }
@@ -75,37 +76,40 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
               os::is_absolute(override_path) ? cat("holds no ", name) : "is not an absolute path");
     }
     resolution.fix = cat("point ", variable, " at a usable copy, or unset it");
-  } else if (each == nullptr || each->rejection.reason <= Reason::stub ||
-             each->rejection.reason == Reason::wrong_major) {
+  } else if (each == nullptr || each->rejection.worst() <= Rejection::stub ||
+             each->rejection.worst() == Rejection::wrong_major) {
     const std::string wheel = index.listed_wheel(entry, resolution.cuda_major);
     if (!wheel.empty()) {
       resolution.cause = cat("pip lists ", wheel, ", but its ", name, " is gone or unusable");
       resolution.fix = cat("pip install --force-reinstall --no-deps ", base::shell_word(wheel));
     } else if (!index.warnings().empty()) {
-      resolution.cause += cat(";\n", index.warnings().front());
+      resolution.cause += cat(";\n", text_of(index.warnings().front()));
     }
   }
 }
 
 std::string outcome_text(const Resolution& resolution, const Considered& each) {
   if (each.candidate == resolution.choice) return "taken";
-  if (!each.rejection) return "passed over: it is usable, but another is preferred";
-  const Rejection& rejection = each.rejection;
-  // These two leave a file on the machine that trips every other program up.
-  const bool shows_fix =
-      rejection.reason == Reason::wsl_shadowed || rejection.reason == Reason::compat_driver;
-  return cat("passed over: it ", base::replace_all(rejection.text, "\n", " "),
-             shows_fix ? "; " + rejection.fix : "");
+  if (!each.rejection) {
+    return cat("passed over: it ",
+               each.warning ? text_of(each.warning, false) : "is usable, but another is preferred");
+  }
+  const Message message = message_of(*each.candidate, each.rejection);
+  // These leave a file on the machine that trips every other program up.
+  const Rejection::Code code = each.rejection.code;
+  const bool shows_fix = code >= Rejection::wsl_shadowed && code <= Rejection::compat_wrong_gpu;
+  return cat("passed over: it ", base::replace_all(message.text, "\n", " "),
+             shows_fix ? "; " + message.fix : "");
 }
 
 std::string explanation(const Resolution& resolution, const Request& request,
-                        const base::Strings& warnings) {
+                        const discover::Warnings& ignored) {
   std::string text =
       cat(catalog::title(*request.entry), ": ",
           resolution.choice != nullptr ? resolution.choice->path : "none usable", "\n");
   if (resolution.cuda_major != 0) {
-    text += cat("CUDA ", major_text(resolution.cuda_major), ", because ", resolution.major_reason,
-                "\n");
+    text += cat("CUDA ", base::decimal(resolution.cuda_major), ", because ",
+                resolution.major_reason, "\n");
   }
   if (!resolution.considered.empty()) text += "\ncandidates:\n";
   for (const Considered& each : resolution.considered) {
@@ -116,9 +120,10 @@ std::string explanation(const Resolution& resolution, const Request& request,
     if (member != resolution.choice) others += cat("  ", line_for(*member), "\n");
   }
   if (!others.empty()) text += cat("\nloaded with it:\n", others);
-  if (!warnings.empty() || !resolution.warnings.empty()) text += "\n";
-  for (const std::string& warning : warnings) text += cat("note: ", warning, "\n");
-  for (const std::string& warning : resolution.warnings) text += cat("warning: ", warning, "\n");
+  if (!ignored.empty() || !resolution.warnings.empty()) text += "\n";
+  for (const std::string& warning : texts_of(ignored)) text += cat("note: ", warning, "\n");
+  for (const std::string& warning : texts_of(resolution.warnings))
+    text += cat("warning: ", warning, "\n");
   return text;
 }
 

@@ -1,7 +1,7 @@
 #include "resolve/resolver.hpp"
 
 #include "os/platform.hpp"
-#include "resolve/report.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::resolve {
 namespace {
@@ -49,6 +49,22 @@ Candidates candidates_for(discover::CandidateIndex& index, const Entry& entry) {
   return ranked(index, all);
 }
 
+Rejection soname_rejection(const Candidate& candidate, const Request& request) {
+  if (candidate.rejection || is_within(candidate.soname, request.soname_numbers)) return {};
+  Rejection rejection(Rejection::wrong_soname);
+  rejection.numbers = request.soname_numbers;
+  return rejection;
+}
+
+Rejection version_rejection(const Candidate& candidate, const Request& request) {
+  if (candidate.version < request.min_version)
+    return {Rejection::too_old, request.min_version.text()};
+  if (candidate.stack_major() == 0 || request.majors.contains(candidate.stack_major())) return {};
+  Rejection rejection(Rejection::unusable_major, "", nullptr, request.built_for);
+  rejection.numbers = request.majors;
+  return rejection;
+}
+
 Candidates without(const Candidates& all, const Candidates& unwanted) {
   Candidates rest;
   for (const Candidate* candidate : all) {
@@ -87,26 +103,26 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
   }
   std::vector<Option> options;
   for (const Candidate* candidate : candidates) {
-    Option option{candidate, together, ""};
+    Option option{candidate, together, {}};
     if (entry.kind != Kind::library) {
       if (leader != nullptr) option.grade = grade_against(*candidate, *leader);
       if (option.grade >= unknown_release) {
-        option.warning = cat(option.grade == other_release ? "does not match " : "may not match ",
-                             describe(*leader));
+        option.warning = {
+            option.grade == other_release ? Warning::other_release : Warning::unknown_release,
+            candidate, leader};
       }
     } else if (!candidate->loaded) {
       const bool is_other_major = catalog::stack_of(entry).is_self_contained && built_for != 0 &&
                                   candidate->stack_major() != built_for;
       if (is_other_major || (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set)))
         option.grade = unrelated;
-      if (const std::string part = builder.missing_part(*candidate); !part.empty()) {
-        option = {candidate, other_release, cat("lacks its part ", part, ", which lies elsewhere")};
+      if (const Candidate* part = builder.stray_part(*candidate)) {
+        option = {candidate, other_release, {Warning::missing_part, candidate, part}};
       }
     }
     // Only a file's folder tells this, which is too little to rule it out.
-    if (os::is_arm && !candidate->platform_warning.empty()) {
-      option = {candidate, candidate->loaded ? together : other_platform,
-                candidate->platform_warning};
+    if (os::is_arm && candidate->warning) {
+      option = {candidate, candidate->loaded ? together : other_platform, candidate->warning};
     }
     options.push_back(std::move(option));
   }
@@ -179,13 +195,8 @@ void Resolver::complete(Resolution& resolution, SetBuilder& builder, const Candi
   }
   for (const Candidate* helper : without(set, members)) resolution.helpers.push_back(helper);
 
-  const base::Version runs = catalog::cuda_of_driver(driver_.version());
-  if (choice.entry->is(Entry::emits_ptx) && !runs.empty() && runs < choice.version.first(2)) {
-    resolution.warnings.push_back(
-        cat(describe(choice), " is newer than the driver, which runs CUDA ", runs.text(), ": ",
-            driver_.runs(choice.cuda_major) ? "cubin works, PTX does not"
-                                            : "its output will not run here"));
-  }
+  if (Warning warning = ptx_warning(choice, catalog::cuda_of_driver(driver_.version())))
+    resolution.warnings.push_back(std::move(warning));
 }
 
 Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
@@ -196,33 +207,16 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   SetBuilder builder(index_, driver_, attempt.major, attempt.driverless_may_be_newer);
   for (const Option& option : options_for(*request.entry, builder, beside, request.built_for)) {
     const Candidate& candidate = *option.candidate;
-    const int major = candidate.stack_major();
     Candidates set = beside;
-    Rejection rejection = soname_rejection(candidate, request.soname_numbers);
+    Rejection rejection = soname_rejection(candidate, request);
     if (!rejection) rejection = builder.add(candidate, set);
-    if (!rejection) rejection = version_rejection(candidate, request.min_version);
-    if (!rejection && major != 0 && !request.majors.contains(major)) {
-      rejection = {
-          Reason::unusable_major,
-          cat("is for CUDA ", major_text(major), ", which ",
-              request.built_for != 0 ? "a program built for CUDA " + major_text(request.built_for)
-                                     : "the caller",
-              " cannot use"),
-          install_advice(*request.entry,
-                         request.built_for != 0
-                             ? request.built_for
-                             : std::min(request.majors.last, catalog::newest_major()))};
-    }
+    if (!rejection) rejection = version_rejection(candidate, request);
     if (!rejection && resolution.choice == nullptr) {
       resolution.choice = &candidate;
-      if (!option.warning.empty()) {
-        resolution.warnings.push_back(cat(describe(candidate), " ", option.warning));
-      }
+      if (option.warning) resolution.warnings.push_back(option.warning);
       complete(resolution, builder, beside, std::move(set));
-    } else if (!rejection && !option.warning.empty()) {
-      rejection = {Reason::at_odds, option.warning, ""};
     }
-    resolution.considered.push_back({&candidate, std::move(rejection)});
+    resolution.considered.push_back({&candidate, std::move(rejection), option.warning});
     if (resolution.choice != nullptr && !request.judge_all) break;
   }
   return resolution;
@@ -232,9 +226,9 @@ Resolution Resolver::resolve_driver_part(const Request& request) {
   Resolution resolution;
   const Candidate* best = driver_.choose(*request.entry, request.soname_numbers);
   for (const Candidate* candidate : index_.candidates(*request.entry)) {
-    Rejection rejection = soname_rejection(*candidate, request.soname_numbers);
+    Rejection rejection = soname_rejection(*candidate, request);
     if (!rejection) rejection = driver_.rejection(*candidate);
-    if (!rejection) rejection = version_rejection(*candidate, request.min_version);
+    if (!rejection) rejection = version_rejection(*candidate, request);
     if (!rejection && candidate == best) {
       resolution.choice = candidate;
       resolution.required = {candidate};

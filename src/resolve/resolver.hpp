@@ -35,6 +35,7 @@ struct Request {
 struct Considered {
   const Candidate* candidate;
   Rejection rejection;  ///< None for the choice, and for usable ones that rank lower
+  Warning warning{};
 };
 
 struct Resolution {
@@ -49,7 +50,7 @@ struct Resolution {
   int cuda_major = 0;
   std::string major_reason;
   std::vector<Considered> considered;
-  base::Strings warnings;
+  discover::Warnings warnings;
 
   /// Why there is no choice.
   std::string cause;
@@ -79,7 +80,7 @@ class Resolver {
   struct Option {
     const Candidate* candidate;
     int grade;  ///< Lower is better
-    std::string warning;
+    Warning warning;
   };
 
   Resolution resolve_driver_part(const Request& request);

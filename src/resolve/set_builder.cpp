@@ -25,7 +25,6 @@
 namespace softcu::resolve {
 namespace {
 
-using base::cat;
 using base::Version;
 using catalog::Entry;
 
@@ -56,29 +55,9 @@ bool clash(const Candidate& first, const Candidate& second) {
 
 const Candidate* first_clash(const Candidate& candidate, const Candidates& others) {
   for (const Candidate* other : others) {
-    if (other->flaw == discover::Flaw::none && clash(candidate, *other)) return other;
+    if (!other->rejection && clash(candidate, *other)) return other;
   }
   return nullptr;
-}
-
-/// nvJitLink's symbols end in the release that brought them, as in __nvJitLinkAddData_12_4.
-std::string release_in_symbol(std::string_view symbol) {
-  const std::vector<std::string_view> words = base::split(symbol, '_');
-  if (words.size() < 3) return "";
-  const Version release(cat(words[words.size() - 2], ".", words.back()));
-  return release.size() == 2 ? release.text() : "";
-}
-
-Rejection too_old_rejection(const Candidate& provider, const std::string& symbol) {
-  const std::string release = release_in_symbol(symbol);
-  const std::string_view name = provider.entry->name;
-  const std::string version = provider.version.empty() ? "an older one" : provider.version.text();
-  return {
-      Reason::dependency_too_old,
-      cat("needs ", release.empty() ? cat("a newer ", name) : cat(name, " ", release, " or newer"),
-          " (for ", symbol, "),\nbut ", version, provider.loaded ? " is loaded" : " is the best",
-          ", from ", whereabouts(provider)),
-      removal_advice(provider)};
 }
 
 }  // namespace
@@ -106,65 +85,57 @@ SetBuilder::SetBuilder(discover::CandidateIndex& index, DriverRules& driver, int
       driverless_may_be_newer_(driverless_may_be_newer) {}
 
 Rejection SetBuilder::own_rejection(const Candidate& candidate) {
-  if (Rejection flaw = flaw_rejection(candidate)) return flaw;
+  if (candidate.rejection) return candidate.rejection;
   const Entry& entry = *candidate.entry;
   const bool uses_driver =
       entry.kind == catalog::Kind::library && !entry.is(Entry::needs_no_driver);
   if (uses_driver || !driverless_may_be_newer_) {
-    if (Rejection too_new = driver_.too_new(candidate.cuda_major, entry)) return too_new;
+    if (Rejection too_new = driver_.too_new(candidate.cuda_major)) return too_new;
   }
   if (major_ != 0 && candidate.cuda_major != 0 && candidate.cuda_major != major_) {
-    return {Reason::wrong_major,
-            cat("is for CUDA ", major_text(candidate.cuda_major), ", not ", major_text(major_)),
-            install_advice(entry, major_)};
+    return {Rejection::wrong_major, "", nullptr, major_};
   }
   if (const Candidate* truncated = opens_driver(candidate) ? driver_.truncated_driver() : nullptr) {
-    return {Reason::damaged,
-            cat("would open the driver ", truncated->path, ", which ", truncated->flaw_text),
-            flaw_rejection(*truncated).fix};
+    return {Rejection::opens_bad_driver, "", truncated};
   }
   const Candidate* rival = candidate.loaded ? nullptr : first_clash(candidate, index_.loaded());
-  return rival != nullptr ? clash_rejection(*rival) : Rejection();
+  return rival != nullptr ? Rejection(Rejection::clashes, "", rival) : Rejection();
 }
 
 Rejection SetBuilder::pair_rejection(const Candidate& user, const Candidate& provider,
-                                     Reason if_unusable) {
+                                     Rejection::Code if_unusable) {
   if (const Rejection& inner = assess(provider).rejection) {
-    return {std::max(inner.reason, if_unusable),
-            cat("needs ", provider.soname, ", but ", provider.path, " ", inner.text), inner.fix};
+    Rejection rejection(if_unusable, "", &provider);
+    rejection.inner = {inner};
+    return rejection;
   }
-  if (clash(user, provider)) {
-    return {Reason::at_odds,
-            cat("has no ", provider.soname, " of its own release; the one in ",
-                whereabouts(provider), " belongs to another"),
-            install_advice(*provider.entry, major_)};
-  }
+  if (clash(user, provider)) return {Rejection::foreign_part, "", &provider, major_};
   const bool is_linked = base::contains(user.needed, provider.soname);
   const std::string symbol = is_linked ? index_.missing_import(user, provider) : "";
-  return symbol.empty() ? Rejection() : too_old_rejection(provider, symbol);
+  return symbol.empty() ? Rejection() : Rejection(Rejection::dependency_too_old, symbol, &provider);
 }
 
 Rejection SetBuilder::add_need(Assessment& assessment, const Candidates& options,
-                               Reason if_unusable) {
+                               Rejection::Code if_unusable) {
   const Candidate& user = *assessment.candidate;
-  Need need{&user, {}};
+  Need need;
   Rejection worst;
-  const Candidate* better = nullptr;
+
   // The dynamic loader binds a soname to the copy that is loaded, whatever softcu would choose.
   const bool is_forced = options.front()->loaded;
   for (const Candidate* option : options) {
     if (is_forced && option != options.front()) {
-      const bool suits =
-          option->flaw == discover::Flaw::none && index_.missing_import(user, *option).empty();
-      if (worst.reason == Reason::dependency_too_old && better == nullptr && suits) better = option;
+      if (worst.code == Rejection::dependency_too_old && worst.alternative == nullptr &&
+          !option->rejection && index_.missing_import(user, *option).empty())
+        worst.alternative = option;
       continue;
     }
     Rejection rejection = pair_rejection(user, *option, if_unusable);
-    if (!rejection) need.options.push_back(option);
-    if (rejection.reason > worst.reason) worst = std::move(rejection);
+    if (!rejection) need.push_back(option);
+    if (rejection.worst() > worst.worst()) worst = std::move(rejection);
   }
-  if (better != nullptr) worst.fix += cat("; ", describe(*better), " would do");
-  if (need.options.empty()) return worst;
+
+  if (need.empty()) return worst;
   assessment.needs.push_back(std::move(need));
   return {};
 }
@@ -178,7 +149,7 @@ Rejection SetBuilder::add_linked_needs(Assessment& assessment) {
     Candidates options;
     if (entry->is(Entry::in_driver)) {
       if (const Candidate* chosen = driver_.choose(*entry)) {
-        assessment.needs.push_back({&user, {chosen}});
+        assessment.needs.push_back({chosen});
         continue;
       }
     } else {
@@ -187,10 +158,10 @@ Rejection SetBuilder::add_linked_needs(Assessment& assessment) {
       }
     }
     if (options.empty()) {
-      return {Reason::dependency_missing, cat("needs ", soname, ", which was not found"),
-              install_advice(*entry, user.cuda_major != 0 ? user.cuda_major : major_)};
+      return {Rejection::dependency_missing, soname, nullptr,
+              user.cuda_major != 0 ? user.cuda_major : major_};
     }
-    if (Rejection rejection = add_need(assessment, options, Reason::dependency_missing))
+    if (Rejection rejection = add_need(assessment, options, Rejection::dependency_rejected))
       return rejection;
   }
   return {};
@@ -216,11 +187,9 @@ Rejection SetBuilder::add_companion_needs(Assessment& assessment) {
     // A release newer than any that is known may do without it.
     if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major())) continue;
     if (options.empty()) {
-      const std::string file = catalog::companion_file(*entry, user.version);
-      return {Reason::companion_missing, cat("lacks ", file, ", which it cannot work without"),
-              reinstall_advice(user)};
+      return {Rejection::companion_missing, catalog::companion_file(*entry, user.version)};
     }
-    if (Rejection rejection = add_need(assessment, options, Reason::companion_missing))
+    if (Rejection rejection = add_need(assessment, options, Rejection::companion_rejected))
       return rejection;
   }
   return {};
@@ -244,10 +213,10 @@ bool SetBuilder::satisfy(std::vector<const Need*> pending, Candidates& set) {
   if (pending.empty()) return true;
   const Need& need = *pending.back();
   pending.pop_back();
-  for (const Candidate* option : need.options) {
+  for (const Candidate* option : need) {
     if (base::contains(set, option)) return satisfy(std::move(pending), set);
   }
-  for (const Candidate* option : need.options) {
+  for (const Candidate* option : need) {
     const Assessment& assessment = assess(*option);
     if (--steps_left_ < 0 || assessment.rejection || first_clash(*option, set) != nullptr) continue;
     std::vector<const Need*> more = pending;
@@ -265,7 +234,7 @@ void SetBuilder::order_for_loading(const Candidate& candidate, const Candidates&
   seen.push_back(&candidate);
   Candidates afterwards;
   for (const Need& need : assess(candidate).needs) {
-    for (const Candidate* option : need.options) {
+    for (const Candidate* option : need) {
       if (!base::contains(members, option)) continue;
       // A companion may itself link against the library that opens it.
       if (base::contains(option->needed, candidate.soname)) {
@@ -281,19 +250,16 @@ void SetBuilder::order_for_loading(const Candidate& candidate, const Candidates&
 
 Rejection SetBuilder::add(const Candidate& candidate, Candidates& set) {
   if (const Rejection& rejection = assess(candidate).rejection) return rejection;
-  const Need need{&candidate, {&candidate}};
+  const Need need = {&candidate};
   Candidates members = set;
   steps_left_ = most_steps;
-  if (!satisfy({&need}, members)) {
-    return {Reason::at_odds, "has no set of dependencies that all work with each other",
-            "install it and its dependencies from one CUDA release"};
-  }
+  if (!satisfy({&need}, members)) return Rejection::no_consistent_set;
   Candidates seen;
   order_for_loading(candidate, members, seen, set);
   return {};
 }
 
-std::string SetBuilder::missing_part(const Candidate& candidate) {
+const Candidate* SetBuilder::stray_part(const Candidate& candidate) {
   for (const Entry* entry : catalog::all_named(candidate.entry->companions)) {
     if (!entry->is(Entry::optional_part) || entry->is(Entry::added_later)) continue;
     const Candidate* stranger = nullptr;
@@ -303,9 +269,9 @@ std::string SetBuilder::missing_part(const Candidate& candidate) {
       has_own |= same_origin(candidate, *part);
       stranger = part;
     }
-    if (!has_own && stranger != nullptr) return stranger->soname;
+    if (!has_own && stranger != nullptr) return stranger;
   }
-  return "";
+  return nullptr;
 }
 
 }  // namespace softcu::resolve

@@ -18,18 +18,16 @@ class SetBuilder {
              bool driverless_may_be_newer);
 
   /// Adds the candidate and all that it needs to `set`, dependencies first; or leaves the set as it
-  /// was, and objects.
+  /// was, and says why.
   Rejection add(const Candidate& candidate, Candidates& set);
 
-  /// Names a part of the candidate's family that it lacks and that another folder has, since the
-  /// linker might mix that one in; "" if there is none.
-  std::string missing_part(const Candidate& candidate);
+  /// Another folder's copy of a part that the candidate lacks, which the dynamic loader might mix
+  /// in; or null.
+  const Candidate* stray_part(const Candidate& candidate);
 
  private:
-  struct Need {
-    const Candidate* user;
-    Candidates options;
-  };
+  /// The copies that could serve one need, best first.
+  using Need = Candidates;
 
   /// What holds for a candidate whatever else is in the set.
   struct Assessment {
@@ -42,8 +40,10 @@ class SetBuilder {
   Rejection own_rejection(const Candidate& candidate);
   Rejection add_linked_needs(Assessment& assessment);
   Rejection add_companion_needs(Assessment& assessment);
-  Rejection add_need(Assessment& assessment, const Candidates& options, Reason if_unusable);
-  Rejection pair_rejection(const Candidate& user, const Candidate& provider, Reason if_unusable);
+  Rejection add_need(Assessment& assessment, const Candidates& options,
+                     Rejection::Code if_unusable);
+  Rejection pair_rejection(const Candidate& user, const Candidate& provider,
+                           Rejection::Code if_unusable);
   bool satisfy(std::vector<const Need*> pending, Candidates& set);
   void order_for_loading(const Candidate& candidate, const Candidates& members, Candidates& seen,
                          Candidates& order);

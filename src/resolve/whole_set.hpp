@@ -1,7 +1,7 @@
 // One choice of every library at once, for a program that knows nothing of softcu.
 #pragma once
 
-#include "resolve/resolver.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::resolve {
 

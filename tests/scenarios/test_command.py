@@ -4,7 +4,7 @@ import pty
 import subprocess
 
 import pytest
-from harness import FAKES, SOFTCU, run
+from harness import BUILD, FAKES, ROOT, SOFTCU, run
 
 KERNEL = '// é\n#define TWICE(x) \\\n  (2 * (x))\nextern "C" __global__ void k(int* p) { *p = TWICE(*p); }\n'
 AWKWARD = 'it\'s a "$(touch pwned)" `x` ü\n\x1b[2J\udcff'
@@ -268,3 +268,25 @@ def test_a_driver_that_is_cut_short_does_not_kill_the_real_compiler(softcu, tmp_
     (tmp_path / "libcuda.so.1").write_bytes((FAKES / "driver/libcuda.so.1").read_bytes()[:9000])
     variables = {"LD_LIBRARY_PATH": tmp_path, "SOFTCU_CUDA_PATH": tmp_path}
     assert "is cut short" in softcu("compile", "k.cu", code=1, **variables).stderr
+
+
+def test_an_earlier_load_is_not_handed_to_a_request_with_other_bounds(tmp_path):
+    for number in (2, 3):
+        soname = f"libnccl.so.{number}"
+        flags = ["-shared", "-fPIC", f"-Wl,-soname,{soname}", "-o", tmp_path / soname]
+        source = r'asm(".text\n.skip 65536"); int ncclGetVersion() { return 0; }'
+        run("gcc", "-xc", "-", *flags, stdin=source)
+    source = """
+        #include <cstdio>
+        #include <softcu/softcu.hpp>
+        int main(int count, char** names) {
+          for (int at = 1; at < count; ++at) {
+            const auto library = softcu::load(names[at]);
+            std::printf("%s ", library ? library->version.c_str() : "none");
+          }
+        }"""
+    flags = [f"-I{ROOT}/include", f"-L{BUILD}/lib", "-lsoftcu", "-o", tmp_path / "app"]
+    run("g++", "-std=c++17", "-xc++", "-", *flags, stdin=source)
+    names = ["nccl", "libnccl.so.2", "nccl", "libnccl.so.4", "libnccl.so.2", "libnccl.so.3"]
+    variables = {"SOFTCU_NCCL_PATH": tmp_path, "SOFTCU_CUDA_PATH": "/no/driver"}
+    assert run(tmp_path / "app", *names, **variables).stdout == "3 2 3 none 2 3 "

@@ -7,7 +7,7 @@
 #include "discover/candidate_index.hpp"
 #include "os/files.hpp"
 #include "os/platform.hpp"
-#include "resolve/report.hpp"
+#include "resolve/messages.hpp"
 
 namespace softcu::testing {
 namespace {
@@ -134,7 +134,7 @@ Outcome FakeMachine::outcome_of(const resolve::Request& request) const {
   }
   for (const resolve::Candidate* member : resolution.libraries())
     outcome.libraries.push_back(without_root(member->path));
-  outcome.warnings = without_root(base::join(resolution.warnings, "\n"));
+  outcome.warnings = without_root(base::join(resolve::texts_of(resolution.warnings), "\n"));
   outcome.failure = without_root(cat(resolution.cause, "\n", resolution.fix));
   outcome.explanation = without_root(resolve::explanation(resolution, request, index.warnings()));
   return outcome;
