@@ -26,7 +26,7 @@ def compare_calls(relinked: Path, direct: Path, libraries: Path) -> None:
     rounds = [[call_times(each, libraries) for each in (relinked, direct)] for _ in range(15)]
     for name in rounds[0][0]:
         own, peer = (min(pair[side][name] for pair in rounds) for side in (0, 1))
-        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", "1.1x")
+        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", "1.05x")
 
 
 def start_ups(build: Path, rounds: int, *programs: Path) -> list[list[float]]:
@@ -47,6 +47,11 @@ def compare_start_up(build: Path, relinked: Path, peers: dict[str, Path], direct
             f"{own[0] / time:.3g}x, {(own[1] - memory) / 1024:+.1f} MiB",
             "1.2x, +1 MiB" if has_target else "",
         )
+
+
+def compare_sizes(what: str, relinked: Path, direct: Path, target: str) -> None:
+    own, peer = (each.stat().st_size // 1024 for each in (relinked, direct))
+    report(what, f"{own} KiB", f"{peer} KiB", f"+{own - peer} KiB", target)
 
 
 def run(build: Path) -> None:
@@ -77,8 +82,15 @@ def run(build: Path) -> None:
     compare_start_up(build, relinked, peers, link(folder / "small_maths", small, *maths))
 
     heading("Size", "Direct")
-    own, peer = (
-        each.stat().st_size // 1024 for each in (relinked, link(folder / "small", small, *real))
+    what = "a program with a kernel, which uses the runtime and NVRTC"
+    compare_sizes(what, relinked, link(folder / "small", small, *real), "+400 KiB")
+    typical = ["-Wl,--gc-sections", HERE / "six_libraries.cpp"]
+    ignored = (
+        "-Wl,--unresolved-symbols=ignore-all"  # The driver and cuDNN are not among the wheels.
     )
-    what = "a stripped program that uses the runtime and NVRTC"
-    report(what, f"{own} KiB", f"{peer} KiB", f"+{own - peer} KiB", "+400 KiB")
+    compare_sizes(
+        "one call into each of six libraries, with `--gc-sections`",
+        link(folder / "six_relinked", *typical, *softcu),
+        link(folder / "six_direct", *typical, ignored),
+        "+550 KiB",
+    )

@@ -24,11 +24,11 @@ function(softcu_install_pkg_config name description archives)
 endfunction()
 
 softcu_install_pkg_config(softcu "Finds and loads the components of CUDA" "")
-foreach(major 5 6 7)
+foreach(major IN LISTS SOFTCU_ROCM_MAJORS)
   softcu_install_pkg_config(softcu-hip${major} "Stands in for the runtime and hiprtc of HIP ${major}"
     "softcu_link${major}_hip;softcu_link${major}_hiprtc")
 endforeach()
-foreach(major 12 13)
+foreach(major IN LISTS SOFTCU_CUDA_MAJORS)
   set(archives ${SOFTCU_ARCHIVES})
   list(FILTER archives INCLUDE REGEX "^softcu_link(${major})?_")
   softcu_install_pkg_config(softcu-cuda${major} "Stands in for the libraries of CUDA ${major}" "${archives}")

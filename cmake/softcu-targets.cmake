@@ -93,7 +93,7 @@ function(_softcu_fill_targets apis scope)
       set(archive softcu::link${major}_${api})
     else()
       # A guess could give the wrong ABI. CMake shows this name, and only if the target is used.
-      set(archive softcu::needs_CUDA_12_or_13_headers__set_SOFTCU_CUDA_INCLUDE_DIRS)
+      set(archive softcu::needs_headers_of_a_known_CUDA_major__set_SOFTCU_CUDA_INCLUDE_DIRS)
     endif()
     set_property(TARGET softcu::${api} PROPERTY INTERFACE_LINK_LIBRARIES ${archive} ${brought_by_${api}})
     set_property(TARGET softcu::${api} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${folders})

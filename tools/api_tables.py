@@ -14,6 +14,9 @@ API = Path(__file__).resolve().parent.parent / "api"
 # Every library's headers include some of these.
 COMMON_PARTS = ("cuda-runtime", "cuda-crt", "cuda-cccl")
 
+# The runtime and NVRTC of older majors can serve a program, but none is built for them.
+OLDEST_BUILT_FOR = 12
+
 # Stands for the declarations of the calls that nvcc generates; see `generated_code_header`.
 GENERATED_CODE_HEADER = "nvcc_generated_calls.h"
 
@@ -91,6 +94,11 @@ class Api:
         return bool(rows(self.overlay, "COMES_WITH_DRIVER"))
 
     @property
+    def majors(self) -> list[int]:
+        """Those that the table has rows for."""
+        return sorted({int(number) // 1000 for (number,) in rows(self.table, "RELEASE")})
+
+    @property
     def parts(self) -> list[str]:
         """The wheels to scan: first the library's own, then those that its headers include."""
         return rows(self.overlay, "WHEELS")[0][1:]
@@ -109,6 +117,12 @@ class Api:
             and self.parts[0] in nvidia_wheels.requirements(release)
         ]
 
+    def soname_number(self, release: str) -> str:
+        """From the name of the library's file in the wheel; "" if that does not tell."""
+        files = (nvidia_wheels.interface(release, self.parts[0]) / "files.txt").read_text()
+        found = re.search(rf"/lib{self.component}\.so\.(\d+)", files)
+        return found[1] if found else ""
+
     def include_folders(self, release: str) -> list[Path]:
         parts = dict.fromkeys([*self.parts, *COMMON_PARTS])
         folders = [nvidia_wheels.interface(release, part) / "include" for part in parts]
@@ -126,6 +140,9 @@ class RocmApi(Api):
     @property
     def releases(self) -> list[str]:
         return list(rocm_packages.SUITES)
+
+    def soname_number(self, release: str) -> str:
+        return ""  # It is ROCm's major, which has its own bounds.
 
     def include_folders(self, release: str) -> list[Path]:
         return [rocm_packages.headers(release)]

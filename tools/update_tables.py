@@ -23,6 +23,8 @@ def scan(scanner: Path, api: Api) -> str:
         command += ["--unit", unit]
     for release in api.releases:
         command += ["--release", str(release_number(release))]
+        if number := api.soname_number(release):
+            command += ["--soname", number]
         for folder in api.include_folders(release):
             command += ["--include", str(folder)]
     result = subprocess.run(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import textwrap
 from collections import Counter
 
-from api_tables import Api, all_apis, rows
+from api_tables import OLDEST_BUILT_FOR, Api, all_apis, rows
 
 ROUTES = ("direct", "renamed", "adapted", "refused")
 
@@ -19,36 +20,22 @@ def functions_in(api: Api, major: int) -> list[list[str]]:
     ]
 
 
-def adapted(api: Api, built_for: int, found: int) -> set[str]:
-    sections = api.overlay.read_text().split("#if MAJORS(")[1:]
-    own = "".join(
-        text.partition("#endif")[0] for text in sections if text.startswith(str(built_for))
-    )
-    adapters = [line[8:].split(", ") for line in own.splitlines() if line.startswith("ADAPTER(")]
-    return {name for name, major, _ in adapters if int(major) == found}
-
-
 def routes(api: Api, built_for: int, found: int) -> dict[str, tuple[str, str]]:
     """Each symbol's route; with its other name if renamed, or with what changed if refused."""
     there = functions_in(api, found)
-    renames = rows(api.table, "RENAME") + rows(api.overlay, "RENAME")
-    twins = {
-        name: twin for name, *majors, twin in renames if majors == [str(built_for), str(found)]
+    listed = rows(api.table, "ROUTE") + rows(api.overlay, "ROUTE")
+    listed += [[*row[:3], "adapted", ""] for row in rows(api.overlay, "ADAPTER")]
+    details = {
+        (name, kind): detail
+        for name, *majors, kind, detail in listed
+        if majors == [str(built_for), str(found)]
     }
-    changes = {
-        name: what
-        for name, newer, what in rows(api.table, "CHANGE")
-        if min(built_for, found) < int(newer) <= max(built_for, found)
-    }
-    adapters = adapted(api, built_for, found)
 
     def route(row: list[str]) -> tuple[str, str]:
-        name = row[0]
-        if name in twins:
-            return "renamed", twins[name]
-        if name in adapters:
-            return "adapted", ""
-        return ("direct", "") if row in there else ("refused", changes.get(name, ""))
+        for kind in ("renamed", "adapted", "refused"):
+            if (row[0], kind) in details:
+                return kind, details[row[0], kind]
+        return "direct" if row in there else "refused", ""
 
     return {row[0]: route(row) for row in functions_in(api, built_for)}
 
@@ -63,8 +50,9 @@ def main() -> None:
     table += "|---|---|---|---|---|---|---|\n"
     refusals = ""
     for api in (api for api in all_apis() if not api.comes_with_driver):
-        majors = sorted({int(release[:2]) for release in api.releases})
-        for built_for, found in ((b, f) for b in (12, 13) for f in majors if f != b):
+        for built_for, found in itertools.permutations(api.majors, 2):
+            if built_for < OLDEST_BUILT_FOR:
+                continue
             served = routes(api, built_for, found)
             counts = Counter(route for route, _ in served.values())
             cells = [api.component, built_for, found, *(counts[route] for route in ROUTES)]

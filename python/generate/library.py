@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import api_tables
 
-FIRST_RELEASE = 13000
+RELEASES = range(13000, 14000)
 LATEST = 999_999
 
 
@@ -50,6 +50,8 @@ class Library:
         self.overlay_path = self.api.table.with_suffix(".python")
         self._overlay: dict[str, list[list[str]]] = {}
         self._used: set[tuple[str, ...]] = set()
+        scanned = [int(number) for (number,) in api_tables.rows(self.api.table, "RELEASE")]
+        self._newest = max(number for number in scanned if number in RELEASES)
         self.module, self.prefix = self.overlay("MODULE")[0]
         self.is_snake_case = self.prefix != ""
 
@@ -73,8 +75,11 @@ class Library:
     def _rows(self, macro: str, keys: int) -> list[list[str]]:
         """Rows of CUDA 13 without their first release, the newest last. An overlay may add some."""
         rows = api_tables.rows(self.api.table, macro) + self.overlay(macro)
-        rows = [row[:keys] + row[keys + 1 :] for row in rows]
-        recent = [row for row in rows if release(row[keys]) >= FIRST_RELEASE]
+        recent = [
+            [*row[:keys], "LATEST" if release(last) >= self._newest else last, *row[keys + 2 :]]
+            for row in rows
+            if int(row[keys]) < RELEASES.stop and release(last := row[keys + 1]) >= RELEASES.start
+        ]
         return sorted(recent, key=lambda row: release(row[keys]))
 
     def _read_structs(self) -> None:

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "bind/driver.hpp"
 #include "bindings/pointer.hpp"
 #include "callback/driver.hpp"
 #include "core.hpp"
@@ -126,12 +127,13 @@ nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subj
   const Word stream = to_word(address_type(), given_stream.ptr(), {subject});
   const auto mode =
       static_cast<unsigned>(to_word(address_type(), given_mode.ptr(), {"argument 'syncMode'"}));
-  using Launcher = int (*)(void*, callback::HostFunction, void*, unsigned);
+  using Launcher = decltype(bind::driver::cuLaunchHostFunc_v2())::Pointer;
   int status = 0;
   const bool is_in_graph =
       in_stream(stream, per_thread, token, [&](void* handle, bool is_captured) {
-        status = reinterpret_cast<Launcher>(address_of(function))(
-            handle, is_captured ? run_replay : run, address_of(token), mode);
+        status =
+            static_cast<int>(bind::invoke(reinterpret_cast<Launcher>(address_of(function)), handle,
+                                          is_captured ? run_replay : run, address_of(token), mode));
         return std::optional<Error>();
       });
   return nb::make_tuple(status, is_in_graph);
@@ -151,9 +153,8 @@ void add_callbacks(nb::module_& module) {
   module.def("launch_queued", launch_queued);
   module.def("launch_direct", launch_direct, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg(), nb::arg());
-  module.def("status_text", [](int status) {
-    return to_text(searching([&] { return callback::status_text(status); }));
-  });
+  module.def("status_text",
+             [](int status) { return to_text(bind::driver::status_text(bind::status{status})); });
   module.def(
       "to_address",
       [](nb::handle value, const char* subject) {

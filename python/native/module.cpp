@@ -28,7 +28,7 @@ NB_MODULE(_native, module) {
   add_jit(module);
   add_cufile(module);
   add_callbacks(module);
-  add_runtime(module);
+  add_binding(module);
   add_lazy_module(module);
   add_types(module);
   add_buffers(module);

@@ -1,68 +1,62 @@
 #include "callback/driver.hpp"
 
 #include <atomic>
-#include <cstdint>
 
 #include "base/text.hpp"
-#include "load/call.hpp"
+#include "bind/driver.hpp"
 
 namespace softcu::callback {
 namespace {
 
-using base::cat;
+namespace driver = bind::driver;
 
 /// Constant-initialised, and looked up once, since a lookup costs more than the call.
-struct Function {
-  const char* name;
-  std::atomic<void*> address{};
+template <class Signature>
+class Import {
+ public:
+  explicit constexpr Import(bind::Function<Signature> function) : function_(function) {}
 
-  /// The arguments must have the function's exact types.
   template <class... Arguments>
   std::optional<Error> operator()(Arguments... arguments) {
-    if (address == nullptr) {
-      const Result<Library> driver = load("cuda");
-      if (!driver) return driver.error();
-      void* found = driver->symbol(name);
-      if (found == nullptr) return Error{cat(name, " is not in the driver"), "update the driver"};
-      address = found;
+    if (address_ == nullptr) {
+      const Result<bind::Binding> binding = bind::open(driver::descriptor);
+      if (!binding) return binding.error();
+      address_ = binding->find(function_);
+      if (address_ == nullptr) return binding->error_for(function_);
     }
-    const int status = reinterpret_cast<int (*)(Arguments...)>(address.load())(arguments...);
-    if (status == 0) return std::nullopt;
-    return Error{cat(name, " gave ", status_text(status)), ""};
+    const bind::status status = bind::invoke(address_.load(), arguments...);
+    if (status == bind::status::success) return std::nullopt;
+    return Error{base::cat(function_.name, " gave ", driver::status_text(status)), ""};
   }
+
+ private:
+  bind::Function<Signature> function_;
+  std::atomic<Signature*> address_{};
 };
 
-Function get_capture_info{"cuStreamGetCaptureInfo_v2"};
-Function create_user_object{"cuUserObjectCreate"};
-Function release_user_object{"cuUserObjectRelease"};
-Function retain_in_graph{"cuGraphRetainUserObject"};
-Function launch_host_function{"cuLaunchHostFunc"};
-Function add_stream_callback{"cuStreamAddCallback"};
+Import get_capture_info(driver::cuStreamGetCaptureInfo_v2());
+Import create_user_object(driver::cuUserObjectCreate());
+Import release_user_object(driver::cuUserObjectRelease());
+Import retain_in_graph(driver::cuGraphRetainUserObject());
+Import launch_host_function(driver::cuLaunchHostFunc());
+Import add_stream_callback(driver::cuStreamAddCallback());
 
 }  // namespace
 
-std::string status_text(int status) {
-  const char* name = nullptr;
-  if (const Result<Library> driver = load("cuda"))
-    loading::call(*driver, "cuGetErrorName", status, &name);
-  return cat(name != nullptr ? name : "an error", " (", std::to_string(status), ")");
-}
-
 void* actual_stream(void* stream, bool per_thread) {
-  constexpr std::uintptr_t per_thread_stream = 2;
+  constexpr std::uintptr_t per_thread_stream = driver::value_of("CU_STREAM_PER_THREAD");
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA defines the handle so.
   return stream == nullptr && per_thread ? reinterpret_cast<void*>(per_thread_stream) : stream;
 }
 
 Result<bool> give_to_capture(void* stream, void* data, HostFunction release, bool& has_owner) {
-  constexpr int capture_is_active = 1;
-  constexpr unsigned no_destructor_sync = 1;
-  constexpr unsigned move_reference = 1;
-  void* const unwanted = nullptr;
+  constexpr int capture_is_active = driver::value_of("CU_STREAM_CAPTURE_STATUS_ACTIVE");
+  constexpr unsigned no_destructor_sync = driver::value_of("CU_USER_OBJECT_NO_DESTRUCTOR_SYNC");
+  constexpr unsigned move_reference = driver::value_of("CU_GRAPH_USER_OBJECT_MOVE");
   int capture = 0;
   void* graph = nullptr;
   // Whatever makes this fail makes the enqueueing fail too, which reports it better.
-  if (get_capture_info(stream, &capture, unwanted, &graph, unwanted, unwanted) ||
+  if (get_capture_info(stream, &capture, nullptr, &graph, nullptr, nullptr) ||
       capture != capture_is_active) {
     return false;
   }

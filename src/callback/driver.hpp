@@ -23,7 +23,4 @@ Result<bool> give_to_capture(void* stream, void* data, HostFunction release, boo
 
 std::optional<Error> launch(void* stream, void* data, const Runners& runners, bool is_captured);
 
-/// Such as "CUDA_ERROR_INVALID_HANDLE (400)".
-std::string status_text(int status);
-
 }  // namespace softcu::callback

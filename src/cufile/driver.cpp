@@ -8,8 +8,8 @@
 namespace softcu::cufile {
 namespace {
 
-constexpr std::uint32_t poll_mode_flag = 1U << 0U;
-constexpr std::uint32_t compat_mode_flag = 1U << 1U;
+constexpr std::uint32_t poll_mode_flag = 1U << api::value_of("CU_FILE_USE_POLL_MODE");
+constexpr std::uint32_t compat_mode_flag = 1U << api::value_of("CU_FILE_ALLOW_COMPAT_MODE");
 constexpr std::size_t setting_count = static_cast<std::size_t>(Setting::max_pinned_memory_size) + 1;
 
 using Values = std::array<std::size_t, setting_count>;
@@ -19,9 +19,34 @@ Error remembered(Error error) {
   return error;
 }
 
+/// An unsigned field of CUfileDrvProps_t.
+struct Property {
+  constexpr explicit Property(std::string_view path)
+      : Property(api::layout_of("CUfileDrvProps").field(path)) {}
+  constexpr explicit Property(bind::Field field) : offset(field.offset), size(field.size) {}
+
+  std::size_t in(const RawProperties& raw) const {
+    std::size_t value = 0;
+    std::memcpy(&value, &raw.bytes[offset], size);
+    return value;
+  }
+
+  std::size_t offset;
+  std::size_t size;
+};
+
+constexpr Property major_version("nvfs.major_version");
+constexpr Property minor_version("nvfs.minor_version");
+constexpr Property control_flags("nvfs.dcontrolflags");
+constexpr Property poll_threshold("nvfs.poll_thresh_size");
+constexpr Property direct_io_size("nvfs.max_direct_io_size");
+constexpr Property device_cache_size("max_device_cache_size");
+constexpr Property buffer_cache_size("per_buffer_cache_size");
+constexpr Property pinned_memory_size("max_device_pinned_mem_size");
+
 Values values_in(const RawProperties& raw) {
-  return {raw.control_flags & poll_mode_flag, raw.poll_thresh_size, raw.max_direct_io_size,
-          raw.max_device_cache_size, raw.max_pinned_memory_size};
+  return {control_flags.in(raw)&poll_mode_flag, poll_threshold.in(raw), direct_io_size.in(raw),
+          device_cache_size.in(raw), pinned_memory_size.in(raw)};
 }
 
 Values wanted_values(const Locked& state) {
@@ -63,7 +88,8 @@ std::optional<Error> add_user(const Functions& cufile, const Locked& state) {
       if (state->settings[index].is_set) pass_on(cufile, index, wanted_values(state));
     }
     if (std::optional<Error> error = cufile.call(cufile.open)) return error;
-    state->close = cufile.close.address;
+    state->close =
+        cufile.close.address != nullptr ? cufile.close.address : cufile.close_for_all_users.address;
     state->opened_by = os::process_id();
   }
   ++state->users;
@@ -142,11 +168,11 @@ Result<Properties> properties() {
   if (const auto error = read_properties(*cufile, state)) return remembered(*error);
   const RawProperties& raw = state->properties;
   const Values values = wanted_values(state);
-  return Properties{raw.major_version != 0 || raw.minor_version != 0,
-                    raw.major_version,
-                    raw.minor_version,
-                    (raw.control_flags & compat_mode_flag) != 0,
-                    raw.per_buffer_cache_size,
+  return Properties{major_version.in(raw) != 0 || minor_version.in(raw) != 0,
+                    static_cast<unsigned>(major_version.in(raw)),
+                    static_cast<unsigned>(minor_version.in(raw)),
+                    (control_flags.in(raw)&compat_mode_flag) != 0,
+                    buffer_cache_size.in(raw),
                     values[0] != 0,
                     values[1],
                     values[2],

@@ -1,61 +1,61 @@
-// The few functions of libcufile that the guard calls, in plain types.
+// The few functions of libcufile that the guard calls.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <softcu/cufile.hpp>
+
+#include "bind/binding.hpp"
+#include "bind/layout.hpp"
+
+namespace softcu::bind::cufile {
+#define SOFTCU_API cuFile
+#include "bind/declarations.inc"
+#undef SOFTCU_API
+}  // namespace softcu::bind::cufile
 
 namespace softcu::cufile {
 
-/// CUfileError_t
-struct Status {
-  int own;
-  int driver;
+namespace api = bind::cufile;
+
+/// A CUfileDrvProps_t, with room to grow.
+struct alignas(8) RawProperties {
+  std::array<char, 512> bytes;
 };
 
-/// CUfileDrvProps_t, with room to grow.
-struct RawProperties {
-  std::uint32_t major_version;
-  std::uint32_t minor_version;
-  std::uint64_t poll_thresh_size;
-  std::uint64_t max_direct_io_size;
-  std::uint32_t status_flags;
-  std::uint32_t control_flags;
-  std::uint32_t feature_flags;
-  std::uint32_t max_device_cache_size;
-  std::uint32_t per_buffer_cache_size;
-  std::uint32_t max_pinned_memory_size;
-  std::array<std::uint64_t, 58> rest;
-};
+/// One of its functions. The address is null if an older release lacks it.
+template <class Signature>
+struct Import {
+  Import(const bind::Binding& binding, bind::Function<Signature> function)
+      : symbol(function), address(binding.find(function)) {}
 
-/// One of its functions, which an older release may lack.
-template <class... Arguments>
-struct Function {
-  const char* name;
-  Status (*address)(Arguments...);
+  bind::Symbol symbol;
+  Signature* address;
 };
 
 /// It is all looked up at once, since no lock may be held across a lookup.
 struct Functions {
   Library library;
-  Function<> open;
-  Function<> close;
-  Function<int*> get_version;
-  Function<RawProperties*> get_properties;
-  Function<bool, std::size_t> set_poll_mode;
-  Function<std::size_t> set_max_direct_io_size;
-  Function<std::size_t> set_max_device_cache_size;
-  Function<std::size_t> set_max_pinned_memory_size;
+  bind::Binding binding;
 
-  template <class... Parameters, class... Arguments>
-  std::optional<Error> call(const Function<Parameters...>& function, Arguments... arguments) const {
-    if (function.address == nullptr) return missing(function.name);
-    return failure(function.name, function.address(arguments...));
+#define SOFTCU_IMPORT(member, function) \
+  decltype(Import(binding, api::function())) member { binding, api::function() }
+  SOFTCU_IMPORT(open, cuFileDriverOpen);
+  SOFTCU_IMPORT(close, cuFileDriverClose_v2);
+  SOFTCU_IMPORT(close_for_all_users, cuFileDriverClose);
+  SOFTCU_IMPORT(get_version, cuFileGetVersion);
+  SOFTCU_IMPORT(get_properties, cuFileDriverGetProperties);
+  SOFTCU_IMPORT(set_poll_mode, cuFileDriverSetPollMode);
+  SOFTCU_IMPORT(set_max_direct_io_size, cuFileDriverSetMaxDirectIOSize);
+  SOFTCU_IMPORT(set_max_device_cache_size, cuFileDriverSetMaxCacheSize);
+  SOFTCU_IMPORT(set_max_pinned_memory_size, cuFileDriverSetMaxPinnedMemSize);
+#undef SOFTCU_IMPORT
+
+  template <class Signature, class... Arguments>
+  std::optional<Error> call(const Import<Signature>& function, Arguments... arguments) const {
+    if (function.address == nullptr) return binding.error_for(function.symbol);
+    return failure(function.symbol, bind::invoke(function.address, arguments...).own);
   }
 
- private:
-  Error missing(const char* name) const;
-  std::optional<Error> failure(const char* name, Status status) const;
+  std::optional<Error> failure(const bind::Symbol& symbol, bind::status status) const;
 };
 
 Result<Functions> load_functions();

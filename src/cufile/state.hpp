@@ -21,7 +21,7 @@ struct State {
   bool is_initialized;
   bool has_properties;
   std::uint64_t users;
-  Status (*close)();
+  decltype(api::cuFileDriverClose())::Pointer close;
   std::array<Value, 16> settings;  ///< By Setting
   RawProperties properties;        ///< As last read
 };

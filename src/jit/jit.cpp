@@ -48,7 +48,7 @@ Result<Target> choose_target(const Options& options, const Library& nvrtc, bool 
   const bool is_real = base::starts_with(options.arch, "sm_");
   Target target{options.format, std::string(base::after(options.arch, "_"))};
   if (!options.arch.empty()) {
-    const base::Strings known = supported_architectures(nvrtc);
+    const base::Strings known = supported_architectures(bind::attach(nvrtc_descriptor, nvrtc));
     const bool is_known =
         known.empty() || base::contains(known, base::Version(target.number).text());
     if (!is_known || !(is_real || base::starts_with(options.arch, "compute_"))) {
@@ -74,7 +74,7 @@ Result<Target> choose_target(const Options& options, const Library& nvrtc, bool 
 Result<Output> compile_text(const std::string& source, const Options& options) {
   Query query;
   query.cuda_major = options.cuda_major;
-  const Result<Library> nvrtc = load("nvrtc", query);
+  const Result<Library> nvrtc = nvrtc_descriptor.open(nvrtc_descriptor, query);
   if (!nvrtc) return nvrtc.error();
   const Setting setting = setting_for(*nvrtc);
   const Result<Target> target = choose_target(options, *nvrtc, setting.driver_reads_ptx);
@@ -87,7 +87,7 @@ Result<Output> compile_text(const std::string& source, const Options& options) {
   if (!target->number.empty())
     flags.push_back(cat(is_cubin ? "-arch=sm_" : "-arch=compute_", target->number));
 
-  Program program(*nvrtc, source, options.name);
+  Program program(bind::attach(nvrtc_descriptor, *nvrtc), source, options.name);
   const std::string failure = program.compile(flags);
   Output output{"", target->format, std::string(base::trim(program.log())), *nvrtc,
                 setting.warnings};

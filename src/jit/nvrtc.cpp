@@ -1,14 +1,22 @@
 #include "jit/nvrtc.hpp"
 
+#include "bind/driver.hpp"
 #include "os/files.hpp"
 #include "os/platform.hpp"
 
-#include "load/call.hpp"
-
 namespace softcu::jit {
-
-using loading::call;
 namespace {
+
+using namespace bind;
+
+namespace api {
+#define MAJORS(first, last) 0
+#define SOFTCU_API nvrtc
+#include "bind/declarations.inc"
+#include "bind/table.inc"
+}  // namespace api
+
+std::string up_to_zero(const std::string& bytes) { return bytes.substr(0, bytes.find('\0')); }
 
 /// On Windows, NVRTC fails on a name that is not ASCII.
 std::string acceptable_name(std::string name) {
@@ -19,13 +27,15 @@ std::string acceptable_name(std::string name) {
 
 }  // namespace
 
-Program::Program(Library nvrtc, const std::string& source, const std::string& name)
-    : nvrtc_(std::move(nvrtc)),
-      status_(call(nvrtc_, "nvrtcCreateProgram", &program_, source.c_str(),
-                   acceptable_name(name).c_str(), 0, nullptr, nullptr)) {}
+constexpr Descriptor nvrtc_descriptor = for_any_major(api::table);
+
+Program::Program(const Binding& nvrtc, const std::string& source, const std::string& name)
+    : nvrtc_(nvrtc),
+      status_(nvrtc_.call(api::nvrtcCreateProgram(), &program_, source.c_str(),
+                          acceptable_name(name).c_str(), 0, nullptr, nullptr)) {}
 
 Program::~Program() {
-  if (program_ != nullptr) call(nvrtc_, "nvrtcDestroyProgram", &program_);
+  if (program_ != nullptr) nvrtc_.call(api::nvrtcDestroyProgram(), &program_);
 }
 
 std::string Program::compile(const base::Strings& flags) {
@@ -35,55 +45,63 @@ std::string Program::compile(const base::Strings& flags) {
     if (base::starts_with(flag, "-I")) flag = "-I" + os::in_code_page(flag.substr(2));
     pointers.push_back(flag.c_str());
   }
-  if (status_ == 0) {
-    status_ = call(nvrtc_, "nvrtcCompileProgram", program_, static_cast<int>(pointers.size()),
-                   pointers.data());
+  if (status_ == status::success) {
+    status_ = nvrtc_.call(api::nvrtcCompileProgram(), program_, static_cast<int>(pointers.size()),
+                          pointers.data());
   }
-  if (status_ == 0) return "";
-  void* describe = nvrtc_.symbol("nvrtcGetErrorString");
-  if (describe == nullptr || status_ == loading::no_such_function)
-    return "it lacks NVRTC's functions";
-  return reinterpret_cast<const char* (*)(int)>(describe)(status_);
+  if (status_ == status::success) return "";
+  const std::optional<text> name =
+      status_ ? nvrtc_.call(api::nvrtcGetErrorString(), static_cast<int>(*status_)) : std::nullopt;
+  return name.value_or("it lacks NVRTC's functions");
 }
 
-std::string Program::bytes(const char* getter) const {
+template <class GetSize, class Get>
+std::string Program::bytes(GetSize get_size, Get get) const {
   std::size_t size = 0;
-  if (call(nvrtc_, base::cat(getter, "Size").c_str(), program_, &size) != 0 || size == 0) return "";
+  if (nvrtc_.call(get_size, program_, &size) != status::success || size == 0) return "";
   std::string result(size, '\0');
-  return call(nvrtc_, getter, program_, result.data()) == 0 ? result : "";
+  return nvrtc_.call(get, program_, result.data()) == status::success ? result : "";
 }
 
-std::string Program::text(const char* getter) const {
-  const std::string result = bytes(getter);
-  return result.substr(0, result.find('\0'));
+std::string Program::log() const {
+  return up_to_zero(bytes(api::nvrtcGetProgramLogSize(), api::nvrtcGetProgramLog()));
 }
 
-base::Strings supported_architectures(const Library& nvrtc) {
+std::string Program::ptx() const {
+  return up_to_zero(bytes(api::nvrtcGetPTXSize(), api::nvrtcGetPTX()));
+}
+
+std::string Program::cubin() const { return bytes(api::nvrtcGetCUBINSize(), api::nvrtcGetCUBIN()); }
+
+base::Strings supported_architectures(const Binding& nvrtc) {
   int count = 0;
-  call(nvrtc, "nvrtcGetNumSupportedArchs", &count);
+  nvrtc.call(api::nvrtcGetNumSupportedArchs(), &count);
   std::vector<int> numbers(static_cast<std::size_t>(std::max(count, 0)));
   base::Strings names;
-  if (numbers.empty() || call(nvrtc, "nvrtcGetSupportedArchs", numbers.data()) != 0) return names;
+  if (numbers.empty() ||
+      nvrtc.call(api::nvrtcGetSupportedArchs(), numbers.data()) != status::success) {
+    return names;
+  }
   for (const int number : numbers) names.push_back(base::decimal(static_cast<unsigned>(number)));
   return names;
 }
 
-int architecture_of(const Library& driver, int device) {
-  constexpr int major_attribute = 75;
-  constexpr int minor_attribute = 76;
+int architecture_of(const Binding& cuda, int device) {
+  constexpr int major_attribute = driver::value_of("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR");
+  constexpr int minor_attribute = driver::value_of("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR");
   int major = 0;
   int minor = 0;
-  call(driver, "cuDeviceGetAttribute", &major, major_attribute, device);
-  call(driver, "cuDeviceGetAttribute", &minor, minor_attribute, device);
+  cuda.call(driver::cuDeviceGetAttribute(), &major, major_attribute, device);
+  cuda.call(driver::cuDeviceGetAttribute(), &minor, minor_attribute, device);
   return major * 10 + minor;
 }
 
 std::string first_gpu_architecture() {
-  const Result<Library> driver = load("cuda");
+  const Result<Binding> cuda = open(driver::descriptor);
   int device = 0;
-  if (!driver || call(*driver, "cuInit", 0U) != 0 || call(*driver, "cuDeviceGet", &device, 0) != 0)
-    return "";
-  return std::to_string(architecture_of(*driver, device));
+  const bool has_gpu = cuda && cuda->call(driver::cuInit(), 0U) == status::success &&
+                       cuda->call(driver::cuDeviceGet(), &device, 0) == status::success;
+  return has_gpu ? std::to_string(architecture_of(*cuda, device)) : "";
 }
 
 }  // namespace softcu::jit

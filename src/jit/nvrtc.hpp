@@ -1,15 +1,16 @@
-// The few NVRTC and driver calls that the JIT helper makes. They are the same in CUDA 11 to 13.
+// The few NVRTC and driver calls that the JIT helper makes.
 #pragma once
 
-#include <softcu/softcu.hpp>
-
 #include "base/text.hpp"
+#include "bind/binding.hpp"
 
 namespace softcu::jit {
 
+extern const bind::Descriptor nvrtc_descriptor;
+
 class Program {
  public:
-  Program(Library nvrtc, const std::string& source, const std::string& name);
+  Program(const bind::Binding& nvrtc, const std::string& source, const std::string& name);
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -17,24 +18,24 @@ class Program {
   /// Gives NVRTC's name for the failure, or "".
   std::string compile(const base::Strings& flags);
 
-  std::string log() const { return text("nvrtcGetProgramLog"); }
-  std::string ptx() const { return text("nvrtcGetPTX"); }
-  std::string cubin() const { return bytes("nvrtcGetCUBIN"); }
+  std::string log() const;
+  std::string ptx() const;
+  std::string cubin() const;
 
  private:
-  std::string bytes(const char* getter) const;
-  std::string text(const char* getter) const;
+  template <class GetSize, class Get>
+  std::string bytes(GetSize get_size, Get get) const;
 
-  Library nvrtc_;
+  bind::Binding nvrtc_;
   void* program_ = nullptr;
-  int status_;
+  std::optional<bind::status> status_;  ///< Nothing if the library lacks the function
 };
 
 /// Such as "75 80 86", oldest first.
-base::Strings supported_architectures(const Library& nvrtc);
+base::Strings supported_architectures(const bind::Binding& nvrtc);
 
 /// Such as 90. CUDA must be initialised.
-int architecture_of(const Library& driver, int device);
+int architecture_of(const bind::Binding& cuda, int device);
 
 /// Such as "90"; "" without a GPU. This initialises CUDA.
 std::string first_gpu_architecture();

@@ -42,13 +42,13 @@ struct Forwards {
 
 /// Symbols with one signature and rule share this, which keeps each symbol's own code to a few
 /// bytes.
-template <Api& api, class Rule, class Result, class... Arguments>
+template <Api& api, class Rule, Adapters adapters, class Result, class... Arguments>
 struct FirstCall {
   using Function = Result (*)(Arguments...);
 
   SOFTCU_COLD SOFTCU_NOINLINE static Result run(Arguments... arguments, const SymbolHead& symbol,
                                                 std::atomic<Function>& slot) {
-    const Lookup found = look_up(api, symbol);
+    const Lookup found = look_up(api, symbol, adapters);
     const auto function = reinterpret_cast<Function>(found.address);
     if (function == nullptr) {
       if (Rule::notes_error && api.note_error != nullptr) api.note_error(found.error);
@@ -59,12 +59,13 @@ struct FirstCall {
   }
 };
 
-template <Api& api, const auto& symbol, class Rule, class Signature>
+template <Api& api, const auto& symbol, class Rule, Adapters adapters, class Signature>
 class Entry;
 
-template <Api& api, const auto& symbol, class Rule, class Result, class... Arguments>
-class Entry<api, symbol, Rule, Result(Arguments...)> {
-  using First = FirstCall<api, Rule, Result, Arguments...>;
+template <Api& api, const auto& symbol, class Rule, Adapters adapters, class Result,
+          class... Arguments>
+class Entry<api, symbol, Rule, adapters, Result(Arguments...)> {
+  using First = FirstCall<api, Rule, adapters, Result, Arguments...>;
 
   SOFTCU_COLD static Result first_call(Arguments... arguments) {
     return First::run(arguments..., symbol.head, slot);

@@ -44,13 +44,9 @@ struct DescribesStatus : Forwards {
   // On Windows, CUDA 13's runtime leaves even this to the driver, and gives null without one.
   static constexpr Mode mode = os::is_windows ? wrapped : direct;
 
-  template <class Result, class... Arguments>
-  static Result call(Result (*function)(Arguments...), Arguments... arguments) {
-    const Result result = function(arguments...);
-    if constexpr (std::is_same_v<Result, text>) {
-      if (result == nullptr) return without_library<text>({}, arguments...);
-    }
-    return result;
+  static text call(text (*function)(i32), i32 value) {
+    const text result = function(value);
+    return result != nullptr ? result : without_library<text>({}, value);
   }
 
   static const char* describe(i32 value) {
@@ -64,13 +60,18 @@ struct DescribesStatus : Forwards {
     const char* description = describe(value);
     return description != nullptr ? description : "unrecognized error code";
   }
+};
 
-  /// The driver's form. Its CUDA_ERROR_INVALID_VALUE is 1.
+/// The driver's form of such a function, which writes the text through a pointer.
+template <class Describes, status invalid_value>
+struct WritesText : Forwards {
+  static constexpr bool notes_error = false;
+
   template <class Result>
   static Result without_library(status /*error*/, i32 value, ptr description) {
-    if (description == nullptr) return status{1};
-    *static_cast<text*>(description) = describe(value);
-    return describe(value) != nullptr ? status::success : status{1};
+    if (description == nullptr) return invalid_value;
+    *static_cast<text*>(description) = Describes::describe(value);
+    return Describes::describe(value) != nullptr ? status::success : invalid_value;
   }
 };
 

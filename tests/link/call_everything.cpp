@@ -5,9 +5,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include "link/abi.hpp"
+#include "bind/abi.hpp"
 
-namespace softcu::link {
+namespace softcu::bind {
 namespace {
 
 alignas(16) char scratch[1 << 16];
@@ -56,8 +56,8 @@ void call_table(std::string_view wanted) {
 #include "every_table.inc"  // NOLINT(readability-duplicate-include)
 }
 
-}  // namespace softcu::link
+}  // namespace softcu::bind
 
 int main(int argc, char** argv) {
-  for (int index = 1; index < argc; ++index) softcu::link::call_table(argv[index]);
+  for (int index = 1; index < argc; ++index) softcu::bind::call_table(argv[index]);
 }

@@ -87,6 +87,23 @@ def test_the_runtime_is_the_wheels_and_has_cuda_13s_calls(major, version):
     )
 
 
+def test_a_runtime_that_is_newer_than_the_tables_is_passed_over(tmp_path):
+    source = tmp_path / "runtime.c"
+    source.write_text('asm(".text; .skip 65536"); int cudaRuntimeGetVersion(void) { return 1; }')
+    execute("cc", "-shared", "-fPIC", source, "-o", tmp_path / "libcudart.so.97")
+    run(
+        """
+        import softcu
+        from softcu.bindings import runtime
+        assert softcu.find("cudart").cuda_major == 97
+        assert runtime.cudaRuntimeGetVersion() == (0, 13000)
+        """,
+        path=[wheels(13)],
+        SOFTCU_PATH=tmp_path,
+        SOFTCU_CUDA_PATH="/no/driver",
+    )
+
+
 def test_static_runtime_serves_where_no_shared_one_does():
     run(
         f"""

@@ -1,5 +1,7 @@
 """What the installed wheel holds: its parts, the command, the stubs and the archives."""
 
+import ast
+import graphlib
 import json
 import sys
 import sysconfig
@@ -17,6 +19,16 @@ SCRIPTS = Path(sysconfig.get_path("scripts"))
 def test_the_wheel_is_whole():
     assert softcu.features() == dict.fromkeys([*MODULES, "static_runtime", "archives"], True)
     assert "NVIDIA" in (PREFIX / "_static_runtime.license.txt").read_text()
+
+
+def test_the_bindings_import_each_other_in_no_circle():
+    imports = {}
+    for file in PREFIX.glob("bindings/*.py"):
+        found = [n for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.ImportFrom)]
+        names = {alias.name for n in found if n.module == "softcu.bindings" for alias in n.names}
+        imports[file.stem] = names | {n.module.removeprefix("softcu.bindings.") for n in found}
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order.index("_module") < order.index("_makers") < order.index("driver")
 
 
 @pytest.mark.parametrize("command", [[SCRIPTS / "softcu"], [sys.executable, "-m", "softcu"]])

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from api_tables import rows
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SOFTCU_BUILD_FOLDER", ROOT / "build-develop"))
@@ -49,12 +50,29 @@ def loaded_paths(trace):
     return re.findall(r"^softcu: loading (/.*)$", trace, re.MULTILINE)
 
 
+def fake_library(path, source="", *flags):
+    """Its file's name is its soname. It has too much code to be taken for a stub."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    compiler = ["gcc", "-w", "-shared", "-fPIC", f"-Wl,-soname,{path.name}", "-o", path]
+    run(*compiler, "-xc", "-", "-xnone", *flags, stdin=f'asm(".text\\n.skip 65536"); {source}')
+    return path
+
+
+def link_program(source, output, archive, *flags, build=BUILD):
+    """A relinked C program, which may call functions without declaring them."""
+    libraries = [f"-L{build}/lib", f"-lsoftcu_{archive}", "-lsoftcu", "-lstdc++", "-o", output]
+    source = f"char* softcu_last_error(); {source}"
+    run("gcc", "-w", "-std=gnu99", "-xc", "-", "-xnone", *flags, *libraries, stdin=source)
+    return output
+
+
 def place_for_fake(api, major, folder):
     """Where to put a fake of an API's library, so that softcu takes it for one of that major."""
-    numbers = {"cufft": major - 1, "cusolver": major - 1, "cudnn": 9}
+    numbers = dict(rows(api.table, "SONAME") + rows(api.overlay, "SONAME"))
+    number = numbers.get(str(major)) or max(numbers.values())
     name = "nvidia-ml" if api.name == "nvml" else api.component
     # A wheel's folder tells the major also of libraries whose names do not.
-    path = folder / f"site-packages/nvidia/cu{major}/lib/lib{name}.so.{numbers.get(name, major)}"
+    path = folder / f"site-packages/nvidia/cu{major}/lib/lib{name}.so.{number}"
     path.parent.mkdir(parents=True)
     return path, {"SOFTCU_CUDA_PATH": "/no/driver", f"SOFTCU_{api.component.upper()}_PATH": path}
 

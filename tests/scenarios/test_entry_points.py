@@ -72,8 +72,8 @@ def tracing_library(api, major, folder):
         (api, built_for, found)
         for api in APIS
         for built_for in (12, 13)
-        for found in (11, 12, 13)
-        if not api.comes_with_driver and (found > 11 or api.name == "cudart")
+        for found in api.majors
+        if not api.comes_with_driver
     ],
     ids=lambda value: getattr(value, "name", value),
 )

@@ -49,7 +49,7 @@ def test_what_a_callback_throws_is_reported(scenario):
 @pytest.mark.parametrize(
     ("variables", "cause"),
     [
-        ({}, "cuStreamAddCallback gave CUDA_ERROR_OTHER (3)"),
+        ({}, "cuStreamAddCallback gave CUDA_ERROR_NOT_INITIALIZED (3)"),
         ({"SOFTCU_DISABLE": 1}, "switched off"),
     ],
 )

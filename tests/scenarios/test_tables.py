@@ -21,8 +21,8 @@ CHECKS = r"""
 #include <cstddef>
 #include <type_traits>
 #include <utility>
-#include "link/abi.hpp"
-using namespace softcu::link;
+#include "bind/abi.hpp"
+using namespace softcu::bind;
 
 template <class Real, class Plain>
 constexpr bool passed_alike() {

@@ -46,7 +46,6 @@ std::vector<Run> runs_by_major(const std::string& name, const Run& all, bool com
 
 /// Any minor of one major can meet any minor of another, so every pair must agree.
 std::string difference_between(const Run& older, const Run& newer) {
-  if (older.back().release->major() + 1 != newer.front().release->major()) return "prototype";
   for (const Declaration& first : older) {
     for (const Declaration& second : newer) {
       std::string found = abi_difference(*first.function->type, *second.function->type);
@@ -68,23 +67,17 @@ std::string function_row(const std::string& name, const Run& run,
   return row + ")\n";
 }
 
-/// Joins the runs of neighbouring majors that have the same ABI, and gives a row for each other
-/// pair.
-std::string merge_equal_runs(const std::string& name, std::vector<Run>& runs) {
-  std::string changes;
+/// Joins the runs of neighbouring majors that have the same ABI.
+std::vector<Run> merged(std::vector<Run> runs) {
   for (std::size_t index = runs.size() - 1; index > 0; --index) {
     Run& older = runs[index - 1];
-    const std::string difference = difference_between(older, runs[index]);
-    if (difference.empty()) {
+    if (older.back().release->major() + 1 == major_of(runs[index]) &&
+        difference_between(older, runs[index]).empty()) {
       older.insert(older.end(), runs[index].begin(), runs[index].end());
       runs.erase(runs.begin() + static_cast<std::ptrdiff_t>(index));
-    } else {
-      std::string row = "CHANGE(" + name + ", ";
-      row += std::to_string(major_of(runs[index])) + ", \"" + difference + "\")\n";
-      changes.insert(0, row);
     }
   }
-  return changes;
+  return runs;
 }
 
 using Symbols = std::map<std::string, std::vector<Run>>;
@@ -98,7 +91,7 @@ const Run* run_in(const Symbols& symbols, const std::string& name, int major) {
   return nullptr;
 }
 
-/// Names under which a symbol's function may live on in a neighbouring major.
+/// Names under which a symbol's function may live on in another major.
 std::string counterpart(const Symbols& symbols, const std::string& name, int major, int other) {
   // nvJitLink puts its release into each name, and every minor also exports the first one's.
   static const std::regex release_suffix(R"(_\d\d_\d+$)");
@@ -125,31 +118,40 @@ std::string counterpart(const Symbols& symbols, const std::string& name, int maj
   return "";
 }
 
-bool same_abi(const Run& first, const Run* second) {
-  if (second == nullptr) return false;
-  return major_of(first) < major_of(*second) ? difference_between(first, *second).empty()
-                                             : difference_between(*second, first).empty();
+std::string difference_from(const Run& own, const Run& other) {
+  return major_of(own) < major_of(other) ? difference_between(own, other)
+                                         : difference_between(other, own);
 }
 
-std::string rename_rows(const Symbols& symbols) {
+/// How the calls of `own` reach major `found`, which its FUNCTION row does not span.
+std::string route_rows(const Symbols& symbols, const std::string& name, const Run& own, int found) {
+  const std::string start =
+      "ROUTE(" + name + ", " + std::to_string(major_of(own)) + ", " + std::to_string(found) + ", ";
   std::string rows;
-  for (const auto& [name, runs] : symbols) {
-    for (const Run& run : runs) {
-      const int major = major_of(run);
-      for (const int other : {major - 1, major + 1}) {
-        if (same_abi(run, run_in(symbols, name, other))) continue;
-        const std::string twin = counterpart(symbols, name, major, other);
-        if (!same_abi(run, run_in(symbols, twin, other))) continue;
-        rows += "RENAME(" + name + ", " + std::to_string(major) + ", " + std::to_string(other);
-        rows += ", " + twin + ")\n";
-      }
-    }
+  const std::string twin = counterpart(symbols, name, major_of(own), found);
+  const Run* renamed = run_in(symbols, twin, found);
+  if (renamed != nullptr && difference_from(own, *renamed).empty()) {
+    rows += start + "renamed, " + twin + ")\n";
+  }
+  if (const Run* namesake = run_in(symbols, name, found)) {
+    const std::string difference = difference_from(own, *namesake);
+    // A symbol that changed, and then changed back, is not trusted either.
+    rows += start + "refused, " + (difference.empty() ? "prototype" : difference) + ")\n";
   }
   return rows;
 }
 
-void write_section(const char* macro, const std::string& rows, std::ostream& out) {
-  if (!rows.empty()) out << "\n#ifdef " << macro << "\n" << rows << "#endif\n";
+/// Rows, grouped by the span of callers' majors that they are for.
+using Sections = std::map<std::pair<int, int>, std::string>;
+
+void write_sections(const char* macro, const Sections& sections, std::ostream& out) {
+  std::string text;
+  for (const auto& [majors, rows] : sections) {
+    if (rows.empty()) continue;
+    text += "#if MAJORS(" + std::to_string(majors.first) + ", " + std::to_string(majors.second);
+    text += ")\n" + rows + "#endif\n";
+  }
+  if (!text.empty()) out << "\n#ifdef " << macro << "\n" << text << "#endif\n";
 }
 
 }  // namespace
@@ -166,23 +168,24 @@ void write_functions(const std::deque<Release>& releases, bool comes_with_driver
   for (const auto& [name, all] : declarations) {
     symbols[name] = runs_by_major(name, all, comes_with_driver);
   }
-  const std::string renames = comes_with_driver ? "" : rename_rows(symbols);
 
-  std::map<std::pair<int, int>, std::string> sections;
-  std::string changes;
-  for (auto& [name, runs] : symbols) {
-    changes += merge_equal_runs(name, runs);
-    for (const Run& run : runs) {
-      sections[{major_of(run), run.back().release->major()}] += function_row(name, run, releases);
+  Sections functions;
+  Sections routes;
+  for (const auto& [name, runs] : symbols) {
+    for (const Run& row : merged(runs)) {
+      const int first = major_of(row);
+      const int last = row.back().release->major();
+      functions[{first, last}] += function_row(name, row, releases);
+      for (int own = first; own <= last && !comes_with_driver; ++own) {
+        for (int found = releases.front().major(); found <= releases.back().major(); ++found) {
+          if (first <= found && found <= last) continue;
+          routes[{own, own}] += route_rows(symbols, name, *run_in(symbols, name, own), found);
+        }
+      }
     }
   }
-  out << "\n#ifdef FUNCTION\n";
-  for (const auto& [majors, rows] : sections) {
-    out << "#if MAJORS(" << majors.first << ", " << majors.second << ")\n" << rows << "#endif\n";
-  }
-  out << "#endif\n";
-  write_section("CHANGE", changes, out);
-  write_section("RENAME", renames, out);
+  write_sections("FUNCTION", functions, out);
+  write_sections("ROUTE", routes, out);
 }
 
 }  // namespace scan

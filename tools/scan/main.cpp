@@ -11,13 +11,19 @@ namespace {
 constexpr const char* usage =
     "usage: softcu-scan --status TYPE [--comes-with-driver] [--names]\n"
     "                   (--unit '[-DNAME]... HEADER...')...\n"
-    "                   (--release NUMBER (--include FOLDER)...)...\n"
+    "                   (--release NUMBER [--soname NUMBER] (--include FOLDER)...)...\n"
     "Give releases in ascending order, as CUDA_VERSION writes them (12040 is 12.4).\n";
+
+struct Source {
+  int number;
+  std::string soname_number;
+  std::vector<std::string> folders;
+};
 
 struct Arguments {
   scan::Recipe recipe;
   bool comes_with_driver = false;
-  std::vector<std::pair<int, std::vector<std::string>>> releases;
+  std::vector<Source> releases;
 };
 
 scan::Unit parse_unit(const std::string& text) {
@@ -52,12 +58,14 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
       arguments.recipe.units.push_back(parse_unit(*word));
     } else if (flag == "--release") {
       const int number = std::stoi(*word);
-      if (!arguments.releases.empty() && number <= arguments.releases.back().first) {
+      if (!arguments.releases.empty() && number <= arguments.releases.back().number) {
         throw std::invalid_argument("release " + *word + " is out of order");
       }
-      arguments.releases.push_back({number, {}});
+      arguments.releases.push_back({number, "", {}});
     } else if (flag == "--include" && !arguments.releases.empty()) {
-      arguments.releases.back().second.push_back(*word);
+      arguments.releases.back().folders.push_back(*word);
+    } else if (flag == "--soname" && !arguments.releases.empty()) {
+      arguments.releases.back().soname_number = *word;
     } else {
       throw std::invalid_argument("unexpected " + flag);
     }
@@ -72,8 +80,9 @@ int main(int argc, char** argv) {
   try {
     const Arguments arguments = parse_arguments({argv + 1, argv + argc});
     std::deque<scan::Release> releases;
-    for (const auto& [number, folders] : arguments.releases) {
+    for (const auto& [number, soname_number, folders] : arguments.releases) {
       releases.emplace_back().number = number;
+      releases.back().soname_number = soname_number;
       scan::read_headers(arguments.recipe, folders, releases.back());
     }
     std::cout << scan::format_table(releases, arguments.recipe.status_type,

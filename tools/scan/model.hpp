@@ -46,7 +46,8 @@ struct Function {
 };
 
 struct Release {
-  int number = 0;  ///< As CUDA_VERSION writes it: 12040 is 12.4
+  int number = 0;             ///< As CUDA_VERSION writes it: 12040 is 12.4
+  std::string soname_number;  ///< The 9 of libcudnn.so.9; "" if it is not known
   std::map<std::string, Function> functions;
   std::map<std::string, const Type*> declared_types;
   std::map<std::string, std::string> typedefs;

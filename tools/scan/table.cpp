@@ -1,5 +1,6 @@
 #include "table.hpp"
 
+#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -44,6 +45,17 @@ class Rows {
 
 std::string joined(std::int64_t first, std::int64_t second) {
   return std::to_string(first) + ", " + std::to_string(second);
+}
+
+void write_sonames(const std::deque<Release>& releases, std::ostream& out) {
+  std::set<std::pair<int, std::string>> sonames;
+  for (const Release& release : releases) {
+    if (!release.soname_number.empty()) sonames.emplace(release.major(), release.soname_number);
+  }
+  if (sonames.empty()) return;
+  out << "\n#ifdef SONAME\n";
+  for (const auto& [major, number] : sonames) out << "SONAME(" << major << ", " << number << ")\n";
+  out << "#endif\n";
 }
 
 void write_types(const std::deque<Release>& releases, const std::string& status_type,
@@ -100,6 +112,7 @@ std::string format_table(const std::deque<Release>& releases, const std::string&
       << "\n#ifdef RELEASE\n";
   for (const Release& release : releases) out << "RELEASE(" << release.number << ")\n";
   out << "#endif\n";
+  write_sonames(releases, out);
   write_functions(releases, comes_with_driver, out);
   write_types(releases, status_type, out);
   write_names(releases, out);

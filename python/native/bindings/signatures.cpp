@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "link/abi.hpp"
+#include "bind/abi.hpp"
 
 namespace softcu::python {
 namespace {
 
 // Integers and pointers all travel in whole registers or stack words on the supported processors,
 // so the signatures call each u64. That leaves a few dozen for all functions.
-using namespace link;
+using namespace bind;
 
 template <class Argument>
 Argument unpack(const Word& word) {

@@ -31,6 +31,8 @@ def make_function(
     result: str,
     result_type: Any,
     plans: tuple[dict[str, Any], ...],
+    *,
+    address: int = 0,
 ) -> Any:
     name = key.lstrip("_")
     inputs = [plan for plan in plans if plan["mode"] in INPUT_MODES]
@@ -64,7 +66,7 @@ def make_function(
         result_type=module.type(result_type) if result_type else None,
         status_type=None if module.is_snake_case else module.type(module.status),
         too_small=module.too_small,
-        resolve=lambda: _libraries.address_of(module, *symbols),
+        resolve=lambda: address or _libraries.address_of(module, *symbols),
         fail=lambda status, detail: _errors.error_for(module, status, detail),
     )
 

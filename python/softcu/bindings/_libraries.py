@@ -40,7 +40,7 @@ def not_found(error: softcu.Error) -> softcu.Error:
 
 def load(component: str) -> softcu.Library:
     try:
-        return softcu.load(component)
+        return _native.open_library(component)
     except softcu.Error as error:
         raise not_found(error) from None
 
@@ -59,12 +59,12 @@ def address_of(module: Module, symbols: tuple[str, ...], per_thread_symbol: str)
     # Nearly all of cuFile's functions open its driver if it is closed.
     if not symbols[0].startswith(("cuFileGetVersion", "cuFileGetParameter", "cuFileSetParameter")):
         _native.check_for_hang(library)
+    errors = []
     for symbol in symbols:
-        if address := library.symbol(symbol):
-            return address
+        try:
+            return _native.look_up(library, symbol)
+        except softcu.Error as error:
+            errors.append(error)
     if module.missing_symbol:
         raise _errors.error_for(module, module.missing_symbol, 0)
-    raise softcu.Error(
-        f"{symbols[0]} is not in {library.name} {library.version} ({library.source})",
-        f"install a newer {library.name}" if library.cuda_major else "update the driver",
-    )
+    raise errors[0]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from softcu.bindings import _libraries, _ranges, runtime
+from softcu import _native
+from softcu.bindings import _functions, _libraries, _ranges, runtime
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,13 +32,11 @@ def cudaMemRangeGetAttributes(
 
 def getLocalRuntimeVersion() -> tuple[runtime.cudaError_t, int]:
     """The version of the machine's shared runtime. It raises if there is none."""
-    import ctypes
-
-    address = _libraries.load("cudart").symbol("cudaRuntimeGetVersion")
-    version = ctypes.c_int()
-    status = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(address or 0)(ctypes.byref(version))
-    value: Any = None if status else version.value
-    return runtime.cudaError_t(status), value
+    name = "cudaRuntimeGetVersion"
+    address = _native.look_up(_libraries.load("cudart"), name)
+    details = runtime._module.entry(name)[1:]
+    result: Any = _functions.make_function(runtime._module, name, *details, address=address)()
+    return result[0], result[1]
 
 
 def make_cudaExtent(w: int, h: int, d: int) -> runtime.cudaExtent:

@@ -1,6 +1,6 @@
 """cuFile, as cuda.bindings.cufile has it."""
 
-from softcu.bindings._module import Module as _Module
+from softcu.bindings._lazy_module import LazyModule as _Module
 
 _module = _Module(globals())
 __getattr__ = _module.attribute

@@ -4,19 +4,39 @@
 #include <memory>
 #include <new>
 
-#include "link/runtime/import.hpp"
 #include "link/runtime/memory_location.hpp"
+#include "link/runtime/struct_adapters.hpp"
 
 namespace softcu::link::adapters {
 
+constexpr Major<13> on_13;
 constexpr void* no_edge_data = nullptr;
 
+constexpr Attribute properties_that_13_lacks[] = {
+    attribute("clockRate", "cudaDevAttrClockRate"),
+    attribute("deviceOverlap", "cudaDevAttrGpuOverlap"),
+    attribute("kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"),
+    attribute("computeMode", "cudaDevAttrComputeMode"),
+    attribute("maxTexture1DLinear", "cudaDevAttrMaxTexture1DLinearWidth"),
+    attribute("memoryClockRate", "cudaDevAttrMemoryClockRate"),
+    attribute("singleToDoublePrecisionPerfRatio", "cudaDevAttrSingleToDoublePrecisionPerfRatio"),
+    attribute("cooperativeMultiDeviceLaunch", "cudaDevAttrCooperativeMultiDeviceLaunch"),
+};
+
+/// CUDA 12's plain cudaGetDeviceProperties fills CUDA 11's struct, and its _v2 fills 12's.
+template <int struct_major>
+status get_device_properties(ptr properties, i32 device) {
+  static Import call(cudart::cudaGetDeviceProperties(on_13));
+  static constexpr Conversion convert = conversion("cudaDeviceProp", 13, struct_major);
+  return get_properties(call, convert, properties_that_13_lacks, properties, device);
+}
+
 inline status mem_advise(ptr memory, u64 size, i32 advice, i32 device) {
-  static Import call("cudaMemAdvise");
+  static Import call(cudart::cudaMemAdvise(on_13));
   // CUDA 12 ignores the device for these, so callers pass anything.
-  constexpr i32 set_read_mostly = layouts::value_of("cudaMemAdviseSetReadMostly");
-  constexpr i32 unset_read_mostly = layouts::value_of("cudaMemAdviseUnsetReadMostly");
-  constexpr i32 unset_preferred = layouts::value_of("cudaMemAdviseUnsetPreferredLocation");
+  constexpr i32 set_read_mostly = value_of("cudaMemAdviseSetReadMostly");
+  constexpr i32 unset_read_mostly = value_of("cudaMemAdviseUnsetReadMostly");
+  constexpr i32 unset_preferred = value_of("cudaMemAdviseUnsetPreferredLocation");
   const bool ignores_device =
       advice == set_read_mostly || advice == unset_read_mostly || advice == unset_preferred;
   return call(memory, size, advice, location_of(ignores_device ? cpu_device_id : device));
@@ -24,7 +44,7 @@ inline status mem_advise(ptr memory, u64 size, i32 advice, i32 device) {
 
 template <DefaultStream stream_kind>
 status mem_prefetch(ptr memory, u64 size, i32 device, ptr stream) {
-  static Import call(named<stream_kind>("cudaMemPrefetchAsync", "cudaMemPrefetchAsync_ptsz"));
+  static Import call(SOFTCU_FOR_STREAM(cudaMemPrefetchAsync, on_13));
   return call(memory, size, location_of(device), u32{0}, stream);
 }
 
@@ -38,7 +58,7 @@ inline status blame_no_copy(status result, ptr failed_index) {
 template <DefaultStream stream_kind>
 status memcpy_batch(ptr targets, ptr sources, ptr sizes, u64 count, ptr attributes, ptr indices,
                     u64 attribute_count, ptr failed_index, ptr stream) {
-  static Import call(named<stream_kind>("cudaMemcpyBatchAsync", "cudaMemcpyBatchAsync_ptsz"));
+  static Import call(SOFTCU_FOR_STREAM(cudaMemcpyBatchAsync, on_13));
   return blame_no_copy(
       call(targets, sources, sizes, count, attributes, indices, attribute_count, stream),
       failed_index);
@@ -46,44 +66,43 @@ status memcpy_batch(ptr targets, ptr sources, ptr sizes, u64 count, ptr attribut
 
 template <DefaultStream stream_kind>
 status memcpy_3d_batch(u64 count, ptr copies, ptr failed_index, u64 flags, ptr stream) {
-  static Import call(named<stream_kind>("cudaMemcpy3DBatchAsync", "cudaMemcpy3DBatchAsync_ptsz"));
+  static Import call(SOFTCU_FOR_STREAM(cudaMemcpy3DBatchAsync, on_13));
   return blame_no_copy(call(count, copies, flags, stream), failed_index);
 }
 
 inline status graph_add_node(ptr node, ptr graph, ptr dependencies, u64 count, ptr parameters) {
-  static Import call("cudaGraphAddNode");
+  static Import call(cudart::cudaGraphAddNode(on_13));
   return call(node, graph, dependencies, no_edge_data, count, parameters);
 }
 
 inline status graph_add_dependencies(ptr graph, ptr from, ptr to, u64 count) {
-  static Import call("cudaGraphAddDependencies");
+  static Import call(cudart::cudaGraphAddDependencies(on_13));
   return call(graph, from, to, no_edge_data, count);
 }
 
 inline status graph_remove_dependencies(ptr graph, ptr from, ptr to, u64 count) {
-  static Import call("cudaGraphRemoveDependencies");
+  static Import call(cudart::cudaGraphRemoveDependencies(on_13));
   return call(graph, from, to, no_edge_data, count);
 }
 
 inline status graph_get_edges(ptr graph, ptr from, ptr to, ptr count) {
-  static Import call("cudaGraphGetEdges");
+  static Import call(cudart::cudaGraphGetEdges(on_13));
   return call(graph, from, to, no_edge_data, count);
 }
 
 inline status node_get_dependencies(ptr node, ptr nodes, ptr count) {
-  static Import call("cudaGraphNodeGetDependencies");
+  static Import call(cudart::cudaGraphNodeGetDependencies(on_13));
   return call(node, nodes, no_edge_data, count);
 }
 
 inline status node_get_dependents(ptr node, ptr nodes, ptr count) {
-  static Import call("cudaGraphNodeGetDependentNodes");
+  static Import call(cudart::cudaGraphNodeGetDependentNodes(on_13));
   return call(node, nodes, no_edge_data, count);
 }
 
 template <DefaultStream stream_kind>
 status get_capture_info_v2(ptr stream, ptr state, ptr id, ptr graph, ptr dependencies, ptr count) {
-  static Import call(
-      named<stream_kind>("cudaStreamGetCaptureInfo", "cudaStreamGetCaptureInfo_ptsz"));
+  static Import call(SOFTCU_FOR_STREAM(cudaStreamGetCaptureInfo, on_13));
   return call(stream, state, id, graph, dependencies, no_edge_data, count);
 }
 
@@ -94,17 +113,17 @@ status get_capture_info(ptr stream, ptr state, ptr id) {
 
 template <DefaultStream stream_kind>
 status update_capture_dependencies(ptr stream, ptr dependencies, u64 count, u32 flags) {
-  static Import call(named<stream_kind>("cudaStreamUpdateCaptureDependencies",
-                                        "cudaStreamUpdateCaptureDependencies_ptsz"));
+  static Import call(SOFTCU_FOR_STREAM(cudaStreamUpdateCaptureDependencies, on_13));
   return call(stream, dependencies, no_edge_data, count, flags);
 }
 
 /// The plain semaphore calls of CUDA 12 take arrays of the structs from before CUDA 11.2.
-inline status with_widened_array(Import& call, const layouts::Conversion& widen, std::size_t stride,
-                                 ptr semaphores, ptr parameters, u32 count, ptr stream) {
+template <class Call>
+status with_widened_array(Call& call, const Conversion& widen, std::size_t stride, ptr semaphores,
+                          ptr parameters, u32 count, ptr stream) {
   if (parameters == nullptr) return call(semaphores, parameters, count, stream);
   const std::unique_ptr<char[]> wide(new (std::nothrow) char[widen.size() * count]);
-  constexpr status out_of_memory{layouts::value_of("cudaErrorMemoryAllocation")};
+  constexpr status out_of_memory{value_of("cudaErrorMemoryAllocation")};
   if (!wide) return out_of_memory;
   for (std::size_t index = 0; index < count; ++index) {
     widen(static_cast<char*>(parameters) + index * stride, &wide[index * widen.size()]);
@@ -112,24 +131,22 @@ inline status with_widened_array(Import& call, const layouts::Conversion& widen,
   return call(semaphores, static_cast<ptr>(wide.get()), count, stream);
 }
 
-constexpr layouts::Layout old_signal = {"cudaExternalSemaphoreSignalParams_v1", 12};
-constexpr layouts::Layout old_wait = {"cudaExternalSemaphoreWaitParams_v1", 12};
-constexpr layouts::Conversion widen_signal(old_signal, {"cudaExternalSemaphoreSignalParams", 13});
-constexpr layouts::Conversion widen_wait(old_wait, {"cudaExternalSemaphoreWaitParams", 13});
+constexpr Layout old_signal = layout_of("cudaExternalSemaphoreSignalParams_v1", 12);
+constexpr Layout old_wait = layout_of("cudaExternalSemaphoreWaitParams_v1", 12);
+constexpr Conversion widen_signal(old_signal, layout_of("cudaExternalSemaphoreSignalParams", 13));
+constexpr Conversion widen_wait(old_wait, layout_of("cudaExternalSemaphoreWaitParams", 13));
 
 template <DefaultStream stream_kind>
 status signal_semaphores(ptr semaphores, ptr parameters, u32 count, ptr stream) {
-  static Import call(named<stream_kind>("cudaSignalExternalSemaphoresAsync",
-                                        "cudaSignalExternalSemaphoresAsync_ptsz"));
-  constexpr std::size_t stride = old_signal.size();
+  static Import call(SOFTCU_FOR_STREAM(cudaSignalExternalSemaphoresAsync, on_13));
+  constexpr std::size_t stride = old_signal.size;
   return with_widened_array(call, widen_signal, stride, semaphores, parameters, count, stream);
 }
 
 template <DefaultStream stream_kind>
 status wait_semaphores(ptr semaphores, ptr parameters, u32 count, ptr stream) {
-  static Import call(named<stream_kind>("cudaWaitExternalSemaphoresAsync",
-                                        "cudaWaitExternalSemaphoresAsync_ptsz"));
-  constexpr std::size_t stride = old_wait.size();
+  static Import call(SOFTCU_FOR_STREAM(cudaWaitExternalSemaphoresAsync, on_13));
+  constexpr std::size_t stride = old_wait.size;
   return with_widened_array(call, widen_wait, stride, semaphores, parameters, count, stream);
 }
 

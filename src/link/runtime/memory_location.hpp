@@ -1,16 +1,16 @@
 // CUDA 12 names a place by a device number, and CUDA 13 by a cudaMemLocation.
 #pragma once
 
-#include "link/runtime/layouts.hpp"
+#include "link/runtime/import.hpp"
 
 namespace softcu::link {
 
 using Location = record<u32[2]>;  // Its type, then its id
 
-constexpr u32 on_device = layouts::value_of("cudaMemLocationTypeDevice");
-constexpr u32 on_host = layouts::value_of("cudaMemLocationTypeHost");
-constexpr i32 cpu_device_id = -1;
-constexpr i32 invalid_device_id = -2;
+constexpr u32 on_device = value_of("cudaMemLocationTypeDevice");
+constexpr u32 on_host = value_of("cudaMemLocationTypeHost");
+constexpr i32 cpu_device_id = value_of("cudaCpuDeviceId");
+constexpr i32 invalid_device_id = value_of("cudaInvalidDeviceId");
 
 inline Location location_of(i32 device) {
   return device == cpu_device_id ? Location{{on_host, 0}}
@@ -25,8 +25,8 @@ inline i32 device_of(Location location) {
 }
 
 inline bool is_numa_node(Location location) {
-  constexpr u32 by_id = layouts::value_of("cudaMemLocationTypeHostNuma");
-  constexpr u32 current = layouts::value_of("cudaMemLocationTypeHostNumaCurrent");
+  constexpr u32 by_id = value_of("cudaMemLocationTypeHostNuma");
+  constexpr u32 current = value_of("cudaMemLocationTypeHostNumaCurrent");
   return location.elements[0] == by_id || location.elements[0] == current;
 }
 

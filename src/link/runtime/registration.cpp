@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "link/runtime/import.hpp"
 #include "os/process_block.hpp"
 #include "os/shared_lock.hpp"
 
@@ -52,36 +53,42 @@ class Locked {
   os::SharedLock lock_{registry_ != nullptr ? &registry_->locked : nullptr};
 };
 
-/// Those of Registration, in its order, then the rest.
-constexpr const char* function_names[] = {
-    "__cudaRegisterFunction",  "__cudaRegisterVar",          "__cudaRegisterManagedVar",
-    "__cudaRegisterHostVar",   "__cudaRegisterUnifiedTable", "__cudaRegisterFatBinaryEnd",
-    "__cudaRegisterFatBinary", "__cudaUnregisterFatBinary",  "__cudaInitModule",
+/// In the order of Registration.
+constexpr Symbol registrars[] = {
+    cudart::__cudaRegisterFunction(),     cudart::__cudaRegisterVar(),
+    cudart::__cudaRegisterManagedVar(),   cudart::__cudaRegisterHostVar(),
+    cudart::__cudaRegisterUnifiedTable(), cudart::__cudaRegisterFatBinaryEnd(),
 };
-enum Function : std::size_t { register_fat_binary = 6, unregister_fat_binary, init_module };
 
-/// All from the one runtime that serves this copy's major.
-std::array<std::atomic<void*>, std::size(function_names)> functions;
+// All from the one runtime that serves this copy's major.
+std::array<std::atomic<void*>, std::size(registrars)> registrar_addresses;
+std::atomic<decltype(cudart::__cudaRegisterFatBinary())::Pointer> register_fat_binary;
+std::atomic<decltype(cudart::__cudaUnregisterFatBinary())::Pointer> unregister_fat_binary;
+std::atomic<decltype(cudart::__cudaInitModule())::Pointer> init_module;
 std::atomic<bool> has_functions;
 
-void look_up_functions(void* runtime) {
+/// The runtime may be one that another copy has opened, and has already held against the bounds.
+void look_up_functions(void* handle) {
   if (has_functions) return;
-  for (std::size_t index = 0; index < functions.size(); ++index) {
-    functions[index] = exact_symbol(runtime, function_names[index]);
+  const Binding runtime{&runtime_api().descriptor, handle, 0, ""};
+  for (std::size_t index = 0; index < std::size(registrars); ++index) {
+    registrar_addresses[index] = runtime.direct(registrars[index]);
   }
+  register_fat_binary = runtime.find(cudart::__cudaRegisterFatBinary());
+  unregister_fat_binary = runtime.find(cudart::__cudaUnregisterFatBinary());
+  init_module = runtime.find(cudart::__cudaInitModule());
   has_functions = true;
 }
 
 template <class Result>
-Result call(Function function, void* argument) {
-  void* address = functions[function];
-  return address != nullptr ? reinterpret_cast<Result (*)(void*)>(address)(argument) : Result();
+Result call(const std::atomic<Result (*)(ptr)>& function, ptr argument) {
+  return function != nullptr ? function.load()(argument) : Result();
 }
 
 /// Callers remove their own arguments in every supported ABI, so passing too many is harmless.
 void pass_on(Registration registration, void* real_handle, const Words& words) {
   const auto index = static_cast<std::size_t>(registration);
-  void* address = index < register_fat_binary ? functions[index].load() : nullptr;
+  void* address = index < std::size(registrars) ? registrar_addresses[index].load() : nullptr;
   if (address == nullptr) return;
   std::apply(
       [&](auto... word) {
@@ -96,7 +103,7 @@ void drop_calls(Module& module) {
 }
 
 void replay(Module& module) {
-  module.real_handle = call<void*>(register_fat_binary, module.fat_binary);
+  module.real_handle = call(register_fat_binary, module.fat_binary);
   for (const Call* next = module.first_call; next != nullptr; next = next->next) {
     pass_on(next->registration, module.real_handle, next->arguments);
   }
@@ -117,7 +124,7 @@ void serve(std::uint32_t major, Runtime runtime) {
   }
 }
 
-std::uint32_t own_major() { return static_cast<std::uint32_t>(runtime_api().built_for); }
+std::uint32_t own_major() { return static_cast<std::uint32_t>(runtime_api().descriptor.built_for); }
 
 /// The runtime's own handle of a module that has been replayed, else null.
 void* real_handle_of(const Module& module) {
@@ -166,7 +173,7 @@ void* open_module(void* fat_binary) noexcept {
   if (own.handle != nullptr) {
     serve(own_major(), own);
   } else if (other.handle != nullptr &&
-             would_choose(runtime_api(), runtime_api().built_for, other.path)) {
+             would_choose(runtime_api(), runtime_api().descriptor.built_for, other.path)) {
     serve(own_major(), other);
   }
   return module;
@@ -195,15 +202,15 @@ void close_module(void* handle) noexcept {
     if (*link == nullptr) return;
     *link = module->next;
   }
-  if (void* real_handle = real_handle_of(*module)) call<void>(unregister_fat_binary, real_handle);
+  if (void* real_handle = real_handle_of(*module)) call(unregister_fat_binary, real_handle);
   drop_calls(*module);
   os::free_shared(module);
 }
 
-char initialise_module(void* handle) noexcept {
-  if (handle == nullptr || open(runtime_api()) == nullptr) return 0;
+i8 initialise_module(void* handle) noexcept {
+  if (handle == nullptr || !open(runtime_api())) return 0;
   void* real_handle = real_handle_of(*static_cast<Module*>(handle));
-  return real_handle != nullptr ? call<char>(init_module, real_handle) : char{0};
+  return real_handle != nullptr ? call(init_module, real_handle) : i8{0};
 }
 
 }  // namespace softcu::link

@@ -30,7 +30,7 @@ void record_registration(Registration registration, void* handle, const Words& a
 void close_module(void* handle) noexcept;
 
 /// Host code is about to touch a __managed__ variable. Gives 0 if there is no runtime.
-char initialise_module(void* handle) noexcept;
+i8 initialise_module(void* handle) noexcept;
 
 /// Hands a runtime the records of every copy of softcu that would choose it.
 void replay_registrations(void* runtime, const char* path);

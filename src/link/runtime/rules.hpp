@@ -3,7 +3,6 @@
 
 #include "link/entry.hpp"
 #include "link/runtime/import.hpp"
-#include "link/runtime/layouts.hpp"
 #include "os/process_block.hpp"
 #include "os/thread_value.hpp"
 
@@ -18,7 +17,7 @@ inline void note_runtime_error(status error) {
   os::set_thread_value(own_errors(), static_cast<int>(error));
 }
 
-constexpr status unloading{layouts::value_of("cudaErrorCudartUnloading")};
+constexpr status unloading{value_of("cudaErrorCudartUnloading")};
 
 template <bool clears>
 struct ReportsLastError : Forwards {
@@ -80,7 +79,7 @@ struct ClosesModule : Replaced {
 };
 
 struct InitialisesModule : Replaced {
-  static i8 call(ptr handle) { return static_cast<i8>(initialise_module(handle)); }
+  static i8 call(ptr handle) { return initialise_module(handle); }
 };
 
 template <Registration registration>

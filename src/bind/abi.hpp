@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace softcu::link {
+namespace softcu::bind {
 
 // NOLINTBEGIN(readability-identifier-naming): the tables spell them so.
 using i8 = std::int8_t;
@@ -42,9 +42,15 @@ struct alignas(16) record16 {
 /// As the last release of a row: it still holds.
 constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 
-}  // namespace softcu::link
+}  // namespace softcu::bind
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarations.
+
+// The files of the library that SOFTCU_API names, such as cudart or rocm/hip.
+#define SOFTCU_TEXT(...) SOFTCU_TEXT_EXPANDED(__VA_ARGS__)
+#define SOFTCU_TEXT_EXPANDED(...) #__VA_ARGS__
+#define SOFTCU_TABLE SOFTCU_TEXT(SOFTCU_API.table)
+#define SOFTCU_OVERLAY SOFTCU_TEXT(SOFTCU_API.overlay)
 
 // A row's parameters are a sequence, (abi, name, C type)(abi, name, C type)... Two macros that call
 // each other walk it, and _END is pasted to whichever is left over.

@@ -1,0 +1,93 @@
+// Gives softcu.bindings the address behind each function, at its first call.
+#include <cstring>
+
+#include "bind/tables.hpp"
+#include "catalog/catalog.hpp"
+#include "core.hpp"
+#include "link/runtime/registration.hpp"
+#include "load/search.hpp"
+#include "os/environment.hpp"
+#include "os/loader.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-duplicate-include)
+// Whose prototypes the bindings have. That is public, so a newer table does not move it.
+#define SOFTCU_PYTHON_MAJOR 13
+#define MAJORS(first, last) (first <= SOFTCU_PYTHON_MAJOR && SOFTCU_PYTHON_MAJOR <= last)
+
+namespace softcu::link {
+#define FUNCTION(name, first, last, result, parameters) \
+  extern "C" SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters));
+#include "cudart.table"
+#undef FUNCTION
+}  // namespace softcu::link
+
+namespace softcu::python {
+namespace {
+
+/// The runtime is called through the link layer, which has its adapters and keeps its last error.
+std::uintptr_t entry_point(const char* wanted) {
+#define FUNCTION(name, ...) \
+  if (std::strcmp(wanted, #name) == 0) return reinterpret_cast<std::uintptr_t>(&link::name);
+#include "cudart.table"
+#undef FUNCTION
+  return 0;
+}
+// NOLINTEND(bugprone-macro-parentheses,readability-duplicate-include)
+
+/// Python uses one major's prototypes, but has no reason to prefer that major's libraries.
+bind::Descriptor descriptor_of(const char* component) {
+  const bind::Table& table = *bind::table_of(component);
+  return bind::for_any_major(table, table.comes_with_driver() ? 0 : SOFTCU_PYTHON_MAJOR);
+}
+
+Result<Library> open_runtime(const std::string& static_runtime) {
+  const bind::Descriptor descriptor = descriptor_of("cudart");
+  Result<Library> shared = descriptor.open(descriptor, {});
+  if (shared || static_runtime.empty()) return shared;
+  // A mistake in the settings must not pass for a machine without a runtime.
+  const std::string variable = catalog::override_variable(*catalog::named("cudart"));
+  if (!os::variable(variable.c_str()).empty() || !loading::make_request("cudart", {}))
+    return shared;
+
+  load("cuda");  // The runtime opens the driver by bare name, and reports its absence itself.
+  const os::ForkGuard fork_guard;
+  loading::trace(base::cat("loading ", static_runtime));
+  const os::OpenedLibrary opened = os::open_library(static_runtime);
+  if (opened.handle == nullptr) return Error{opened.problem, "install softcu again"};
+  return Library{{"cudart", static_runtime, "12.9", 12, "softcu's static copy", {}}, opened.handle};
+}
+
+/// The link layer is handed Python's choice, under the GIL, before any of its functions is called.
+std::uintptr_t runtime_entry_point(const char* name, nb::handle static_runtime) {
+  link::Api& api = link::runtime_api();
+  // With CUDA switched off, the link layer answers as a runtime does on a machine with no driver.
+  if (api.handle == nullptr && !loading::why_disabled()) {
+    const std::string path = from_path(static_runtime);
+    const Library runtime = or_raise(searching([&] { return open_runtime(path); }));
+    if (api.handle == nullptr) api.keep(runtime);
+  }
+  return entry_point(name);
+}
+
+std::uintptr_t look_up(const Library& library, const char* name) {
+  const bind::Descriptor descriptor = descriptor_of(library.name.c_str());
+  const bind::Symbol* symbol = bind::symbol_in(descriptor.table, name, descriptor.built_for);
+  if (symbol == nullptr) throw nb::value_error("no table has this symbol");
+  const bind::Binding binding = bind::attach(descriptor, library);
+  void* address = searching([&] { return binding.route(*symbol); });
+  if (address == nullptr) raise_error(binding.error_for(*symbol));
+  return reinterpret_cast<std::uintptr_t>(address);
+}
+
+}  // namespace
+
+void add_binding(nb::module_& module) {
+  module.def("runtime_entry_point", runtime_entry_point);
+  module.def("look_up", look_up);
+  module.def("open_library", [](const char* component) {
+    const bind::Descriptor descriptor = descriptor_of(component);
+    return or_raise(searching([&] { return descriptor.open(descriptor, {}); }));
+  });
+}
+
+}  // namespace softcu::python

@@ -1,0 +1,9 @@
+// One table with all its symbols, for tables.cpp.
+#include "bind/table.inc"
+
+constexpr Symbol symbols[] = {
+#define FUNCTION(name, first, last, ...) {#name, {first / 1000, last / 1000}},
+#include SOFTCU_OVERLAY
+#include SOFTCU_TABLE
+#undef FUNCTION
+    {}};

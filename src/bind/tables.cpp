@@ -1,0 +1,34 @@
+#include "bind/tables.hpp"
+
+namespace softcu::bind {
+namespace {
+
+struct Listing {
+  const Table& table;
+  const Symbol* symbols;  ///< The last one has no name
+};
+
+// The build writes this. It includes listing.inc once for each table, and then defines `listings`.
+#define MAJORS(first, last) 1
+#include "listings.inc"
+
+}  // namespace
+
+const Table* table_of(std::string_view component) {
+  for (const Listing& listing : listings) {
+    if (listing.table.component == component) return &listing.table;
+  }
+  return nullptr;
+}
+
+const Symbol* symbol_in(const Table& table, std::string_view name, int major) {
+  for (const Listing& listing : listings) {
+    if (&listing.table != &table) continue;
+    for (const Symbol* symbol = listing.symbols; symbol->name != nullptr; ++symbol) {
+      if (symbol->name == name && (major == 0 || symbol->majors.contains(major))) return symbol;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace softcu::bind

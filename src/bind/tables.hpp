@@ -1,0 +1,16 @@
+// CUDA's tables by name, for callers that learn a symbol's name only as they run.
+#pragma once
+
+#include <string_view>
+
+#include "bind/table.hpp"
+
+namespace softcu::bind {
+
+/// By the catalog's name of the library; null if it has no table.
+const Table* table_of(std::string_view component);
+
+/// The row that holds for `major`, or any row if that is 0; null if there is none.
+const Symbol* symbol_in(const Table& table, std::string_view name, int major);
+
+}  // namespace softcu::bind
