@@ -33,7 +33,7 @@ LibraryName parse_dll_name(std::string_view file_name) {
   const std::string_view name = std::string_view(lowered).substr(0, lowered.size() - suffix.size());
   for (const Entry& entry : entries()) {
     if (entry.kind != Kind::library) continue;
-    const std::string_view stem = entry.dll.empty() ? entry.file : entry.dll;
+    const std::string_view stem = entry.dll.empty() ? entry.file : std::string_view(entry.dll);
     if (!base::starts_with(name, stem.substr(0, 2)) || !base::starts_with(name, base::lower(stem)))
       continue;
     const std::string_view rest = name.substr(stem.size());

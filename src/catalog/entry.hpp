@@ -7,6 +7,14 @@ namespace softcu::catalog {
 
 enum class Kind : std::uint8_t { library, headers, static_library, bitcode, program };
 
+/// For a fact that few entries have. It is half the size of a string_view, in every linked program.
+struct RareText {
+  const char* text = nullptr;
+
+  constexpr bool empty() const { return text == nullptr; }
+  constexpr operator std::string_view() const { return empty() ? "" : text; }
+};
+
 /// What is known of one component. Lists are separated by spaces.
 struct Entry {
   enum Trait : std::uint32_t {
@@ -36,30 +44,29 @@ struct Entry {
   /// A library's file name between "lib" and ".so"; the whole file name for the other kinds.
   std::string_view file;
 
-  std::string_view dll;  ///< The start of a DLL's name, where that is not `file`
+  RareText dll;  ///< The start of a DLL's name, where that is not `file`
 
   std::string_view wheel;    ///< Without "-cuNN", which comes last or in place of "%"
   std::string_view package;  ///< In conda, and in a toolkit's version.json; then older names
-  std::string_view header;   ///< For a library with headers, the one to look for
 
   /// A header, then the start of its MAJOR, MINOR and PATCH macros.
-  std::string_view version_macros;
+  RareText version_macros;
 
   /// Names the leader of a group of libraries that work only as one release.
-  std::string_view family;
+  RareText family;
 
   /// Libraries that it opens by bare name while it runs, and cannot work without.
-  std::string_view companions;
+  RareText companions;
 
   /// Libraries that it opens by bare name for some of its work.
-  std::string_view helpers;
+  RareText helpers;
 
   /// It goes with the first of these that the machine has. For a library that means the copy which
   /// that one uses; for the other kinds, the same release.
-  std::string_view follows;
+  RareText follows;
 
   /// Variables that customarily name its folder.
-  std::string_view home_variables;
+  RareText home_variables;
 
   constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
 };

@@ -137,7 +137,7 @@ const Entry* symbol_owner(std::string_view symbol) {
 }
 
 std::string_view family_of(const Entry& entry) {
-  return entry.family.empty() ? entry.name : entry.family;
+  return entry.family.empty() ? entry.name : std::string_view(entry.family);
 }
 
 std::string override_variable(const Entry& entry) {

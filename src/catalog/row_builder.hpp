@@ -22,7 +22,10 @@ class Row {
   }
 
   constexpr Row from(std::string_view wheel, std::string_view package) const {
-    return set(&Entry::wheel, wheel).set(&Entry::package, package);
+    Row row = *this;
+    row.entry_.wheel = wheel;
+    row.entry_.package = package;
+    return row;
   }
 
   /// Part of the toolkit, with version numbers of the given sort.
@@ -37,12 +40,21 @@ class Row {
 
   /// A member of this row's family that comes in the same package.
   constexpr Row part(std::string_view name) const {
-    Row row = set(&Entry::name, name).set(&Entry::file, name).family(entry_.name);
+    Row row = family(entry_.name);
+    row.entry_.name = row.entry_.file = name;
     return row.follows(entry_.name).header("").companions("").helpers("");
   }
 
   constexpr Row dll(std::string_view text) const { return set(&Entry::dll, text); }
-  constexpr Row header(std::string_view text) const { return set(&Entry::header, text); }
+  /// For a library with headers, the one to look for.
+  constexpr Row header(std::string_view text) const {
+    Row row = *this;
+    row.header_ = text;
+    return row;
+  }
+
+  constexpr std::string_view header() const { return header_; }
+
   constexpr Row macros(std::string_view text) const { return set(&Entry::version_macros, text); }
   constexpr Row family(std::string_view text) const { return set(&Entry::family, text); }
   constexpr Row companions(std::string_view text) const { return set(&Entry::companions, text); }
@@ -51,13 +63,15 @@ class Row {
   constexpr Row home(std::string_view text) const { return set(&Entry::home_variables, text); }
 
  private:
-  constexpr Row set(std::string_view Entry::*field, std::string_view text) const {
+  /// `text` is a whole literal, so it ends in a zero byte.
+  constexpr Row set(RareText Entry::*field, std::string_view text) const {
     Row row = *this;
-    row.entry_.*field = text.empty() ? std::string_view() : text;
+    (row.entry_.*field).text = text.empty() ? nullptr : text.data();
     return row;
   }
 
   Entry entry_;
+  std::string_view header_;
 };
 
 }  // namespace softcu::catalog

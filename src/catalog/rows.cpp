@@ -202,7 +202,7 @@ constexpr Row rows[] = {
 
 constexpr std::size_t count_entries() {
   std::size_t count = 0;
-  for (const Row& row : rows) count += row.entry().header.empty() ? 1 : 2;
+  for (const Row& row : rows) count += row.header().empty() ? 1 : 2;
   return count;
 }
 
@@ -212,11 +212,11 @@ constexpr std::array<Entry, count_entries()> with_header_entries() {
   std::size_t count = 0;
   for (const Row& row : rows) entries[count++] = row.entry();
   for (const Row& row : rows) {
-    if (row.entry().header.empty()) continue;
+    if (row.header().empty()) continue;
     Entry& entry = entries[count++];
-    entry = row.follows(row.entry().name).family("").companions("").helpers("").header("").entry();
+    entry = row.follows(row.entry().name).family("").companions("").helpers("").entry();
     entry.kind = Kind::headers;
-    entry.file = row.entry().header;
+    entry.file = row.header();
   }
   return entries;
 }

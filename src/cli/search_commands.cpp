@@ -1,7 +1,6 @@
 // find, explain and list.
 #include "base/quoting.hpp"
 #include "cli/output.hpp"
-#include "discover/groups.hpp"
 #include "load/search.hpp"
 
 namespace softcu::cli {
@@ -11,6 +10,43 @@ using base::cat;
 using base::Json;
 using base::padded;
 using resolve::Candidate;
+
+struct Group {
+  std::string root;
+  std::string via;  ///< The best tier of the search that leads to it
+  int rank = 0;
+  resolve::Candidates members;
+};
+
+/// Nix gives each part of one CUDA release a prefix of its own.
+std::string group_root(const Candidate& candidate) {
+  constexpr std::string_view store = "/nix/store";
+  const std::string& root = candidate.dir->root;
+  const std::size_t at = root.find(store);
+  return at == std::string::npos ? root : root.substr(0, at + store.size());
+}
+
+/// Every candidate for every component, by installation, best first.
+std::vector<Group> installations_in(discover::CandidateIndex& index) {
+  std::vector<Group> groups;
+  for (const catalog::Entry& entry : catalog::entries()) {
+    for (const Candidate* candidate : index.candidates(entry)) {
+      const std::string root = group_root(*candidate);
+      const discover::SearchDir& dir = *candidate->dir;
+      auto group = std::find_if(groups.begin(), groups.end(),
+                                [&](const Group& known) { return known.root == root; });
+      if (group == groups.end()) group = groups.insert(group, {root, dir.via, dir.rank, {}});
+      if (dir.rank < group->rank) {
+        group->rank = dir.rank;
+        group->via = dir.via;
+      }
+      group->members.push_back(candidate);
+    }
+  }
+  base::sort_stably(
+      groups, [](const Group& first, const Group& second) { return first.rank < second.rank; });
+  return groups;
+}
 
 Json json_of(const Candidate& candidate, const Json::Members& more = {}) {
   Json::Members members = members_of({std::string(candidate.entry->name),
@@ -86,8 +122,7 @@ int list_command(const Arguments& arguments) {
   std::vector<Json> installations;
   const std::optional<Error> disabled = loading::why_disabled();
   if (disabled) warn({disabled->cause});
-  for (const auto& group :
-       disabled ? std::vector<discover::Group>() : discover::installations(search.index())) {
+  for (const auto& group : disabled ? std::vector<Group>() : installations_in(search.index())) {
     text += cat(text.empty() ? "" : "\n", group.root, " (", group.via, ")\n");
     std::vector<Json> components;
     for (const Candidate* candidate : group.members) {

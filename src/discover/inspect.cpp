@@ -9,9 +9,12 @@ namespace {
 using catalog::Kind;
 
 Rejection read_rejection(const binary::Image& image) {
-  constexpr Rejection::Code by_error[] = {Rejection::none, Rejection::damaged, Rejection::truncated,
-                                          Rejection::wrong_processor};
-  return {by_error[static_cast<int>(image.error())], image.problem()};
+  const binary::ReadError error = image.error();
+  if (error == binary::ReadError::none) return {};
+  if (error == binary::ReadError::truncated) return {Rejection::truncated, image.problem()};
+  return {
+      error == binary::ReadError::wrong_processor ? Rejection::wrong_processor : Rejection::damaged,
+      image.problem()};
 }
 
 Rejection inspect_library(Candidate& candidate) {

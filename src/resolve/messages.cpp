@@ -29,6 +29,22 @@ std::string range_text(base::Range range) {
   return cat(decimal(range.first), range.last != range.first ? " to " + decimal(range.last) : "");
 }
 
+/// A wheel's version starts with the ABI number, where the library's own does.
+std::string number_advice(const Candidate& candidate, base::Range numbers) {
+  const Entry& entry = *candidate.entry;
+  const base::Version number(
+      decimal(numbers.last != base::Range::unbounded ? numbers.last : numbers.first));
+  const int major = catalog::major_of(entry, number);
+  if (major != 0 && !entry.is(Entry::soname_hides_version)) return install_advice(entry, major);
+  if (entry.wheel.empty() || entry.is(Entry::in_toolkit) || entry.is(Entry::wheel_for_any_major)) {
+    return cat("install ", entry.name, " with the ABI number ", range_text(numbers));
+  }
+  const std::string wheel = catalog::wheel_name(
+      entry, candidate.cuda_major != 0 ? candidate.cuda_major : catalog::newest_major());
+  return cat("pip install '", wheel, "==", number.text(), ".*', or set ",
+             catalog::override_variable(entry), " to a copy");
+}
+
 /// The caller wants another.
 Message unwanted(const Candidate& candidate, const Rejection& why) {
   const Entry& entry = *candidate.entry;
@@ -38,7 +54,7 @@ Message unwanted(const Candidate& candidate, const Rejection& why) {
     case Rejection::wrong_soname:
       return {
           cat("is ", candidate.soname, ", but the ABI number must be ", range_text(why.numbers)),
-          cat("install ", entry.name, " ", range_text(why.numbers))};
+          number_advice(candidate, why.numbers)};
     case Rejection::wrong_major:
       return {cat(is_for, ", not ", decimal(why.major)), install_advice(entry, why.major)};
     case Rejection::unusable_major:

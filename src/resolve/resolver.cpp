@@ -208,7 +208,10 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   for (const Option& option : options_for(*request.entry, builder, beside, request.built_for)) {
     const Candidate& candidate = *option.candidate;
     Candidates set = beside;
-    Rejection rejection = soname_rejection(candidate, request);
+    // That it is for another major says more than its soname does, and the builder will say so.
+    const bool is_other_major =
+        attempt.major != 0 && candidate.cuda_major != 0 && candidate.cuda_major != attempt.major;
+    Rejection rejection = is_other_major ? Rejection() : soname_rejection(candidate, request);
     if (!rejection) rejection = builder.add(candidate, set);
     if (!rejection) rejection = version_rejection(candidate, request);
     if (!rejection && resolution.choice == nullptr) {

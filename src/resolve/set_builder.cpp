@@ -120,7 +120,6 @@ Rejection SetBuilder::add_need(Assessment& assessment, const Candidates& options
   const Candidate& user = *assessment.candidate;
   Need need;
   Rejection worst;
-
   // The dynamic loader binds a soname to the copy that is loaded, whatever softcu would choose.
   const bool is_forced = options.front()->loaded;
   for (const Candidate* option : options) {
@@ -134,7 +133,6 @@ Rejection SetBuilder::add_need(Assessment& assessment, const Candidates& options
     if (!rejection) need.push_back(option);
     if (rejection.worst() > worst.worst()) worst = std::move(rejection);
   }
-
   if (need.empty()) return worst;
   assessment.needs.push_back(std::move(need));
   return {};

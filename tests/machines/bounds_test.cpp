@@ -26,7 +26,8 @@ TEST_F(Bounds, AFileNameGivesOnlyItsNumber) {
   library(site + "/nvidia/cudnn/lib", {"libcudnn.so.9"});
   record(site, "nvidia_cudnn_cu12-9.1.0", {"nvidia/cudnn/lib/libcudnn.so.9"});
   EXPECT_THAT(find("libcudnn.so.8").failure,
-              HasSubstr("is libcudnn.so.9, but the ABI number must be 8"));
+              AllOf(HasSubstr("is libcudnn.so.9, but the ABI number must be 8"),
+                    HasSubstr("pip install 'nvidia-cudnn-cu12==8.*'")));
   library(system_lib, {"libcudnn.so.8"});
   EXPECT_EQ(find("libcudnn.so.8").version, "8");
   EXPECT_EQ(find("libcudnn.so").version, "9.1.0");
