@@ -7,7 +7,7 @@ namespace softcu::catalog {
 
 enum class Kind : std::uint8_t { library, headers, static_library, bitcode, program };
 
-/// For a fact that few entries have. It is half the size of a string_view, in every linked program.
+/// For facts that are seldom read. It is half the size of a string_view, in every linked program.
 struct RareText {
   const char* text = nullptr;
 
@@ -46,8 +46,8 @@ struct Entry {
 
   RareText dll;  ///< The start of a DLL's name, where that is not `file`
 
-  std::string_view wheel;    ///< Without "-cuNN", which comes last or in place of "%"
-  std::string_view package;  ///< In conda, and in a toolkit's version.json; then older names
+  std::string_view wheel;  ///< Without "-cuNN", which comes last or in place of "%"
+  RareText package;        ///< In conda, and in a toolkit's version.json; then older names
 
   /// A header, then the start of its MAJOR, MINOR and PATCH macros.
   RareText version_macros;

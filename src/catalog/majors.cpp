@@ -61,8 +61,10 @@ bool is_cuda_major(unsigned long long number) {
 }
 
 std::string_view value_in(std::string_view pairs, std::string_view key) {
-  for (const std::string_view pair : base::split(pairs, ' ')) {
+  while (!pairs.empty()) {
+    const std::string_view pair = pairs.substr(0, pairs.find(' '));
     if (pair.substr(0, pair.find('=')) == key) return base::after(pair, "=");
+    pairs = base::after(pairs, " ");
   }
   return "";
 }

@@ -22,9 +22,8 @@ class Row {
   }
 
   constexpr Row from(std::string_view wheel, std::string_view package) const {
-    Row row = *this;
+    Row row = set(&Entry::package, package);
     row.entry_.wheel = wheel;
-    row.entry_.package = package;
     return row;
   }
 

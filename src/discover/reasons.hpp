@@ -4,6 +4,7 @@
 #include "base/range.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "os/attributes.hpp"
 
 namespace softcu::discover {
 
@@ -45,7 +46,8 @@ struct Rejection {
   };
 
   Rejection() = default;
-  Rejection(Code why, std::string_view fact = "", const Candidate* cause = nullptr, int number = 0)
+  SOFTCU_NOINLINE Rejection(Code why, std::string_view fact = "", const Candidate* cause = nullptr,
+                            int number = 0)
       : code(why), detail(fact), other(cause), major{number} {}
 
   explicit operator bool() const { return code != none; }
