@@ -41,7 +41,7 @@ endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp bind/*.cpp
-  jit/*.cpp cufile/*.cpp callback/*.cpp launch/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
+  jit/*.cpp cufile/*.cpp callback/*.cpp subject/*.cpp launch/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
 add_library(softcu_core STATIC ${core_sources} link/api.cpp)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)
@@ -69,6 +69,7 @@ set_target_properties(softcu_command PROPERTIES OUTPUT_NAME softcu)
 target_link_libraries(softcu_command PRIVATE softcu_cli)
 
 include(link/archives.cmake)
+include(link/bridges.cmake)
 
 foreach(variable SOFTCU_SYSTEM SOFTCU_APIS SOFTCU_ARCHIVES SOFTCU_CUDA_MAJORS SOFTCU_ROCM_MAJORS)
   set(${variable} ${${variable}} PARENT_SCOPE)

@@ -65,11 +65,10 @@ constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 #define SOFTCU_PARAMETER_A_END
 #define SOFTCU_PARAMETER_B_END
 
-#define SOFTCU_ARGUMENTS(sequence) SOFTCU_FINISH(SOFTCU_ARGUMENT_FIRST sequence)
-#define SOFTCU_ARGUMENT_FIRST(abi, name, ...) arg_##name SOFTCU_ARGUMENT_A
+// Each comes after a comma.
+#define SOFTCU_MORE_ARGUMENTS(sequence) SOFTCU_FINISH(SOFTCU_ARGUMENT_A sequence)
 #define SOFTCU_ARGUMENT_A(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_B
 #define SOFTCU_ARGUMENT_B(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_A
-#define SOFTCU_ARGUMENT_FIRST_END
 #define SOFTCU_ARGUMENT_A_END
 #define SOFTCU_ARGUMENT_B_END
 

@@ -44,6 +44,11 @@ constexpr Descriptor for_any_major(const Table& table, int built_for = 0) {
   return {table, built_for, 0, {}, search};
 }
 
+/// For a bridge. It stands in for `built_for`'s library, so it takes only that of another major.
+constexpr Descriptor bridging(const Table& table, int built_for, int found) {
+  return {table, built_for, 0, {found, found}, search};
+}
+
 /// The route to a library of major `found` (0 if that is not known) which exports these symbols.
 Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found,
                    const std::function<bool(const char*)>& exports);

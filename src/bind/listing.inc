@@ -7,3 +7,10 @@ constexpr Symbol symbols[] = {
 #include SOFTCU_TABLE
 #undef FUNCTION
     {}};
+
+constexpr BridgeRow bridges[] = {
+#define BRIDGE(built_for, found, soname, dll) \
+  {&table, built_for, found, os::is_windows ? dll : soname},
+#include SOFTCU_OVERLAY
+#undef BRIDGE
+    {}};

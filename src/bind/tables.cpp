@@ -1,11 +1,14 @@
 #include "bind/tables.hpp"
 
+#include "os/path.hpp"
+
 namespace softcu::bind {
 namespace {
 
 struct Listing {
   const Table& table;
-  const Symbol* symbols;  ///< The last one has no name
+  const Symbol* symbols;     ///< The last one has no name
+  const BridgeRow* bridges;  ///< The same
 };
 
 // The build writes this. It includes listing.inc once for each table, and then defines `listings`.
@@ -26,6 +29,15 @@ const Symbol* symbol_in(const Table& table, std::string_view name, int major) {
     if (&listing.table != &table) continue;
     for (const Symbol* symbol = listing.symbols; symbol->name != nullptr; ++symbol) {
       if (symbol->name == name && (major == 0 || symbol->majors.contains(major))) return symbol;
+    }
+  }
+  return nullptr;
+}
+
+const BridgeRow* bridge_named(std::string_view name) {
+  for (const Listing& listing : listings) {
+    for (const BridgeRow* row = listing.bridges; row->name != nullptr; ++row) {
+      if (os::same_name(row->name, name)) return row;
     }
   }
   return nullptr;

@@ -13,4 +13,15 @@ const Table* table_of(std::string_view component);
 /// The row that holds for `major`, or any row if that is 0; null if there is none.
 const Symbol* symbol_in(const Table& table, std::string_view name, int major);
 
+/// A BRIDGE row.
+struct BridgeRow {
+  const Table* table;
+  int built_for;
+  int found;
+  const char* name;  ///< The soname, or on Windows the DLL's name
+};
+
+/// Null if no bridge has this soname or DLL name.
+const BridgeRow* bridge_named(std::string_view name);
+
 }  // namespace softcu::bind

@@ -104,7 +104,9 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
     candidate.loaded |= loaded_path == path || (exists && id == status.id);
   }
   // The process has its copy, whatever has become of the file since.
-  if (candidate.loaded && candidate.rejection.code != Rejection::stub) candidate.rejection = {};
+  const Rejection::Code code = candidate.rejection.code;
+  if (candidate.loaded && code != Rejection::stub && code != Rejection::bridge)
+    candidate.rejection = {};
   for (const auto& [broken_path, reason] : machine_.broken) {
     if (broken_path == path) candidate.rejection = {Rejection::unloadable, reason};
   }

@@ -29,6 +29,7 @@ Rejection inspect_library(Candidate& candidate) {
       (is_another_library || is_mislabelled(candidate.path, image.soname()))) {
     return {Rejection::mislabelled, image.soname()};
   }
+  if (image.exports("softcu_bridge")) return Rejection::bridge;
   candidate.needed = image.needed();
   // Windows would look for these by bare name in the middle of a call, and crash without them.
   for (const std::string& name : image.delay_loaded()) {

@@ -17,6 +17,7 @@ struct Rejection {
   enum Code {
     none,
     wrong_processor,  ///< detail: the binary reader's words
+    bridge,           ///< It is one of softcu's own, and would end up calling itself
     stub,
     wrong_soname,    ///< numbers: those that would do
     wrong_major,     ///< major: the one in use

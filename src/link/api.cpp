@@ -39,9 +39,9 @@ void Api::keep(const Library& library) {
   handle = attached.handle;  // Last, since other threads take it as the sign that all is set.
 }
 
-bool would_choose(const Api& api, int built_for, const char* path) noexcept {
+bool would_choose(const Descriptor& descriptor, const char* path) noexcept {
   try {
-    const auto request = request_for(compiled_for(api.descriptor.table, built_for));
+    const auto request = request_for(descriptor);
     if (!request) return false;
     loading::Search search;
     const resolve::Candidate* choice = search.resolve(*request).choice;
@@ -79,13 +79,14 @@ status refuse(Api& api, const Symbol& symbol, std::string_view reason) noexcept 
   return api.unsupported;
 }
 
-Lookup look_up(Api& api, const SymbolHead& head, Adapters adapters) noexcept {
+Lookup look_up(Api& api, Slot& slot, Adapters adapters) noexcept {
   if (!open(api)) return {nullptr, api.absent};
-  const Symbol symbol{reinterpret_cast<const char*>(&head + 1),
-                      {head.first_major, head.last_major}};
+  const Symbol symbol{reinterpret_cast<const char*>(&slot + 1), slot.majors};
   try {
     void* address = api.binding().route(symbol, adapters);
-    return {address, address != nullptr ? status::success : refuse(api, symbol)};
+    if (address == nullptr) return {nullptr, refuse(api, symbol)};
+    slot.address.store(address, std::memory_order_release);
+    return {address, status::success};
   } catch (const std::exception&) {
     return {nullptr, api.unsupported};
   }

@@ -34,15 +34,16 @@ struct Api {
   void keep(const Library& library);
 };
 
-/// A Symbol whose name follows it directly, so that it needs no relocation.
-struct SymbolHead {
-  u8 first_major;
-  u8 last_major;
+/// A symbol's address once it is known, and its row. Its name follows it directly, so a slot needs
+/// no relocation when the program starts.
+struct Slot {
+  std::atomic<void*> address;
+  base::Range majors;
 };
 
 template <std::size_t size>
-struct PackedSymbol {
-  SymbolHead head;
+struct NamedSlot {
+  Slot slot;
   char name[size];
 };
 
@@ -51,14 +52,14 @@ struct Lookup {
   status error;  ///< If there is no address
 };
 
-/// Opens the library if need be, and finds what serves a symbol.
-Lookup look_up(Api& api, const SymbolHead& head, Adapters adapters) noexcept;
+/// Opens the library if need be, finds what serves a symbol, and keeps that in its slot.
+Lookup look_up(Api& api, Slot& slot, Adapters adapters) noexcept;
 
 /// Opens the library if need be. A failure stands until `configure` is called.
 bool open(Api& api) noexcept;
 
-/// Whether code that is built for a major would get the library at `path`. It loads nothing.
-bool would_choose(const Api& api, int built_for, const char* path) noexcept;
+/// Whether a descriptor's callers would get the library at `path`. It loads nothing.
+bool would_choose(const Descriptor& descriptor, const char* path) noexcept;
 
 /// Records why a call cannot be made, as Binding::error_for says, and gives "not supported".
 status refuse(Api& api, const Symbol& symbol, std::string_view reason = {}) noexcept;

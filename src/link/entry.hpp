@@ -1,4 +1,4 @@
-// One entry point: a slot that starts at a function which fills it.
+// One entry point: a jump through a slot, which the first call fills.
 #pragma once
 
 #include <type_traits>
@@ -40,47 +40,36 @@ struct Forwards {
   }
 };
 
-/// Symbols with one signature and rule share this, which keeps each symbol's own code to a few
-/// bytes.
-template <Api& api, class Rule, Adapters adapters, class Result, class... Arguments>
-struct FirstCall {
-  using Function = Result (*)(Arguments...);
-
-  SOFTCU_COLD SOFTCU_NOINLINE static Result run(Arguments... arguments, const SymbolHead& symbol,
-                                                std::atomic<Function>& slot) {
-    const Lookup found = look_up(api, symbol, adapters);
-    const auto function = reinterpret_cast<Function>(found.address);
-    if (function == nullptr) {
-      if (Rule::notes_error && api.note_error != nullptr) api.note_error(found.error);
-      return Rule::template without_library<Result>(found.error, arguments...);
-    }
-    slot.store(function, std::memory_order_release);
-    return function(arguments...);
-  }
-};
-
-template <Api& api, const auto& symbol, class Rule, Adapters adapters, class Signature>
+/// Symbols with one signature and rule share this, which keeps each symbol's own code small.
+template <Api& api, class Rule, Adapters adapters, class Signature>
 class Entry;
 
-template <Api& api, const auto& symbol, class Rule, Adapters adapters, class Result,
-          class... Arguments>
-class Entry<api, symbol, Rule, adapters, Result(Arguments...)> {
-  using First = FirstCall<api, Rule, adapters, Result, Arguments...>;
-
-  SOFTCU_COLD static Result first_call(Arguments... arguments) {
-    return First::run(arguments..., symbol.head, slot);
+template <Api& api, class Rule, Adapters adapters, class Result, class... Arguments>
+class Entry<api, Rule, adapters, Result(Arguments...)> {
+  SOFTCU_ALWAYS_INLINE static Result forward(void* address, Arguments... arguments) {
+    const auto function = reinterpret_cast<Result (*)(Arguments...)>(address);
+    if constexpr (Rule::mode == Forwards::wrapped) {
+      return Rule::call(function, arguments...);
+    } else {
+      return function(arguments...);
+    }
   }
 
-  static inline std::atomic<typename First::Function> slot{first_call};
+  SOFTCU_NOINLINE static Result first_call(Arguments... arguments, Slot& slot) {
+    const Lookup found = look_up(api, slot, adapters);
+    if (found.address != nullptr) return forward(found.address, arguments...);
+    if (Rule::notes_error && api.note_error != nullptr) api.note_error(found.error);
+    return Rule::template without_library<Result>(found.error, arguments...);
+  }
 
  public:
-  SOFTCU_ALWAYS_INLINE static Result call(Arguments... arguments) {
+  SOFTCU_ALWAYS_INLINE static Result call([[maybe_unused]] Slot& slot, Arguments... arguments) {
     if constexpr (Rule::mode == Forwards::replaced) {
       return Rule::call(arguments...);
-    } else if constexpr (Rule::mode == Forwards::wrapped) {
-      return Rule::call(slot.load(std::memory_order_acquire), arguments...);
     } else {
-      return slot.load(std::memory_order_acquire)(arguments...);
+      void* address = slot.address.load(std::memory_order_acquire);
+      return SOFTCU_LIKELY(address != nullptr) ? forward(address, arguments...)
+                                               : first_call(arguments..., slot);
     }
   }
 };

@@ -1,6 +1,7 @@
 // Expands one API table into the C functions that stand in for NVIDIA's. The build compiles this
 // once for each library and major, with SOFTCU_API and SOFTCU_BUILT_FOR set. SOFTCU_ROWS_OF is the
 // major whose rows it takes: the table's newest, for a major that is newer still.
+// A bridge also has SOFTCU_BRIDGE_TO, the major whose library it calls, and exports the functions.
 //
 // Each #include of a table or an overlay expands just the sections whose macro is defined at the
 // time. Every function has sections of its own, so the linker keeps only those that are called.
@@ -33,7 +34,13 @@ constexpr auto replay_registrations = nullptr;
 constexpr auto note_runtime_error = nullptr;
 #endif
 
+#ifdef SOFTCU_BRIDGE_TO
+#define LINKAGE extern "C" SOFTCU_EXPORTED
+constexpr Descriptor descriptor = bridging(table, SOFTCU_BUILT_FOR, SOFTCU_BRIDGE_TO);
+#else
+#define LINKAGE extern "C"
 constexpr Descriptor descriptor = compiled_for(table, SOFTCU_BUILT_FOR);
+#endif
 
 #define LIBRARY(name, type, absent, unsupported)          \
   constexpr status absent_status = status_named(#absent); \
@@ -92,19 +99,24 @@ constexpr Adapters adapters_of() {
 
 }  // namespace
 
+#ifdef SOFTCU_BRIDGE_TO
+/// The resolver never takes a file that exports this for the real library.
+LINKAGE int softcu_bridge() { return SOFTCU_BRIDGE_TO; }
+#endif
+
 #ifdef SOFTCU_IS_RUNTIME
 Api& runtime_api() { return api; }
 #endif
 
-#define FUNCTION(name, first, last, result, parameters)                                      \
-  namespace {                                                                                \
-  struct tag_##name;                                                                         \
-  constexpr PackedSymbol<sizeof #name> symbol_##name = {{first / 1000, last / 1000}, #name}; \
-  }                                                                                          \
-  extern "C" SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)) {                      \
-    return Entry<api, symbol_##name, RuleOf<tag_##name>::Type,                               \
-                 adapters_of<tag_##name, decltype(name)>(),                                  \
-                 decltype(name)>::call(SOFTCU_ARGUMENTS(parameters));                        \
+#define FUNCTION(name, first, last, result, parameters)                                          \
+  namespace {                                                                                    \
+  struct tag_##name;                                                                             \
+  NamedSlot<sizeof #name> slot_##name = {{{nullptr}, {first / 1000, last / 1000}}, #name};       \
+  }                                                                                              \
+  LINKAGE SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)) {                             \
+    using Call = Entry<api, RuleOf<tag_##name>::Type, adapters_of<tag_##name, decltype(name)>(), \
+                       decltype(name)>;                                                          \
+    return Call::call(slot_##name.slot SOFTCU_MORE_ARGUMENTS(parameters));                       \
   }
 #include SOFTCU_OVERLAY
 #include SOFTCU_TABLE

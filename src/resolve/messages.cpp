@@ -219,6 +219,9 @@ Message message_of(const Candidate& candidate, const Rejection& rejection) {
     case Rejection::stub:
       return {rejection.code == Rejection::stub ? "is a stub, made only for linking" : detail,
               install_advice(*candidate.entry, candidate.cuda_major)};
+    case Rejection::bridge:
+      return {"is one of softcu's bridges, not the library itself",
+              install_advice(*candidate.entry, candidate.cuda_major)};
     case Rejection::wrong_soname:
     case Rejection::wrong_major:
     case Rejection::unusable_major:

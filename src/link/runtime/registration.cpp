@@ -42,6 +42,17 @@ struct Registry {
 
 static_assert(sizeof(Call) == 88 && sizeof(Module) == 48 && sizeof(Registry) == 1040);
 
+Registry* registry_of_this_copy() {
+#ifdef SOFTCU_BRIDGE_TO
+  // Older copies of softcu take a bridge for the real runtime. They replay their kernels to it with
+  // the shared registry locked, so a bridge that used that one would wait for ever.
+  static Registry own;
+  return &own;
+#else
+  return os::shared_data<Registry>(os::ProcessBlock::registrations);
+#endif
+}
+
 /// The registry, locked. It is null without memory, or where its holder is gone.
 class Locked {
  public:
@@ -49,7 +60,7 @@ class Locked {
   Registry* operator->() const { return registry_; }
 
  private:
-  Registry* registry_ = os::shared_data<Registry>(os::ProcessBlock::registrations);
+  Registry* registry_ = registry_of_this_copy();
   os::SharedLock lock_{registry_ != nullptr ? &registry_->locked : nullptr};
 };
 
@@ -150,7 +161,8 @@ void replay_registrations(void* runtime, const char* path) {
     }
   }
   for (std::uint32_t major = 0; waiting != 0; ++major, waiting >>= 1U) {
-    if ((waiting & 1U) != 0 && would_choose(runtime_api(), static_cast<int>(major), path)) {
+    if ((waiting & 1U) != 0 &&
+        would_choose(compiled_for(runtime_api().descriptor.table, static_cast<int>(major)), path)) {
       serve(major, {runtime, path});
     }
   }
@@ -172,8 +184,7 @@ void* open_module(void* fat_binary) noexcept {
   }
   if (own.handle != nullptr) {
     serve(own_major(), own);
-  } else if (other.handle != nullptr &&
-             would_choose(runtime_api(), runtime_api().descriptor.built_for, other.path)) {
+  } else if (other.handle != nullptr && would_choose(runtime_api().descriptor, other.path)) {
     serve(own_major(), other);
   }
   return module;

@@ -33,7 +33,7 @@ struct ReportsLastError : Forwards {
 
   template <class Result>
   static status without_library(status /*error*/) {
-    return status::success;
+    return call([] { return status::success; });
   }
 
   SOFTCU_NOINLINE static status with_own_error(status (*function)()) {
