@@ -3,6 +3,8 @@ project(softcu VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Build once; run with any
 
 option(SOFTCU_INSTALL "Build every archive and the command, and install them" ${PROJECT_IS_TOP_LEVEL})
 option(SOFTCU_DEVELOP "Also build the scanner, the tests and the benchmarks, with warnings as errors" OFF)
+option(SOFTCU_OFFLINE_TESTS "With SOFTCU_DEVELOP, build only the tests that need no download" OFF)
+mark_as_advanced(SOFTCU_OFFLINE_TESTS)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -23,7 +25,7 @@ endif()
 if(SOFTCU_DEVELOP)
   enable_testing()
   add_subdirectory(tests)
-  if(NOT CMAKE_CROSSCOMPILING)
+  if(NOT CMAKE_CROSSCOMPILING AND NOT SOFTCU_OFFLINE_TESTS)
     add_subdirectory(tools/scan)
     add_subdirectory(bench)
   endif()

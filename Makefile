@@ -1,9 +1,14 @@
 # Each target installs what it needs: system packages with apt, and the rest under .deps.
+# docs/contributing.md says what each kind of test covers, and what it costs.
 PYTHON := .deps/venv/bin/python
 JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
+CTEST := ctest --parallel $(JOBS)
 
-.PHONY: release demo develop gpu-programs test test-cross fuzz lint format bench tables clean
+.PHONY: release demo configure develop sanitized gpu-programs check test test-slow test-cross \
+  test-full fuzz lint format bench tables clean
+# The targets share build folders, and each one keeps all cores busy by itself.
+.NOTPARALLEL:
 
 release:
 	tools/setup.sh build
@@ -13,40 +18,64 @@ release:
 demo: release
 	examples/demo/run.sh build-release "$$($(PYTHON) tools/toolkit.py)"
 
-develop:
+configure:
 	tools/setup.sh develop
 	cmake --preset develop --log-level=WARNING
+
+develop: configure
 	cmake --build --preset develop
+
+sanitized: develop
+	cmake --build build-develop --target sanitized
 
 gpu-programs: develop
 	$(PYTHON) tests/gpu/build.py build-develop
 
-test: gpu-programs
-	bash tests/python/run.sh -q
-	ctest --preset develop --parallel $(JOBS)
+check:
+	tools/setup.sh check
+	cmake --preset check --log-level=WARNING
+	cmake --build --preset check
+	$(CTEST) --preset check
+
+test: develop
+	PYTEST_ADDOPTS='-m "not (slow or large or gpu)"' $(CTEST) --preset develop -LE 'slow|gpu'
+
+test-slow: sanitized
+	PYTEST_ADDOPTS='-m "slow and not (large or gpu)"' $(CTEST) --preset develop -L 'slow|scenarios' -LE gpu
 
 test-cross:
 	tools/test_cross.sh $(JOBS)
+
+test-full: sanitized gpu-programs
+	$(CTEST) --preset develop
+	$(MAKE) test-cross
 
 fuzz:
 	tools/setup.sh develop
 	$(PYTHON) tests/fuzz/run.py build-fuzz --seconds 600
 
-lint: gpu-programs
+lint: configure
+	tools/setup.sh lint
 	$(PYTHON) tools/lint.py build-develop
 	bash tests/python/tidy.sh
 
 format:
-	tools/setup.sh develop
+	tools/setup.sh lint
 	$(PYTHON) tools/lint.py --format build-develop
 
 bench: develop
 	$(PYTHON) bench/run.py build-develop
 	bash bench/python/run.sh
 
-tables: develop
-	$(PYTHON) tools/update_tables.py --scanner build-develop/bin/softcu-scan
-	$(PYTHON) tools/version_matrix.py > docs/versions-table.md
+# The scanner is built by itself, since the rest of softcu needs the tables that it is to write.
+# ONLY names the libraries to scan, as in `make tables ONLY="cufft curand"`.
+tables:
+	tools/setup.sh scan
+	cmake -S tools/scan -B build-scan -G Ninja --log-level=WARNING
+	cmake --build build-scan
+	$(PYTHON) tools/update_tables.py --scanner build-scan/bin/softcu-scan $(ONLY)
+	$(PYTHON) tools/version_matrix.py > build-scan/versions-table.md
+	mv build-scan/versions-table.md docs/versions-table.md
 
 clean:
-	rm -rf build-release build-develop build-windows build-aarch64 build-fuzz build-wheel
+	rm -rf $(addprefix build-,release develop check scan windows aarch64 fuzz wheel)

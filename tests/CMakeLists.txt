@@ -1,9 +1,15 @@
-include(../cmake/development.cmake)
 include(GoogleTest)
 if(CMAKE_CROSSCOMPILING)
   include(cross/prepare.cmake)
 else()
   find_package(GTest REQUIRED)
+endif()
+
+# These builds have to fit into a few minutes, so nothing is optimised. The last such flag wins.
+if(CMAKE_CROSSCOMPILING OR SOFTCU_OFFLINE_TESTS)
+  get_directory_property(targets DIRECTORY "${PROJECT_SOURCE_DIR}/src" BUILDSYSTEM_TARGETS)
+  set_property(TARGET ${targets} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  target_precompile_headers(softcu_cli REUSE_FROM softcu_core)
 endif()
 
 function(softcu_configure_test target)
@@ -49,6 +55,15 @@ softcu_configure_test(core_tests)
 target_link_libraries(core_tests PRIVATE softcu::softcu GTest::gmock GTest::gtest_main)
 softcu_add_suite(core_tests "" ${left_out})
 
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME command.starts COMMAND softcu_command --version)
+  set_tests_properties(command.starts PROPERTIES TIMEOUT 60)
+endif()
+if(SOFTCU_OFFLINE_TESTS)
+  return()
+endif()
+
+include(../cmake/development.cmake)
 add_subdirectory(link)
 
 find_program(SOFTCU_PYTEST pytest PATHS "${PROJECT_SOURCE_DIR}/.deps/venv/bin" NO_DEFAULT_PATH REQUIRED)
@@ -59,16 +74,21 @@ endif()
 
 add_subdirectory(lifetimes)
 
-# The scenarios that build and run whole programs. `make test` sets the environment for them up.
+# The scenarios build and run whole programs. The Makefile picks a tier of them by pytest's marks.
+# Only the exit code says that a file was skipped, since a failure's text can hold any words.
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/test_*.py)
 foreach(scenario IN LISTS scenarios)
   get_filename_component(name "${scenario}" NAME_WE)
-  add_test(NAME scenarios.${name} COMMAND "${SOFTCU_PYTEST}" -q -rs "${scenario}")
-  set_tests_properties(scenarios.${name} PROPERTIES
-    TIMEOUT 1200 COST 100 ENVIRONMENT "SOFTCU_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
+  add_test(NAME scenarios.${name} COMMAND "${SOFTCU_PYTEST}" "${scenario}" -q -ra --skip-code=77)
+  set_tests_properties(scenarios.${name} PROPERTIES LABELS scenarios SKIP_RETURN_CODE 77
+    TIMEOUT 1800 COST 100 ENVIRONMENT "SOFTCU_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 endforeach()
+set_property(TEST scenarios.test_gpu APPEND PROPERTY LABELS gpu)
+
+add_test(NAME python COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh" -q)
+set_tests_properties(python PROPERTIES TIMEOUT 1800)
 add_test(NAME fuzz COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run.py" corpus)
-set_tests_properties(fuzz PROPERTIES TIMEOUT 900 COST 100)
+set_tests_properties(fuzz PROPERTIES LABELS slow TIMEOUT 900 COST 100)
+
 # The longest start first.
-set_tests_properties(scenarios.test_tables scenarios.test_consumers PROPERTIES COST 200)
-set_tests_properties(scenarios.test_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "needs a GPU")
+set_tests_properties(python scenarios.test_tables scenarios.test_consumers PROPERTIES COST 200)

@@ -1,8 +1,11 @@
 """Prints the include folders of a CUDA release as a CMake list, and fetches them if need be."""
 
 import argparse
+import functools
+from concurrent.futures import ThreadPoolExecutor
 
-from api_tables import Api
+import nvidia_wheels
+from api_tables import COMMON_PARTS, Api
 
 
 def main() -> None:
@@ -10,6 +13,11 @@ def main() -> None:
     parser.add_argument("release", help="such as 12.9")
     parser.add_argument("names", nargs="+", help="the libraries, as named under api/")
     arguments = parser.parse_args()
+    # Each part costs a start of pip, so they are fetched side by side.
+    parts = {*COMMON_PARTS, *(part for name in arguments.names for part in Api(name).parts)}
+    nvidia_wheels.requirements(arguments.release)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(functools.partial(nvidia_wheels.interface, arguments.release), parts))
     folders = [
         str(folder)
         for name in arguments.names

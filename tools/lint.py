@@ -1,4 +1,4 @@
-"""Runs clang-format, clang-tidy, ruff and mypy on all code, and checks the order of the layers."""
+"""Runs clang-format, clang-tidy, ruff and mypy on all code, and the checks of structure.py."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import argparse
 import functools
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -16,29 +15,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import rocm_packages
+import structure
 from api_tables import Api
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sys.executable).parent
 SECONDS = 900
-
-# Each may use those before it.
-LAYERS = [
-    "base",
-    "os",
-    "binary",
-    "catalog",
-    "discover",
-    "resolve",
-    "load",
-    "link",
-    "jit",
-    "cufile",
-    "callback",
-    "launch",
-    "doctor",
-    "cli",
-]
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -54,13 +36,7 @@ def passes(*command: str | Path) -> bool:
     return result.returncode == 0
 
 
-def layers_are_in_order() -> bool:
-    breaches = [
-        f"{name} uses the later layer {used}"
-        for name in tracked("src/*.?pp")
-        for used in re.findall(r'#include "(\w+)/', Path(name).read_text())
-        if LAYERS.index(used) > LAYERS.index(Path(name).parts[1])
-    ]
+def has_none(breaches: list[str]) -> bool:
     print(*breaches, sep="\n", end="\n" if breaches else "")
     return not breaches
 
@@ -97,8 +73,8 @@ def flags_outside_build(name: str) -> list[str]:
     if "/windows/" in name or "/aarch64/" in name:
         flags += ["-Isrc", "-Itests", '-DFAKES_FOLDER=""']
         flags += flags_for_windows() if "/windows/" in name else []
-    elif name.startswith("tests/fuzz/"):
-        flags += ["-Isrc", "-Itests"]
+    elif name.startswith(("tests/fuzz/", "tests/released/")):
+        flags += ["-Isrc", "-Itests", '-DROLE=""']
     elif name.startswith("examples/extension/"):
         flags += [f"-isystem{sysconfig.get_path('include')}"]
     elif name.startswith("tests/hip/"):
@@ -126,7 +102,9 @@ def is_tidy(build: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--format", action="store_true", help="rewrite the files; check nothing")
-    parser.add_argument("build", type=Path, help="a build folder with SOFTCU_DEVELOP on")
+    parser.add_argument(
+        "build", type=Path, help="a folder that is configured with SOFTCU_DEVELOP on"
+    )
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     os.chdir(ROOT)
@@ -143,7 +121,8 @@ def main() -> int:
         "mypy": lambda: passes(
             TOOLS / "mypy", "--strict", *Path().glob("tools/*.py"), *Path().glob("bench/*.py")
         ),
-        "layers": layers_are_in_order,
+        "layers": lambda: has_none(structure.layers_out_of_order(ROOT)),
+        "symbol lookups": lambda: has_none(structure.stray_lookups(ROOT)),
         "clang-tidy": lambda: is_tidy(build),
     }
     failed = False

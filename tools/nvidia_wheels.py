@@ -48,6 +48,10 @@ SEPARATE_PARTS = {
     "13.5": {"cudnn": "nvidia-cudnn-cu13==9.29.0.40", "nccl": "nvidia-nccl-cu13==2.32.7"},
 }
 
+# Parts that a release pins, but whose wheels could not be had. Their tables leave that release out.
+# They are listed, and not found out by asking, so that no table depends on what a mirror holds.
+UNAVAILABLE = {"13.5": ["nvjpeg"]}
+
 # Before CUDA 13 these came inside the compiler's wheel.
 INSIDE_NVCC_BEFORE_13 = ("cuda-crt", "nvvm")
 
@@ -58,11 +62,11 @@ def major_of(release: str) -> int:
     return int(release.partition(".")[0])
 
 
-def pip(*arguments: str | Path) -> None:
+def pip(*arguments: str | Path, advice: str = "") -> None:
     command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
     result = subprocess.run([*command, *map(str, arguments)], check=False, timeout=DOWNLOAD_SECONDS)
     if result.returncode != 0:
-        sys.exit(f"pip could not get {arguments[-1]}; its own message stands above")
+        sys.exit(f"pip could not get {arguments[-1]}; its own message stands above. {advice}")
 
 
 def download(requirement: str, folder: Path) -> Path:
@@ -102,6 +106,8 @@ def requirements(release: str) -> dict[str, str]:
         re.MULTILINE,
     )
     parts = {part: f"{package}=={version}" for package, part, version in pins}
+    for part in UNAVAILABLE.get(release, []):
+        del parts[part]
     if major_of(release) < 13:
         parts |= dict.fromkeys(INSIDE_NVCC_BEFORE_13, parts["cuda-nvcc"])
     return parts | SEPARATE_PARTS.get(release, {})
@@ -122,7 +128,8 @@ def open_wheel(requirement: str, scratch: Path) -> zipfile.ZipFile:
     """Reads from the index only the members that are asked for, if the index allows that."""
     report = scratch / "report.json"
     options = ["--dry-run", "--no-deps", "--ignore-installed", "--use-feature=fast-deps", "--quiet"]
-    pip("install", *options, "--only-binary=:all:", "--report", report, requirement)
+    advice = "If that version was never published, add it to UNAVAILABLE in tools/nvidia_wheels.py."
+    pip("install", *options, "--only-binary=:all:", "--report", report, requirement, advice=advice)
     url = json.loads(report.read_text())["install"][0]["download_info"]["url"]
     try:
         return zipfile.ZipFile(open_remote(url))

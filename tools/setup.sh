@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Installs what a make target needs and the machine lacks: `tools/setup.sh build`, `develop`,
-# `cross` for the other systems' compilers and emulators, or `python` for the Python tools alone.
+# Installs what a make target needs and the machine lacks. The argument is one of the cases below.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,38 +7,57 @@ missing=()
 need_program() { command -v "$1" >/dev/null || missing+=("$2"); }
 need_file() { compgen -G "$1" >/dev/null || missing+=("$2"); }
 
-need_program g++ g++
-need_program cmake cmake
-need_program ninja ninja-build
-need_program python3 python3
-python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
-if [ "$1" = develop ]; then
+for_unit_tests() { need_file /usr/include/gmock/gmock.h libgmock-dev; }
+
+for_scanner() {
+  need_file '/usr/lib/llvm-*/include/clang-c/Index.h' libclang-dev
+  # CUDA's interop headers include these.
+  need_file /usr/include/GL/gl.h libgl-dev
+  need_file /usr/include/EGL/egl.h libegl-dev
+  need_file /usr/include/vdpau/vdpau.h libvdpau-dev
+}
+
+for_scenarios() {
+  need_program git git
   need_program pkg-config pkg-config
-  need_program clang-format-14 clang-format-14
-  need_program clang-tidy-14 clang-tidy-14
   need_program clang++-14 clang-14
   need_file '/usr/lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*' libclang-rt-14-dev
   need_program strace strace
   python3 -c 'import os, sys, sysconfig
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || missing+=(python3-dev)
-  need_file '/usr/lib/llvm-*/include/clang-c/Index.h' libclang-dev
-  need_file /usr/include/gmock/gmock.h libgmock-dev
   need_file /usr/include/benchmark/benchmark.h libbenchmark-dev
-  # CUDA's interop headers include these.
-  need_file /usr/include/GL/gl.h libgl-dev
-  need_file /usr/include/EGL/egl.h libegl-dev
-  need_file /usr/include/vdpau/vdpau.h libvdpau-dev
-fi
-if [ "$1" = develop ] || [ "$1" = cross ]; then
-  # clang-tidy reads the code for Windows with its headers.
+}
+
+for_windows() {
   need_program x86_64-w64-mingw32-g++-posix g++-mingw-w64-x86-64-posix
   need_file /usr/src/googletest/googlemock googletest
+}
+
+need_program g++ g++
+need_program cmake cmake
+need_program ninja ninja-build
+if [ "$1" != check ]; then
+  need_program python3 python3
+  python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 fi
-if [ "$1" = cross ]; then
-  need_file /usr/lib/wine/wine64 wine64
-  need_program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
-  need_program qemu-aarch64 qemu-user
-fi
+case "$1" in
+  build | python) ;;
+  check) for_unit_tests ;;
+  scan) for_scanner ;;
+  develop) for_unit_tests; for_scanner; for_scenarios ;;
+  lint)
+    need_program clang-format-14 clang-format-14
+    need_program clang-tidy-14 clang-tidy-14
+    for_windows  # clang-tidy reads the code for Windows with its headers.
+    ;;
+  cross)
+    for_windows
+    need_file /usr/lib/wine/wine64 wine64
+    need_program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
+    need_program qemu-aarch64 qemu-user
+    ;;
+  *) echo "usage: $0 build|python|check|scan|develop|lint|cross" >&2; exit 2 ;;
+esac
 
 if [ ${#missing[@]} -gt 0 ]; then
   if ! command -v apt-get >/dev/null; then
@@ -52,8 +70,10 @@ if [ ${#missing[@]} -gt 0 ]; then
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
 fi
 
+[ "$1" != check ] || exit 0
 [ -x .deps/venv/bin/pip ] || python3 -m venv .deps/venv
-if [[ "$1" =~ develop|python ]] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
-  timeout 900 .deps/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
+if [[ ! "$1" =~ build|cross ]] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
+  timeout 900 .deps/venv/bin/python -m pip install --quiet --disable-pip-version-check \
+    -r tools/requirements.txt
   cp tools/requirements.txt .deps/venv/requirements.txt
 fi

@@ -32,6 +32,6 @@ set_target_properties(linked_directly PROPERTIES SKIP_BUILD_RPATH ON)
 
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 add_test(NAME scenarios.test_programs
-  COMMAND "${SOFTCU_PYTEST}" -q -rs "${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py")
+  COMMAND "${SOFTCU_PYTEST}" -q -ra "${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py")
 set_tests_properties(scenarios.test_programs PROPERTIES TIMEOUT 600 COST 100 ENVIRONMENT
   "SOFTCU_BUILD_FOLDER=${PROJECT_BINARY_DIR};SOFTCU_CROSS_SYSTEM=${system};SOFTCU_CROSS_EMULATOR=${emulator}")

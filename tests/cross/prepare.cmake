@@ -1,5 +1,4 @@
 # What tests/CMakeLists.txt needs before its targets, when it builds for another system.
-# It all has to fit into a few minutes, so nothing is optimised and the headers are precompiled.
 enable_language(C)
 
 # Debian has GoogleTest's sources, but libraries only for its own system.
@@ -16,8 +15,3 @@ add_library(GTest::gmock ALIAS gtest_for_target)
 add_library(GTest::gtest_main ALIAS gtest_for_target)
 
 add_compile_definitions(SOFTCU_EMULATED)
-
-foreach(target softcu_core softcu_cli softcu_command ${SOFTCU_ARCHIVES})
-  target_compile_options(${target} PRIVATE -O0)
-endforeach()
-target_precompile_headers(softcu_cli REUSE_FROM softcu_core)

@@ -41,7 +41,7 @@ def build_with(root, release, build):
 
 
 def fetch_headers():
-    """Side by side, since most of the time goes into waiting for large wheels."""
+    """Side by side, since most of the time goes into waiting for the index."""
     wanted = {
         nvidia_wheels.requirements(release)[api.parts[0]]: (release, api.parts[0])
         for api in all_apis()

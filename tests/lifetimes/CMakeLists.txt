@@ -1,6 +1,8 @@
 # The program that tests/scenarios/test_lifetimes.py runs: as it is, and under each sanitizer.
 softcu_real_headers(headers 13.0 cudart cuFile)
 set(output "${PROJECT_BINARY_DIR}/lifetimes")
+# Each sanitizer needs a build of softcu of its own, so only the slow tests ask for this target.
+add_custom_target(sanitized)
 
 function(softcu_configure_lifetimes target flavour name)
   softcu_configure_test(${target})
@@ -8,6 +10,10 @@ function(softcu_configure_lifetimes target flavour name)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_compile_options(${target} PRIVATE ${sanitize})
   target_link_options(${target} PRIVATE ${sanitize})
+  if(sanitize)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(sanitized ${target})
+  endif()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} POSITION_INDEPENDENT_CODE ON
     RUNTIME_OUTPUT_DIRECTORY "${output}/${flavour}" LIBRARY_OUTPUT_DIRECTORY "${output}/${flavour}")
 endfunction()
@@ -22,13 +28,13 @@ endfunction()
 # An archive of softcu's once more, under a sanitizer, without the layers that no scenario uses.
 function(softcu_add_sanitized_copy target original)
   get_target_property(given ${original} SOURCES)
-  list(FILTER given EXCLUDE REGEX "/(doctor|launch|jit)/")
+  list(FILTER given EXCLUDE REGEX "/(doctor|jit|launch|subject)/")
   set(sources "")
   foreach(source IN LISTS given)
     get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}/src")
     list(APPEND sources "${source}")
   endforeach()
-  add_library(${target} STATIC ${sources})
+  add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
   foreach(property PRECOMPILE_HEADERS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS CXX_STANDARD
       POSITION_INDEPENDENT_CODE CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
     get_property(value TARGET ${original} PROPERTY ${property})

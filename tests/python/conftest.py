@@ -17,7 +17,8 @@ def _needs_gpu(request):
     if request.node.get_closest_marker("gpu") and (
         problem := request.getfixturevalue("gpu_problem")
     ):
-        skip_or_fail = pytest.fail if os.environ.get("SOFTCU_REQUIRE_GPU") == "1" else pytest.skip
+        setting = os.environ.get("SOFTCU_REQUIRE_GPU", "").lower()
+        skip_or_fail = pytest.skip if setting in ("", "0", "false", "no", "off") else pytest.fail
         skip_or_fail(f"no GPU: {problem}")
 
 

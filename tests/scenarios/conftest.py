@@ -6,6 +6,18 @@ import pytest
 import toolkit
 
 
+def pytest_addoption(parser):
+    parser.addoption("--skip-code", type=int, help="exit with this if all tests were left out")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    code = session.config.getoption("skip_code")
+    if code and exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+        if "passed" not in outcomes and ("skipped" in outcomes or "deselected" in outcomes):
+            session.exitstatus = code
+
+
 @pytest.fixture(scope="session")
 def cuda_root():
     return toolkit.installed() or toolkit.from_wheels()

@@ -48,6 +48,7 @@ def assert_demo_runs_anywhere(demo, cuda_root):
     assert disabled[2] == lines[2]
 
 
+@pytest.mark.large
 def test_the_demo_with_a_toolkit_from_wheels(prefix, tmp_path):
     root = toolkit.from_wheels()
     (tmp_path / "prefix").symlink_to(prefix)
@@ -81,6 +82,7 @@ def test_without_headers_the_major_is_not_guessed(prefix, tmp_path):
     assert "set_SOFTCU_CUDA_INCLUDE_DIRS" in result.stderr
 
 
+@pytest.mark.slow
 def test_add_subdirectory_builds_only_what_is_used(cuda_root, tmp_path):
     nvcc = cuda_root / "bin/nvcc"
     log = build(
@@ -151,6 +153,7 @@ def test_pkg_config(prefix, tmp_path, major, compiler, main):
     assert_steers_both_copies(program, major)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", [["-cudart", "none"], ["-rdc=true"]])
 def test_pkg_config_with_nvcc(prefix, cuda_root, tmp_path, mode):
     flags = flags_of("softcu-cuda13", prefix)
@@ -197,6 +200,7 @@ def test_code_with_other_layouts_gets_a_link_error(prefix, tmp_path, define):
         assert any(f"::{name}" in line and define[1:].replace("=", "_") in line for line in missing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["entry_points.cpp", "runtime/struct_adapters.cpp"])
 def test_the_oldest_gcc_works_out_the_runtimes_layouts_in_little_memory(source):
     compiler = "bin/x86_64-conda-linux-gnu-g++"
@@ -220,6 +224,7 @@ def test_a_set_uid_program_ignores_the_environment_and_its_own_folder(prefix, tm
     assert str(tmp_path) not in result.stdout
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("name", ["variables", "separate", "thrust", "per_thread", "demo"])
 def test_the_gpu_programs_are_really_relinked(name):
     assert_free_of_cuda(BUILD / f"gpu/{name}_relinked")

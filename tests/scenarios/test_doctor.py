@@ -38,7 +38,9 @@ def library(folder, source, *flags, name="libcutensor.so.2"):
     return folder
 
 
-@pytest.mark.parametrize("kind", ["12.9", "13.0", "conda", "toolkit"])
+@pytest.mark.parametrize(
+    "kind", ["12.9", "13.0", pytest.param("conda", marks=pytest.mark.large), "toolkit"]
+)
 def test_real_healthy_installations_get_no_warning(kind, wheels):
     if kind == "conda":
         prefix = toolkit.from_conda()

@@ -1,4 +1,4 @@
-"""The programs of tests/gpu, on a real GPU. `make test` builds them."""
+"""The programs of tests/gpu, on a real GPU. `make gpu-programs` builds them."""
 
 import importlib.util
 import json

@@ -67,8 +67,18 @@ def test_it_starts_with_no_rocm(program):
 @pytest.mark.parametrize(
     ("installed", "files", "properties"),
     [
-        ("hip5", ["libamdhip64.so.5"], "hipGetDeviceProperties -> hip 5.2"),
-        ("hip6", ["libhiprtc.so.6", "libamdhip64.so.6"], "is called hipGetDevicePropertiesR0000"),
+        pytest.param(
+            "hip5",
+            ["libamdhip64.so.5"],
+            "hipGetDeviceProperties -> hip 5.2",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "hip6",
+            ["libhiprtc.so.6", "libamdhip64.so.6"],
+            "is called hipGetDevicePropertiesR0000",
+            marks=pytest.mark.large,
+        ),
     ],
 )
 def test_real_hip_compiles_and_finds_no_device(program, request, installed, files, properties):
@@ -82,6 +92,7 @@ def test_real_hip_compiles_and_finds_no_device(program, request, installed, file
     assert properties in result.stderr
 
 
+@pytest.mark.large
 def test_a_loaded_copy_wins_over_the_major_that_it_was_built_for(program, hip5, hip6):
     assert "-> hip 5.2" in run(program, SOFTCU_DEBUG=1, **hip5, **hip6).stderr
     loaded = hip6["CONDA_PREFIX"] / "lib/libamdhip64.so.6"
@@ -94,6 +105,7 @@ def test_a_loaded_copy_wins_over_the_major_that_it_was_built_for(program, hip5, 
     assert loaded_paths(result.stderr) == [str(loaded.with_name("libhiprtc.so.6"))]
 
 
+@pytest.mark.large
 def test_the_larger_struct_never_reaches_hip_5(tmp_path, hip5, hip6):
     source = 'char room[4096]; int main() { printf("%d", hipGetDevicePropertiesR0600(room, 0)); return 0; }'
     built_for_6 = link(source, 6, tmp_path / "properties")
@@ -103,6 +115,7 @@ def test_the_larger_struct_never_reaches_hip_5(tmp_path, hip5, hip6):
     assert "R0600 -> hip 6.3" in run(built_for_6, SOFTCU_DEBUG=1, **hip6).stderr
 
 
+@pytest.mark.large
 def test_a_program_with_kernels_starts_anywhere(tmp_path, hip6):
     source = """
         #include <hip/hip_runtime_api.h>
@@ -121,6 +134,7 @@ def test_a_program_with_kernels_starts_anywhere(tmp_path, hip6):
         assert f"__hip{name} -> hip 6.3" in real.stderr
 
 
+@pytest.mark.large
 def test_every_function_that_the_real_libraries_export_is_in_a_table(hip5, hip6):
     known = {row[0] for api in (HIP, HIPRTC) for row in rows(api.table, "FUNCTION")}
     known |= {row[0] for row in rows(HIP.overlay, "FUNCTION")}
@@ -160,6 +174,7 @@ def test_no_symbol_reaches_a_function_with_another_abi(built_for, found, tmp_pat
         assert result == reached, name
 
 
+@pytest.mark.large
 def test_the_doctor_reports_real_hip(hip6):
     report = json.loads(run(SOFTCU, "doctor", "--json", code=None, **hip6).stdout)
     versions = {each["name"]: each["version"] for each in report["components"]}

@@ -10,13 +10,14 @@ from lifetimes import EXPECTED, WAYS_TO_EXIT
 
 FOLDER = BUILD / "lifetimes"
 SUPPRESSIONS = ROOT / "tests/lifetimes/thread-suppressions.txt"
+SANITIZERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("thread", "address")]
 
 
 def registration(name):
     return f"open {name}; function {name} kernel -1 9; end {name}"
 
 
-@pytest.fixture(params=["plain", "thread", "address"])
+@pytest.fixture(params=["plain", *SANITIZERS])
 def scenario(request):
     folder = FOLDER / request.param
     variables = {

@@ -88,6 +88,7 @@ def test_wheels_of_both_majors_at_once(wheels):
     assert old_driver.stdout == f"{site}/nvidia/cuda_nvrtc/lib/libnvrtc.so.12\n"
 
 
+@pytest.mark.large
 def test_conda_environment_that_is_not_activated(cuda_root):
     prefix = toolkit.from_conda()
     require(prefix, "needs micromamba")
@@ -119,6 +120,7 @@ def test_the_machines_toolkit():
     assert_compiles(release, root)
 
 
+@pytest.mark.large
 def test_real_cusparse_passes_over_an_old_nvjitlink(wheels, tmp_path):
     sparse = nvidia_wheels.site_packages("cusparse-12.4", "12.4", ["cusparse"])
     old = nvidia_wheels.site_packages("nvjitlink-12.1", "12.1", ["nvjitlink"])
@@ -144,6 +146,7 @@ def test_real_cusparse_passes_over_an_old_nvjitlink(wheels, tmp_path):
     run(SOFTCU, "run", "--", program, code=12, LD_BIND_NOW=1, XDG_CACHE_HOME=tmp_path, **broken)
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("found", ["12.9", "13.0"])
 @pytest.mark.parametrize("built_for", [12, 13])
 def test_real_compilers_serve_programs_of_both_majors(built_for, found, wheels):

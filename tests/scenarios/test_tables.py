@@ -86,7 +86,6 @@ class Unit:
         self.own = [w for w in words if any((folder / w).exists() for folder in self.folders)]
         included = [w.strip("<>") for w in words if w in self.own or w.startswith("<")]
         self.includes = "".join(f"#include <{header}>\n" for header in included)
-        self.part = (release, api.parts[0])
         self.generated = generated_code_header(release)
 
     def text(self):
@@ -96,7 +95,8 @@ class Unit:
     def inline_functions(self):
         return set(re.findall(r"\binline\b[\w\s]*?(\w+)\s*\(", self.text()))
 
-    def declared(self):
+    def declared(self, exports):
+        """`exports` tells which of the names that only C++ sees are a library's functions."""
         if self.own == [GENERATED_CODE_HEADER]:
             return set(re.findall(r"(__cuda\w+)\(", self.generated.read_text()))
         source, listing = self.folder / "unit.c", self.folder / "listing"
@@ -109,7 +109,6 @@ class Unit:
         # A few exported functions take __half, and so are declared only for C++.
         text = run("g++", "-E", "-P", "-xc++", *self.flags, source).stdout
         in_cpp, in_own = (set(re.findall(r"(\w+)\s*\(", each)) for each in (text, self.text()))
-        exports = nvidia_wheels.exports(*self.part)
         return names | ((exports & in_cpp & in_own) - self.inline_functions())
 
     def assert_statically(self, checks):
@@ -155,18 +154,22 @@ def type_checks(api, release):
     yield "}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("api", "release"),
     [(api, release) for api in all_apis() for release in releases_to_check(api)],
     ids=lambda value: getattr(value, "name", value),
 )
-def test_table_has_every_declaration_with_its_abi(api, release, tmp_path):
+@pytest.mark.parametrize("witness", ["headers", pytest.param("library", marks=pytest.mark.large)])
+def test_table_has_every_declaration_with_its_abi(api, release, witness, tmp_path):
+    """Only the library itself can show that a table lacks a function which C does not see."""
     table = signatures(api, release)
+    exports = nvidia_wheels.exports(release, api.parts[0]) if witness == "library" else set(table)
     parts = declarations(api, release)
     seen = set()
     for text in api.units:
         unit = Unit(api, release, text, tmp_path)
-        names = unit.declared() - seen
+        names = unit.declared(exports) - seen
         seen |= names
         overloaded = unit.inline_functions()
         result = unit.assert_statically(
@@ -250,6 +253,7 @@ void call(Result (*function)(Arguments...)) {
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["12.9", "13.5"])
 @pytest.mark.parametrize(
     "api",
@@ -264,7 +268,7 @@ def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
     library, variables = place_for_fake(api, int(major), tmp_path)
     for text in api.units:
         unit = Unit(api, release, text, tmp_path)
-        names = sorted(unit.declared() & by_value)
+        names = sorted(unit.declared(set(table)) & by_value)
         by_value -= set(names)
         if not names:
             continue
@@ -305,6 +309,7 @@ def test_overlay_names_only_real_symbols(api):
         assert first == second
 
 
+@pytest.mark.slow
 def test_tables_of_the_driver_and_the_runtime_are_current():
     scanner = BUILD / "bin/softcu-scan"
     script = ROOT / "tools/update_tables.py"
