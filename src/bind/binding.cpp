@@ -38,6 +38,9 @@ Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& 
   request.built_for = descriptor.preferred;
   request.majors = descriptor.majors;
   request.soname_numbers = descriptor.table.soname_numbers;
+  if (descriptor.majors.last == base::Range::unbounded) {
+    request.follows_majors_up_to = descriptor.table.majors.last;  // So it agrees with `find`.
+  }
   return request;
 }
 

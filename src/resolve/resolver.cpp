@@ -164,9 +164,10 @@ std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
   const SettledMajor settled = settle_major(index_, driver_, entry);
   if (settled.major != 0) offer(settled.major, settled.reason, is_overridden);
   // Otherwise one major serves the whole machine, so that separate searches agree.
-  const bool may_leave_settled = settled.major == 0 || request.built_for != 0 || is_overridden ||
-                                 request.has_bounds() ||
-                                 (!request.min_version.empty() && !settled.is_loaded);
+  const bool may_leave_settled =
+      settled.major == 0 || request.built_for != 0 || is_overridden ||
+      (request.has_bounds() && settled.major > request.follows_majors_up_to) ||
+      (!request.min_version.empty() && !settled.is_loaded);
   if (may_leave_settled) {
     for (const Candidate* candidate : ranked(index_, index_.candidates(entry))) {
       offer(candidate->cuda_major, cat(describe(*candidate), " is for it"), is_overridden);

@@ -23,6 +23,10 @@ struct Request {
   base::Range majors;
   base::Range soname_numbers;
 
+  /// A request with bounds may take another major than the one that the machine has settled on,
+  /// unless that one is no newer than this.
+  int follows_majors_up_to = 0;
+
   /// Also try the candidates that rank below the choice, to say what is wrong with each.
   bool judge_all = false;
 

@@ -1,7 +1,7 @@
 """No caller gets a library whose ABI its table does not describe, and none pays for more than it calls."""
 
 import pytest
-from harness import BUILD, SOFTCU, fake_library, link_program, run
+from harness import BUILD, FAKES, SOFTCU, fake_library, link_program, run
 
 NO_DRIVER = {"SOFTCU_CUDA_PATH": "/no/driver"}
 
@@ -29,6 +29,12 @@ def test_the_jit_helper_leaves_a_compiler_that_is_newer_than_its_table_alone(tmp
     variables = {"SOFTCU_NVRTC_PATH": tmp_path, **NO_DRIVER}
     assert run(SOFTCU, "find", "nvrtc", **variables).stdout.endswith("libnvrtc.so.97\n")
     assert "97" in run(SOFTCU, "compile", "-", stdin="", code=1, **variables).stderr
+
+
+def test_the_jit_helper_stays_with_the_major_that_find_settles_on(wheels):
+    variables = {"SOFTCU_PATH": FAKES / "12.9", "PYTHONPATH": wheels("13.0"), **NO_DRIVER}
+    refusal = run(SOFTCU, "find", "nvrtc", code=1, **variables).stderr
+    assert run(SOFTCU, "compile", "-", stdin="", code=1, **variables).stderr == refusal
 
 
 def test_only_the_functions_that_are_called_are_linked(tmp_path):
