@@ -175,8 +175,11 @@ def test_a_runtime_newer_than_the_tables_is_never_called_by_name(tmp_path):
     execute("gcc", "-shared", "-fPIC", tmp_path / "next.c", "-o", library)
     run(
         """
+        import pytest, softcu
         from softcu.bindings import runtime
-        assert runtime.cudaDeviceSynchronize() == (runtime.cudaError_t.cudaErrorNotSupported,)
+        with pytest.raises(softcu.Error, match="libcudart.so.98, but the ABI number must be"):
+            runtime.cudaDeviceSynchronize()
+        assert "libcudart" not in open("/proc/self/maps").read()
         """,
         SOFTCU_CUDART_PATH=library,
         SOFTCU_CUDA_PATH="/no/driver",
