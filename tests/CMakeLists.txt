@@ -37,12 +37,12 @@ function(softcu_add_suite target prefix)
   endif()
 endfunction()
 
-file(GLOB core_tests CONFIGURE_DEPENDS support/*.cpp unit/*.cpp machines/*.cpp doctor/*.cpp)
+file(GLOB core_tests CONFIGURE_DEPENDS support/*.cpp unit/*.cpp machines/*.cpp doctor/*.cpp subject/*.cpp)
 set(left_out "")
 if(WIN32)
   # These are about Linux's files, names and layouts. cross/windows and pe_test have Windows' own.
   list(FILTER core_tests EXCLUDE REGEX
-    "/((machines|doctor)/[^/]*|binary_test.cpp|elf_writer.cpp|linux_layouts.cpp)$")
+    "/((machines|doctor|subject)/[^/]*|binary_test.cpp|elf_writer.cpp|linux_layouts.cpp)$")
   set(left_out Catalog.UnderstandsTheNamesThatPeopleUse Catalog.TakesOnlyExactFileNames)
   file(GLOB own_tests CONFIGURE_DEPENDS cross/windows/*_test.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")

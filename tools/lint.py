@@ -48,7 +48,7 @@ def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
         words = shlex.split(entry["command"])
         flags = [word for word in words if word.startswith(("-D", "-I", "-fexceptions"))]
         flags += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
-        if "SOFTCU_TABLE" not in entry["command"] or "cudart" in entry["command"]:
+        if "SOFTCU_API" not in entry["command"] or "cudart" in entry["command"]:
             found.setdefault(os.path.relpath(entry["file"]), []).append(flags)
     return {name: [every[0], every[-1]][: len(every)] for name, every in found.items()}
 

@@ -77,6 +77,17 @@ std::uint64_t Elf::offset_of(std::uint64_t address) {
   return 0;
 }
 
+std::vector<elf::Section> Elf::sections() {
+  std::vector<elf::Section> found;
+  const std::uint64_t table_size = header_.section_count * sizeof(elf::Section);
+  const std::uint64_t file_size = reader_.size();
+  if (table_size > file_size || header_.sections_offset > file_size - table_size) return found;
+  for (std::uint64_t at = 0; at < table_size; at += sizeof(elf::Section)) {
+    found.push_back(reader_.read<elf::Section>(header_.sections_offset + at));
+  }
+  return found;
+}
+
 void Elf::read_dynamic(const std::string& path) {
   std::vector<elf::Dynamic> entries;
   for (const elf::Segment& segment : segments_) {
@@ -95,7 +106,15 @@ void Elf::read_dynamic(const std::string& path) {
     if (tag == elf::tag_gnu_hash) gnu_hash_ = offset_of(value);
     if (tag == elf::tag_symbol_versions) symbol_versions_ = offset_of(value);
     if (tag == elf::tag_version_needs) version_needs_ = offset_of(value);
-    if (tag == elf::tag_flags_1) is_program_ = (value & elf::flag_program) != 0;
+    if (tag == elf::tag_version_definitions) version_definitions_ = offset_of(value);
+    if (tag == elf::tag_relocations) relocations_.offset = value;
+    if (tag == elf::tag_relocations_size) relocations_.size = value;
+    if (tag == elf::tag_call_relocations) call_relocations_.offset = value;
+    if (tag == elf::tag_call_relocations_size) call_relocations_.size = value;
+    if (tag == elf::tag_flags_1) {
+      is_program_ = (value & elf::flag_program) != 0;
+      skips_default_folders_ = (value & elf::flag_no_default_folders) != 0;
+    }
   }
   // A download that reserved its space and then stopped leaves zeros here.
   if (header_.type == elf::type_shared && (strings_ == 0 || symbols_ == 0)) reader_.fail();
@@ -103,7 +122,8 @@ void Elf::read_dynamic(const std::string& path) {
     if (tag == elf::tag_needed) needed_.push_back(reader_.text(strings_ + value));
     if (tag == elf::tag_soname) soname_ = reader_.text(strings_ + value);
     if (tag == elf::tag_runpath || (tag == elf::tag_rpath && search_path_.empty())) {
-      search_path_ = expand_search_path(reader_.text(strings_ + value), os::parent(path));
+      search_path_text_ = reader_.text(strings_ + value);
+      search_path_ = expand_search_path(search_path_text_, os::parent(path));
       is_rpath_ = tag == elf::tag_rpath;
     }
   }

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "binary/elf_format.hpp"
+#include "binary/extent.hpp"
 #include "binary/reader.hpp"
 
 namespace softcu::binary {
@@ -32,11 +33,20 @@ class Elf {
   /// With $ORIGIN expanded. The linker searches an RPATH before LD_LIBRARY_PATH, a RUNPATH after.
   const base::Strings& search_path() const { return search_path_; }
   bool search_path_is_rpath() const { return is_rpath_; }
+  const std::string& search_path_as_written() const { return search_path_text_; }
+  bool skips_default_folders() const { return skips_default_folders_; }
 
   bool exports(std::string_view name);
 
   /// Without the weak ones, which may stay undefined.
   std::vector<Import> imports();
+
+  /// The symbol versions that a library must define, such as GLIBC_2.34 from libc.so.6.
+  std::vector<Import> needed_versions();
+  base::Strings defined_versions();
+
+  /// Where its string constants lie. That leaves out code and GPU kernels, most of a large file.
+  std::vector<Extent> constant_data();
 
   /// Whether it has too little code for its exports to do anything, like the libraries that NVIDIA
   /// ships only for linking.
@@ -51,6 +61,14 @@ class Elf {
   elf::Symbol symbol(std::uint32_t index);
   std::uint32_t symbol_count();
   std::uint64_t code_size();
+  std::uint32_t end_of_imports();
+  std::vector<elf::Section> sections();
+
+  struct VersionUse {
+    elf::NeededVersion version;
+    std::uint32_t library;  ///< The offset of its name among the strings
+  };
+  std::vector<VersionUse> version_uses();
   base::Strings libraries_by_version_index();
 
   Reader reader_;
@@ -59,7 +77,9 @@ class Elf {
   std::string soname_;
   base::Strings needed_;
   base::Strings search_path_;
+  std::string search_path_text_;
   bool is_rpath_ = false;
+  bool skips_default_folders_ = false;
   bool is_program_ = false;
 
   // Where the tables lie in the file; 0 for those that it lacks.
@@ -69,6 +89,11 @@ class Elf {
   std::uint64_t gnu_hash_ = 0;
   std::uint64_t symbol_versions_ = 0;
   std::uint64_t version_needs_ = 0;
+  std::uint64_t version_definitions_ = 0;
+
+  // These hold an address, not an offset, since most callers never need them.
+  Extent relocations_;
+  Extent call_relocations_;
 };
 
 }  // namespace softcu::binary

@@ -44,6 +44,7 @@ struct Segment {
 constexpr std::uint32_t segment_load = 1;
 constexpr std::uint32_t segment_dynamic = 2;
 constexpr std::uint32_t segment_executable = 1;
+constexpr std::uint32_t segment_writable = 2;
 
 struct Section {
   std::uint32_t name;
@@ -59,15 +60,20 @@ constexpr std::uint64_t section_executable = 4;
 enum Tag : std::uint64_t {
   tag_end = 0,
   tag_needed = 1,
+  tag_call_relocations_size = 2,
   tag_hash = 4,
   tag_strings = 5,
   tag_symbols = 6,
+  tag_relocations = 7,
+  tag_relocations_size = 8,
   tag_soname = 14,
   tag_rpath = 15,
+  tag_call_relocations = 23,
   tag_runpath = 29,
   tag_gnu_hash = 0x6ffffef5,
   tag_symbol_versions = 0x6ffffff0,
   tag_flags_1 = 0x6ffffffb,
+  tag_version_definitions = 0x6ffffffc,
   tag_version_needs = 0x6ffffffe,
 };
 
@@ -76,6 +82,14 @@ struct Dynamic {
   std::uint64_t value;
 };
 constexpr std::uint64_t flag_program = 0x08000000;
+constexpr std::uint64_t flag_no_default_folders = 0x800;
+
+struct Relocation {
+  std::uint64_t address;
+  std::uint32_t type;
+  std::uint32_t symbol;
+  std::int64_t addend;
+};
 
 struct Symbol {
   std::uint32_t name;
@@ -109,6 +123,17 @@ struct NeededVersion {
   std::uint16_t flags;
   std::uint16_t index;
   std::uint32_t name;
+  std::uint32_t next;
+};
+constexpr std::uint16_t version_weak = 2;
+
+struct VersionDefinition {
+  std::uint16_t revision;
+  std::uint16_t flags;
+  std::uint16_t index;
+  std::uint16_t name_count;
+  std::uint32_t hash;
+  std::uint32_t first_name;  ///< Leads to the offset of the name among the strings
   std::uint32_t next;
 };
 

@@ -94,29 +94,30 @@ bool Elf::exports(std::string_view name) {
   return false;
 }
 
-base::Strings Elf::libraries_by_version_index() {
-  base::Strings libraries;
-  std::size_t seen = 0;
-  for (std::uint64_t at = version_needs_; at != 0 && ++seen < most_entries;) {
-    const auto need = reader_.read<elf::VersionNeed>(at);
-    std::uint64_t version_at = at + need.first_version;
-    for (int left = need.count; left > 0 && ++seen < most_entries; --left) {
-      const auto version = reader_.read<elf::NeededVersion>(version_at);
-      if (version.index >= most_entries) break;
-      if (version.index >= libraries.size()) libraries.resize(version.index + 1U);
-      libraries[version.index] = reader_.text(strings_ + need.file);
-      version_at += version.next;
+std::uint32_t Elf::end_of_imports() {
+  if (gnu_hash_ == 0) return symbol_count();
+  // A GNU hash table leaves a library's imports out, and they come first.
+  const std::uint32_t first_hashed = GnuHashTable(reader_, gnu_hash_).first_symbol();
+  if (is_shared_library() && first_hashed > 1) return first_hashed;
+  // A program hashes the functions whose address it takes, and a file that exports nothing has an
+  // empty table that tells no count.
+  std::uint32_t end = std::max(first_hashed, symbol_count());
+  if (end > 1) return end;
+  // Every import has a relocation.
+  for (const Extent& table : {relocations_, call_relocations_}) {
+    const std::uint64_t start = table.size != 0 ? offset_of(table.offset) : 0;
+    for (std::uint64_t at = 0; at < table.size && !reader_.failed();
+         at += sizeof(elf::Relocation)) {
+      const std::uint32_t index = reader_.read<elf::Relocation>(start + at).symbol;
+      end = std::max(end, std::min(index, most_symbols) + 1);
     }
-    at = need.next != 0 ? at + need.next : 0;
   }
-  return libraries;
+  return end;
 }
 
 std::vector<Import> Elf::imports() {
   const base::Strings libraries = libraries_by_version_index();
-  // A GNU hash table leaves imports out, and they come first.
-  const std::uint32_t end =
-      gnu_hash_ != 0 ? GnuHashTable(reader_, gnu_hash_).first_symbol() : symbol_count();
+  const std::uint32_t end = end_of_imports();
   std::vector<Import> found;
   for (std::uint32_t index = 1; index < std::min(end, most_symbols) && !reader_.failed(); ++index) {
     const elf::Symbol import = symbol(index);
@@ -132,13 +133,8 @@ std::vector<Import> Elf::imports() {
 std::uint64_t Elf::code_size() {
   std::uint64_t size = 0;
   // Older linkers put the symbol table into the executable segment, so sections are more exact.
-  const std::uint64_t table_size = header_.section_count * sizeof(elf::Section);
-  const std::uint64_t file_size = reader_.size();
-  if (table_size <= file_size && header_.sections_offset <= file_size - table_size) {
-    for (std::uint64_t at = 0; at < table_size; at += sizeof(elf::Section)) {
-      const auto section = reader_.read<elf::Section>(header_.sections_offset + at);
-      if ((section.flags & elf::section_executable) != 0) size += section.size;
-    }
+  for (const elf::Section& section : sections()) {
+    if ((section.flags & elf::section_executable) != 0) size += section.size;
   }
   if (size != 0) return size;
   for (const elf::Segment& segment : segments_) {

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "binary/extent.hpp"
 #include "binary/pe_format.hpp"
 #include "binary/reader.hpp"
 
@@ -42,11 +43,20 @@ class Pe {
   /// Its own folder. Like an RPATH, that outranks PATH and also serves the DLLs that it brings in.
   const base::Strings& search_path() const { return search_path_; }
   static bool search_path_is_rpath() { return true; }
+  static std::string search_path_as_written() { return "$ORIGIN"; }
+  static bool skips_default_folders() { return false; }
 
   bool exports(std::string_view name);
 
   /// Also the delayed ones, but none that are imported by number.
   std::vector<Import> imports();
+
+  /// Windows has no symbol versions.
+  static std::vector<Import> needed_versions() { return {}; }
+  static base::Strings defined_versions() { return {}; }
+
+  /// Where its string constants lie.
+  std::vector<Extent> constant_data() const;
 
   /// Windows links against import libraries, so NVIDIA ships no stubs for it.
   static bool is_stub() { return false; }

@@ -26,7 +26,8 @@ struct FileStatus {
   FileId id;
   std::uint64_t size = 0;
   bool executable = false;
-  bool is_public = false;  ///< A folder like /tmp, where any user may have put things
+  bool is_public = false;      ///< A folder like /tmp, where any user may have put things
+  std::uint64_t modified = 0;  ///< In microseconds, from a start that depends on the system
 };
 
 /// Follows links.

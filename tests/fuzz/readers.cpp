@@ -5,12 +5,14 @@
 #include <cstdlib>
 
 #include "base/quoting.hpp"
+#include "binary/constants.hpp"
 #include "binary/elf.hpp"
 #include "binary/linker_cache.hpp"
 #include "binary/pe.hpp"
 #include "discover/record.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/comparison.hpp"
+#include "subject/uses.hpp"
 
 namespace softcu {
 namespace {
@@ -27,22 +29,32 @@ std::string as_file(std::string_view bytes) {
 }
 
 template <class Image>
-void read_image(Image& image) {
+void read_image(Image& image, const std::string& path) {
   require((image.error() == binary::ReadError::none) == image.problem().empty());
   for (const binary::Import& import : image.imports()) catalog::symbol_owner(import.name);
   for (const char* name : {"anything", "cuInit", ""}) image.exports(name);
   catalog::parse_library_name(image.soname());
   image.is_stub();
+  image.needed_versions();
+  image.defined_versions();
+  for (const std::string& name :
+       binary::names_in_constants(path, image.constant_data(), {".so", ".dll"}, true)) {
+    require(name.size() <= binary::longest_name);
+    subject::original_soname(name);
+  }
 }
 
 void read_elf(std::string_view bytes) {
-  binary::Elf elf(as_file(bytes));
-  read_image(elf);
+  const std::string path = as_file(bytes);
+  binary::Elf elf(path);
+  read_image(elf, path);
+  subject::read_binary({path, elf.soname(), elf.needed(), {}, elf.search_path_as_written()});
 }
 
 void read_pe(std::string_view bytes) {
-  binary::Pe pe(as_file(bytes));
-  read_image(pe);
+  const std::string path = as_file(bytes);
+  binary::Pe pe(path);
+  read_image(pe, path);
   pe.version();
 }
 
@@ -72,6 +84,14 @@ void read_reports(std::string_view bytes) {
   require(machines == 0);
 }
 
+void read_needs(std::string_view text) {
+  const Result<subject::Needs> needs = subject::needs_from_json(text);
+  if (!needs) return;
+  const std::string written = to_json(*needs).text();
+  const Result<subject::Needs> again = subject::needs_from_json(written);
+  require(again && again->binaries.size() == needs->binaries.size());
+}
+
 void read_version(std::string_view text) {
   const base::Version version(text);
   require(base::starts_with(text, version.text()) && base::Version(version.text()) == version);
@@ -93,6 +113,7 @@ Reader chosen_reader() {
                                      {"linker-cache", read_linker_cache},
                                      {"record", read_record},
                                      {"reports", read_reports},
+                                     {"needs", read_needs},
                                      {"version", read_version}}) {
     if (wanted != nullptr && name == wanted) return reader;
   }

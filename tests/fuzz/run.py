@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-READERS = ["elf", "pe", "linker-cache", "record", "reports", "version"]
+READERS = ["elf", "pe", "linker-cache", "record", "reports", "needs", "version"]
 SOURCES = [
     "tests/fuzz/readers.cpp",
     "src/base/*.cpp",
@@ -26,6 +26,8 @@ SOURCES = [
     "src/os/path.cpp",
     "src/os/posix/environment.cpp",
     "src/os/posix/files.cpp",
+    "src/subject/needs_json.cpp",
+    "src/subject/uses.cpp",
 ]
 COMPILER = ["clang++-14", "-std=c++17", f"-I{ROOT}/src", f"-I{ROOT}/include", f"-I{ROOT}/tests"]
 SANITIZERS = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
@@ -54,7 +56,7 @@ def write_seeds(folder):
     execute(*COMPILER, *(ROOT / "tests" / name for name in writers), "-o", folder / "seeds")
     execute(folder / "seeds", folder)
     # The system's linker also writes symbol versions and both kinds of hash table.
-    source = b"int puts(const char*); int cuInit(void) { return puts(0); }"
+    source = b'long dlopen(char*); int cuInit(void) { return dlopen("libcublas.so.12"); }'
     linking = ["-shared", "-fPIC", "-s", "-Wl,--hash-style=both,-z,noseparate-code,-z,norelro"]
     execute("cc", "-w", "-xc", "-", *linking, "-o", folder / "elf/linked", input=source)
 
@@ -65,6 +67,7 @@ def write_seeds(folder):
         "reports/array": f"[{report},{report}]".encode(),
         "reports/windows": report.replace("\n", "\r\n").encode("utf-16"),
         "reports/labelled": re.sub("(?m)^", "[1,0]<stdout>:", report).encode(),
+        "needs/package": (ROOT / "tests/fixtures/needs.json").read_bytes(),
         "version/driver": b"550.90.07",
         "version/file": b"libamdhip64-1a2b3c4d.so.6.2.41134",
         "version/folder": b"abc-cuda_nvcc-12.4.131",

@@ -58,8 +58,10 @@ std::string elf_bytes(const ElfSpec& spec) {
   for (const auto& name : spec.needed) dynamic.push_back({DT_NEEDED, {add_string(strings, name)}});
   if (!spec.soname.empty()) dynamic.push_back({DT_SONAME, {add_string(strings, spec.soname)}});
   if (!spec.runpath.empty()) dynamic.push_back({DT_RUNPATH, {add_string(strings, spec.runpath)}});
+  if (!spec.rpath.empty()) dynamic.push_back({DT_RPATH, {add_string(strings, spec.rpath)}});
 
   std::string bytes(sizeof(Elf64_Ehdr) + 2 * sizeof(Elf64_Phdr), '\0');
+  for (const auto& text : spec.constants) bytes += '\0' + text + '\0';
   dynamic.push_back({DT_HASH, {append(bytes, hash)}});
   dynamic.push_back({DT_SYMTAB, {append(bytes, symbols)}});
   dynamic.push_back({DT_STRTAB, {append(bytes, strings)}});

@@ -16,6 +16,8 @@ struct ElfSpec {
   std::string runpath = {};
   std::size_t code_per_export = 300;
   bool foreign = false;
+  std::vector<std::string> constants = {};  ///< Strings in its read-only data
+  std::string rpath = {};
 };
 
 std::string elf_bytes(const ElfSpec& spec);

@@ -18,11 +18,13 @@ FileStatus status(const std::string& path) {
   const Kind kind = S_ISREG(facts.st_mode)   ? Kind::file
                     : S_ISDIR(facts.st_mode) ? Kind::folder
                                              : Kind::special;
-  return {kind,
-          {facts.st_dev, facts.st_ino},
-          static_cast<std::uint64_t>(facts.st_size),
-          (facts.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0,
-          (facts.st_mode & S_IWOTH) != 0 && (facts.st_mode & S_ISVTX) != 0};
+  return {
+      kind,
+      {facts.st_dev, facts.st_ino},
+      static_cast<std::uint64_t>(facts.st_size),
+      (facts.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0,
+      (facts.st_mode & S_IWOTH) != 0 && (facts.st_mode & S_ISVTX) != 0,
+      static_cast<std::uint64_t>(facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000)};
 }
 
 std::string real_path(const std::string& path) {

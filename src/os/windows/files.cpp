@@ -60,10 +60,12 @@ FileStatus status(const std::string& path) {
     id.inode = std::hash<std::string>()(base::lower(final_path(file.get(), native)));
   }
   const bool is_folder = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-  return {is_folder ? Kind::folder : Kind::file, id,
+  return {is_folder ? Kind::folder : Kind::file,
+          id,
           joined(facts.nFileSizeHigh, facts.nFileSizeLow),
           base::ends_with(base::lower(path), program_suffix),
-          is_folder && is_public_folder(tidy(narrow(native)))};
+          is_folder && is_public_folder(tidy(narrow(native))),
+          joined(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime) / 10};
 }
 
 std::string real_path(const std::string& path) {

@@ -1,0 +1,27 @@
+// On its own, so that programs which only load CUDA do not link it.
+#include "binary/elf.hpp"
+
+namespace softcu::binary {
+
+std::vector<Extent> Elf::constant_data() {
+  std::vector<Extent> found;
+  const std::vector<elf::Section> all = sections();
+  if (header_.section_names != 0 && header_.section_names < all.size()) {
+    const std::uint64_t names = all[header_.section_names].offset;
+    for (const elf::Section& section : all) {
+      if (base::starts_with(reader_.text(names + section.name), ".rodata")) {
+        found.push_back({section.offset, section.size});
+      }
+    }
+    return found;
+  }
+  // The table of sections may be stripped, since the loader never reads it.
+  for (const elf::Segment& segment : segments_) {
+    if (segment.type == elf::segment_load && (segment.flags & elf::segment_writable) == 0) {
+      found.push_back({segment.offset, segment.file_size});
+    }
+  }
+  return found;
+}
+
+}  // namespace softcu::binary

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace softcu::binary {
+
+/// A stretch of a file.
+struct Extent {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+}  // namespace softcu::binary

@@ -1,0 +1,30 @@
+// The binaries that belong to each Python package.
+#pragma once
+
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace softcu::subject {
+
+/// Of the files and folders under one package, only this many are looked at.
+constexpr std::size_t most_package_entries = 200'000;
+
+struct Package {
+  std::string name;
+  base::Strings modules;  ///< Its top-level import names
+  base::Strings files;    ///< Its shared objects, sorted
+
+  /// The folders and records that change when it is upgraded or removed.
+  base::Strings landmarks;
+  bool searches_itself = false;
+};
+
+/// By its import name, or by the name that pip knows it by.
+std::optional<Package> find_package(const std::string& site_packages, const std::string& name);
+
+/// Those that have shared objects: the distributions, then what no distribution lists. NVIDIA's
+/// own wheels are left out.
+std::vector<Package> all_packages(const std::string& site_packages);
+
+}  // namespace softcu::subject

@@ -1,0 +1,324 @@
+// A plan is made in three passes. The first asks the loader's model what each subject gets today,
+// and puts a guard on all that is usable. The second meets the remaining demands, named subjects
+// first, with files that go with those and break no guard. The third adds the rest of one set.
+#include "subject/plan.hpp"
+
+#include "os/path.hpp"
+#include "subject/provisions.hpp"
+#include "subject/uses.hpp"
+
+namespace softcu::subject {
+namespace {
+
+using catalog::Entry;
+using Code = Failure::Code;
+
+/// One subject's part of a plan. There is a decision for each demand.
+struct Part {
+  const Needs* needs;
+  Demands demands;
+  std::vector<Decision> decisions;
+  int major = 0;
+};
+
+int major_of(const Demands& demands) {
+  for (const Demand& demand : demands.libraries) {
+    const catalog::LibraryName name = catalog::parse_library_name(demand.soname);
+    if (!demand.alternatives.empty() || name.entry == nullptr || name.entry->is(Entry::in_rocm))
+      continue;
+    if (const int major = catalog::major_of(name)) return major;
+  }
+  return 0;
+}
+
+bool is_met(const Decision& decision) { return decision.outcome != Outcome::nothing; }
+
+/// Whether another soname that the same users try is met.
+bool has_met_alternative(const Part& part, const Demand& demand) {
+  return std::any_of(part.decisions.begin(), part.decisions.end(), [&](const Decision& other) {
+    return is_met(other) && base::contains(demand.alternatives, other.soname);
+  });
+}
+
+Process host_of(const discover::Machine& machine, Loader& loader) {
+  Process host(loader);
+  host.join(machine.executable, machine.loaded);
+  return host;
+}
+
+class Planner {
+ public:
+  Planner(const discover::Machine& machine, const PlanOptions& options)
+      : machine_(machine),
+        options_(options),
+        loader_(machine),
+        host_(host_of(machine, loader_)),
+        supply_(machine, loader_, host_),
+        provisions_(loader_, host_) {}
+
+  Plan run(const std::vector<Needs>& subjects) {
+    std::vector<Part> parts;
+    for (const bool is_incidental : {false, true}) {
+      for (const Needs& needs : subjects) {
+        if (needs.is_incidental == is_incidental) parts.push_back(best_build(needs));
+      }
+    }
+    for (const Part& part : parts) guard(part);
+    Plan plan;
+    for (Part& part : parts) {
+      meet(part);
+      report(part, plan.decisions);
+    }
+    if (options_.adds_whole_set) add_whole_set(parts, plan.decisions.empty());
+    plan.files = provisions_.files();
+    return plan;
+  }
+
+ private:
+  /// The user's own SOFTCU_<NAME>_PATH outranks what the loader gives.
+  bool is_overridden(const Demand& demand) const {
+    const Entry* entry = entry_of(demand.soname);
+    return entry != nullptr &&
+           !machine_.environment.get(catalog::override_variable(*entry)).empty();
+  }
+
+  Decision first_step(const Needs& needs, const Demand& demand) {
+    const auto is_unserved = [](const Link& link) { return link.path.empty(); };
+    const auto unserved = std::find_if(demand.links.begin(), demand.links.end(), is_unserved);
+    const Link& link = unserved != demand.links.end() ? *unserved : demand.links.front();
+    Decision decision;
+    decision.subject = needs.name;
+    decision.soname = demand.soname;
+    decision.user = link.user;
+    decision.how = demand.how;
+    decision.is_essential = demand.is_essential;
+    decision.is_implied = demand.is_implied;
+    if (link.path.empty()) return decision;
+    decision.given_path = link.path;
+    decision.given_by = link.via;
+    decision.given_failure = supply_.judge(demand, link);
+    if (!decision.given_failure) {
+      decision.outcome = Outcome::left_alone;
+      decision.path = link.path;
+      decision.source = link.via;
+    }
+    return decision;
+  }
+
+  Part part_for(const Needs& needs, const std::string& build) {
+    Part part{&needs, demands_of(needs, build, loader_, host_), {}};
+    part.major = options_.cuda_major != 0 ? options_.cuda_major : major_of(part.demands);
+    for (const Demand& demand : part.demands.libraries)
+      part.decisions.push_back(first_step(needs, demand));
+    return part;
+  }
+
+  /// The last step that an essential demand of a build would take.
+  Outcome prospect(const Part& part) {
+    Outcome worst = Outcome::left_alone;
+    for (std::size_t index = 0; index < part.decisions.size() && worst != Outcome::nothing;
+         ++index) {
+      const Demand& demand = part.demands.libraries[index];
+      if (is_met(part.decisions[index]) || !demand.is_essential || !demand.neighbour.empty())
+        continue;
+      const Outcome outcome = !supply_.real_copy(demand, part.major).failure ? Outcome::real_copy
+                              : !supply_.bridge(demand).bridge.empty()       ? Outcome::bridge
+                                                                             : Outcome::nothing;
+      worst = std::max(worst, outcome);
+    }
+    return worst;
+  }
+
+  Part best_build(const Needs& needs) {
+    const base::Strings builds = builds_of(needs);
+    if (builds.size() == 1) return part_for(needs, builds[0]);
+    std::optional<Part> best;
+    std::pair<Outcome, bool> best_grade;
+    for (const std::string& build : builds) {
+      Part part = part_for(needs, build);
+      const std::pair grade(prospect(part), major_of(part.demands) != part.major);
+      if (best && !(grade < best_grade)) continue;
+      best = std::move(part);
+      best_grade = grade;
+    }
+    return std::move(*best);
+  }
+
+  void guard(const Part& part) {
+    for (const Link& link : part.demands.other_links) {
+      // A soname that is only tried beside a linked one must stay as it is, even if absent.
+      if (!link.path.empty() || entry_of(link.soname) != nullptr)
+        provisions_.guard(*part.needs, link);
+    }
+    for (std::size_t index = 0; index < part.decisions.size(); ++index) {
+      const Demand& demand = part.demands.libraries[index];
+      if (part.decisions[index].given_failure || is_overridden(demand)) continue;
+      for (const Link& link : demand.links) {
+        if (!link.path.empty()) kept_.push_back(link.path);
+        if (!link.path.empty() || has_met_alternative(part, demand))
+          provisions_.guard(*part.needs, link);
+      }
+    }
+  }
+
+  void take(const Part& part, const Demand& demand, const Offer& offer, Decision& decision) {
+    const resolve::Candidate& choice = *offer.resolution.choice;
+    const bool is_real = offer.bridge.empty();
+    // cuda.pathfinder and softcu both look in wheels first.
+    const bool finds_it = is_real && part.needs->searches_itself && !choice.wheel.empty();
+    if (is_real && !finds_it && catalog::stack_of(*choice.entry).is_self_contained) {
+      decision.failure = {Code::not_provided, "", resolve::whereabouts(choice), "",
+                          choice.path,        ""};
+      return;
+    }
+    const bool is_linked = demand.how == Use::How::linked;
+    decision.failure =
+        finds_it ? Failure() : provisions_.add(offer, demand.soname, {part.needs, is_linked});
+    if (decision.failure) return;
+    supply_.keep(offer.resolution);
+    decision.outcome = finds_it  ? Outcome::left_alone
+                       : is_real ? Outcome::real_copy
+                                 : Outcome::bridge;
+    decision.path = is_real ? choice.path : offer.bridge;
+    decision.source = finds_it ? own_search : choice.source;
+    for (const resolve::Candidate* member : offer.resolution.required) {
+      if (is_real && member != &choice) decision.brings.push_back(member->path);
+    }
+    if (is_real) return;
+    // A subject that tries the name without a number first would get the other major unconverted.
+    provisions_.guard(*part.needs, {decision.user, unnumbered_name(*choice.entry), "", ""});
+    decision.real_path = choice.path;
+    decision.real_name = resolve::describe(choice);
+  }
+
+  void try_neighbour(const Part& part, const Demand& demand, Decision& decision) {
+    const auto role = entry_of(demand.soname) != nullptr ? ProvidedFile::Role::required
+                                                         : ProvidedFile::Role::helper;
+    decision.failure = provisions_.add({{demand.soname, demand.neighbour, role}}, {part.needs});
+    if (decision.failure) return;
+    decision.outcome = Outcome::real_copy;
+    decision.path = demand.neighbour;
+    decision.source = base::cat("beside ", os::file_name(decision.user));
+  }
+
+  void try_real_copy(const Part& part, const Demand& demand, Decision& decision) {
+    if (!demand.neighbour.empty()) return try_neighbour(part, demand, decision);
+    const Offer offer = supply_.real_copy(demand, part.major);
+    if (offer.failure) {
+      if (!is_met(decision))
+        decision.failure = decision.given_failure ? decision.given_failure : offer.failure;
+    } else if (!is_met(decision) ||
+               !(offer.resolution.choice->id == loader_.read(decision.path).id)) {
+      take(part, demand, offer, decision);
+    }
+  }
+
+  void try_bridge(const Part& part, const Demand& demand, Decision& decision) {
+    if (demand.is_optional || decision.failure.code == Code::would_displace) return;
+    const Offer offer = supply_.bridge(demand);
+    if (offer.failure) decision.failure = offer.failure;
+    if (offer.bridge.empty()) return;
+    if (options_.allows_bridges) return take(part, demand, offer, decision);
+    decision.failure.code = Code::bridges_off;
+    decision.failure.other = offer.resolution.choice->soname;
+  }
+
+  /// Every real copy is tried before any bridge, since one of several sonames may have one.
+  void meet(Part& part) {
+    for (const std::string& path : std::exchange(kept_, {})) supply_.keep(path);
+    for (const bool bridges : {false, true}) {
+      for (std::size_t index = 0; index < part.decisions.size(); ++index) {
+        const Demand& demand = part.demands.libraries[index];
+        Decision& decision = part.decisions[index];
+        const bool is_settled = is_met(decision) && (bridges || !is_overridden(demand));
+        if (is_settled || has_met_alternative(part, demand)) continue;
+        if (decision.given_by == running_process) {
+          decision.failure = decision.given_failure;
+        } else if (bridges) {
+          try_bridge(part, demand, decision);
+        } else {
+          try_real_copy(part, demand, decision);
+        }
+      }
+    }
+  }
+
+  /// Of several sonames that are tried, only the one that is met is reported, or else the last.
+  void report(const Part& part, std::vector<Decision>& decisions) {
+    for (std::size_t index = 0; index < part.decisions.size(); ++index) {
+      const Demand& demand = part.demands.libraries[index];
+      const Decision& decision = part.decisions[index];
+      const auto is_later = [&](const std::string& other) { return other > demand.soname; };
+      if (!is_met(decision) && has_met_alternative(part, demand)) {
+        provisions_.guard(*part.needs, demand.links.front());
+      } else if (is_met(decision) ||
+                 std::none_of(demand.alternatives.begin(), demand.alternatives.end(), is_later)) {
+        decisions.push_back(decision);
+      }
+    }
+  }
+
+  /// Where needs are known, the set only fills gaps: the subject may open more than was found.
+  bool fills_a_gap(const resolve::Resolution& resolution, const std::vector<Part>& parts,
+                   bool pins) {
+    const auto is_replaced = [&](const Link& link, const resolve::Candidate& member) {
+      return !link.path.empty() && !(loader_.read(link.path).id == member.id) &&
+             !supply_.judge({}, link);
+    };
+    for (const resolve::Candidate* member : resolution.required) {
+      if (!pins && is_replaced(loader_.find(member->soname), *member)) return false;
+      for (const Part& part : parts) {
+        for (const Binary& binary : part.needs->binaries) {
+          if (!binary.linkage.is_runpath) continue;
+          const std::string own = loader_.find_in_own_folders(binary.linkage, member->soname);
+          if (is_replaced({binary.linkage.path, member->soname, own, "RUNPATH"}, *member))
+            return false;
+        }
+      }
+    }
+    return !provisions_.would_reroute(resolution.choice->soname);
+  }
+
+  void add_whole_set(const std::vector<Part>& parts, bool knows_no_need) {
+    int major = options_.cuda_major;
+    for (const Part& part : parts) {
+      if (major == 0 && !part.needs->is_incidental) major = part.major;
+    }
+    for (const Entry& entry : catalog::entries()) {
+      if (entry.kind != catalog::Kind::library || catalog::stack_of(entry).is_self_contained)
+        continue;
+      const Offer offer = supply_.any_copy(entry, major);
+      if (offer.resolution.choice == nullptr) continue;
+      const Provisions::Claim claim{nullptr, false, knows_no_need};
+      const resolve::Candidate& choice = *offer.resolution.choice;
+      if (!fills_a_gap(offer.resolution, parts, knows_no_need)) {
+        if (choice.loaded) provisions_.add_unnumbered_name(choice, claim);
+      } else if (!provisions_.add(offer, choice.soname, claim)) {
+        supply_.keep(offer.resolution);
+      }
+    }
+  }
+
+  const discover::Machine& machine_;
+  const PlanOptions& options_;
+  Loader loader_;
+  Process host_;
+  Supply supply_;
+  Provisions provisions_;
+  base::Strings kept_;  ///< Files that are left alone, until the supply is told of them
+};
+
+}  // namespace
+
+bool Plan::is_complete() const {
+  return std::all_of(decisions.begin(), decisions.end(), [](const Decision& decision) {
+    return is_met(decision) || !decision.is_essential;
+  });
+}
+
+Plan make_plan(const discover::Machine& machine, const std::vector<Needs>& subjects,
+               const PlanOptions& options) {
+  return Planner(machine, options).run(subjects);
+}
+
+}  // namespace softcu::subject

@@ -1,0 +1,132 @@
+// What would make a subject work on a machine. For each library that it needs, the first of these:
+//
+//  1. The dynamic loader already gives it a usable copy, which is left alone.
+//  2. The machine has a real copy with that soname, which has every symbol that the subject
+//     imports and suits the driver.
+//  3. The machine has the other major's library, and a bridge to it refuses none of those symbols.
+//  4. Nothing, with the cause.
+//
+// A plan is plain data. Making one loads nothing of the subject's, and writes nothing.
+#pragma once
+
+#include "discover/reasons.hpp"
+#include "subject/needs.hpp"
+
+namespace softcu::subject {
+
+enum class Outcome { left_alone, real_copy, bridge, nothing };
+
+/// Why a need cannot be met. `explain` puts it into words.
+struct Failure {
+  enum class Code {
+    none,
+    not_found,
+    no_driver,
+    other_major,     ///< There is only `other`, and softcu has no bridge to it
+    bridges_off,     ///< A bridge to `other` would do, but the options forbid it
+    unusable,        ///< The copy at `path` has that soname, but `detail` holds of it
+    lacks_symbol,    ///< The copy at `path` is too old to have `symbol`
+    unknown_symbol,  ///< The bridge to `other` does not know `symbol`
+    changed_symbol,  ///< In `other`, `symbol` has changed as `detail` says
+    missing_symbol,  ///< `other` does not have `symbol`
+    foreign_struct,  ///< `symbol` passes the struct `detail` past the bridge
+    not_provided,    ///< The copy at `path` would do, but works only from its own folder
+    would_displace,  ///< Providing `other` would change what the subject `detail` loads
+  };
+
+  Code code = Code::none;
+  std::string symbol;
+  std::string detail;
+  std::string other;  ///< A soname
+  std::string path;   ///< Of the file that came closest
+  std::string fix;    ///< Such as the command that installs the right package
+
+  /// The resolver's code, for `unusable`.
+  discover::Rejection::Code rejection = discover::Rejection::none;
+
+  explicit operator bool() const { return code != Code::none; }
+};
+
+struct Decision {
+  std::string subject;  ///< The name of the needs that it comes from
+  std::string soname;
+  std::string user;  ///< The file that needs it
+  Use::How how = Use::How::linked;
+
+  /// False where the subject may well work without it, as with a module for one optional library.
+  bool is_essential = true;
+
+  /// The subject does not name it. One of NVIDIA's libraries opens it, as each does the driver.
+  bool is_implied = false;
+
+  Outcome outcome = Outcome::nothing;
+  std::string path;    ///< The file that the subject gets: for a bridge, the bridge's own
+  std::string source;  ///< Such as "RUNPATH" if it is left alone, or else "wheel nvidia-cublas"
+
+  base::Strings brings;  ///< For a real copy, the other libraries that it cannot load without
+
+  std::string real_path;  ///< For a bridge, the library that it calls
+  std::string real_name;  ///< The same for people, such as "cublas 13.1.0 (wheel nvidia-cublas)"
+
+  /// The file that the loader gives it today, and by what; "" if it finds none.
+  std::string given_path;
+  std::string given_by;
+  Failure given_failure;  ///< Why that file is not usable
+
+  Failure failure;  ///< If the outcome is nothing
+};
+
+struct ProvidedFile {
+  enum class Role {
+    required,  ///< Load it, in this order
+    helper,    ///< A library may open it later, and can do without it; load it if it will
+    by_name,   ///< Another name for a file, or a plug-in: it matters only on a search path
+  };
+
+  std::string name;  ///< What the loader will be asked for
+  std::string path;
+  Role role = Role::required;
+};
+
+struct Plan {
+  std::vector<Decision> decisions;  ///< Each soname once for each subject
+
+  /// Each name once, and each file after those that it needs: the driver, a library's dependencies
+  /// and companions, a bridge's real library. Empty if everything is left alone.
+  std::vector<ProvidedFile> files;
+
+  /// Whether every essential need is met.
+  bool is_complete() const;
+};
+
+struct PlanOptions {
+  bool allows_bridges = true;
+
+  /// For the libraries whose soname does not tell the CUDA major; 0 leaves that to softcu.
+  int cuda_major = 0;
+
+  /// Also provide one consistent set of the real libraries that no subject is known to need.
+  bool adds_whole_set = false;
+};
+
+/// The subjects share one search path. Packages and shared libraries are taken to be loaded by
+/// `machine.executable`, in a process that already holds `machine.loaded`.
+Plan make_plan(const discover::Machine& machine, const std::vector<Needs>& subjects,
+               const PlanOptions& options = {});
+
+/// The source of a library that is left to a package which searches for CUDA itself.
+constexpr std::string_view own_search = "its own search";
+
+/// Such as "ctranslate2 opens libcublas.so.12".
+std::string describe_need(const Decision& decision);
+
+/// One sentence on the need and on what meets it, or else on why nothing does.
+std::string describe(const Decision& decision);
+
+/// Completes "the file ...", for a copy that is `unusable` or `lacks_symbol`.
+std::string describe_flaw(const Failure& failure);
+
+/// For a decision whose outcome is nothing.
+Error explain(const Decision& decision);
+
+}  // namespace softcu::subject

@@ -1,0 +1,253 @@
+#include "subject/supply.hpp"
+
+#include "discover/inspect.hpp"
+#include "os/path.hpp"
+#include "subject/bridges.hpp"
+#include "subject/uses.hpp"
+#include "subject/wording.hpp"
+
+namespace softcu::subject {
+namespace {
+
+using catalog::Entry;
+using discover::Rejection;
+using resolve::Candidate;
+using resolve::Resolution;
+using Code = Failure::Code;
+
+Failure failure_of(Code code, std::string path) {
+  Failure failure;
+  failure.code = code;
+  failure.path = std::move(path);
+  return failure;
+}
+
+Failure unusable(const std::string& path, Rejection::Code code, resolve::Message message) {
+  Failure failure = failure_of(Code::unusable, path);
+  failure.detail = std::move(message.text);
+  failure.fix = std::move(message.fix);
+  failure.rejection = code;
+  return failure;
+}
+
+Failure unusable(const Candidate& candidate, const Rejection& rejection) {
+  return unusable(candidate.path, rejection.worst(), resolve::message_of(candidate, rejection));
+}
+
+Failure lacking_symbol(const Demand& demand, const std::string& path) {
+  Failure failure = failure_of(Code::lacks_symbol, path);
+  failure.symbol = missing_symbol(path, demand.imports);
+  if (failure.symbol.empty()) failure.symbol = missing_version(path, demand.versions);
+  return failure.symbol.empty() ? Failure() : failure;
+}
+
+Code code_of(const Obstacle& obstacle) {
+  switch (obstacle.kind) {
+    case Obstacle::unknown_symbol:
+      return Code::unknown_symbol;
+    case Obstacle::changed_symbol:
+      return Code::changed_symbol;
+    case Obstacle::missing_symbol:
+      return Code::missing_symbol;
+    default:
+      return Code::foreign_struct;
+  }
+}
+
+std::optional<Obstacle> obstacle_to(const Bridge& bridge, const Candidate& real,
+                                    const Demand& demand) {
+  if (auto obstacle = foreign_struct_in(demand.foreign_imports)) return obstacle;
+  if (auto obstacle = first_obstacle(bridge, real, demand.imports)) return obstacle;
+  for (const std::string& name : demand.lookups) {
+    // A name in the text that is no function's is a type's, or part of a message.
+    auto obstacle = first_obstacle(bridge, real, {name});
+    if (obstacle && obstacle->kind != Obstacle::unknown_symbol) return obstacle;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Supply::Supply(discover::Machine machine, Loader& loader, const Process& host)
+    : machine_(std::move(machine)),
+      loader_(loader),
+      host_(host),
+      as_found_(machine_),
+      driver_(as_found_) {}
+
+resolve::Resolver& Supply::resolver() {
+  if (std::exchange(is_outdated_, false)) {
+    for (const Candidate* member : kept_) base::add_once(machine_.loaded, member->path);
+    kept_.clear();
+    resolver_.emplace(index_.emplace(machine_));
+  }
+  return *resolver_;
+}
+
+void Supply::keep(const std::string& path) {
+  is_outdated_ |= !base::contains(machine_.loaded, path);
+  base::add_once(machine_.loaded, path);
+}
+
+void Supply::keep(const Resolution& resolution) {
+  for (const Candidate* member : resolution.required) base::add_once(kept_, member);
+}
+
+void Supply::reject(const std::string& path, const Failure& failure) {
+  rejected_.emplace(path, failure);
+  machine_.broken.emplace_back(path, describe_flaw(failure));
+  is_outdated_ = true;
+}
+
+/// What the resolver cannot know: the subject's imports, and the libraries outside the catalog.
+Failure Supply::check(const Demand& demand, const std::string& path) {
+  if (Failure failure = lacking_symbol(demand, path)) return failure;
+  auto known = load_problems_.find(path);
+  if (known == load_problems_.end())
+    known = load_problems_.emplace(path, load_problem(loader_, host_, path)).first;
+  if (known->second.empty()) return {};
+  return unusable(path, Rejection::dependency_too_old,
+                  {known->second, "install a build of it that suits this system"});
+}
+
+Failure Supply::judge(const Demand& demand, const Link& link) {
+  const catalog::LibraryName name = catalog::parse_library_name(link.soname);
+  if (name.entry == nullptr) return {};
+  // The file may be one that only the subject's own search path leads to.
+  discover::SearchDir dir;
+  dir.folder = os::parent(link.path);
+  dir.via = link.via;
+  Candidate given;
+  given.entry = name.entry;
+  given.dir = &dir;
+  given.path = link.path;
+  given.real_folder = os::parent(os::real_path(link.path));
+  discover::inspect(given);
+  if (given.rejection.code == Rejection::bridge) return {};
+  for (const Candidate* known : as_found_.candidates(*name.entry)) {
+    if (known->id == loader_.read(link.path).id && known->rejection.code == given.rejection.code)
+      given = *known;
+  }
+  given.path = link.path;
+  if (const Rejection rejection =
+          name.entry->is(Entry::in_driver) ? driver_.rejection(given) : given.rejection) {
+    Failure failure = unusable(given, rejection);
+    if (rejection.worst() == Rejection::stub) failure.fix = resolve::removal_advice(given);
+    return failure;
+  }
+  if (const Rejection too_new = driver_.too_new(catalog::major_of(name));
+      too_new && !name.entry->is(Entry::needs_no_driver)) {
+    Failure failure = unusable(given, too_new);
+    failure.fix = resolve::driver_update_advice(too_new);
+    return failure;
+  }
+  Failure failure = lacking_symbol(demand, link.path);
+  if (failure) failure.fix = resolve::removal_advice(given);
+  return failure;
+}
+
+bool Supply::rejects_a_member(const Resolution& resolution, const Demand& demand) {
+  for (const Candidate* member : resolution.required) {
+    const bool is_choice = member == resolution.choice;
+    if (!is_choice && (member->loaded || member->entry->is(Entry::in_driver))) continue;
+    Failure failure = check(is_choice ? demand : Demand(), member->path);
+    if (!failure) continue;
+    if (failure.fix.empty()) failure.fix = resolve::removal_advice(*member);
+    reject(member->path, failure);
+    return true;
+  }
+  return false;
+}
+
+/// A file that is too old for one demand may still serve the next.
+void Supply::forget_lacking_symbols() {
+  auto& broken = machine_.broken;
+  for (auto each = rejected_.begin(); each != rejected_.end();) {
+    if (each->second.code != Code::lacks_symbol) {
+      ++each;
+      continue;
+    }
+    const auto is_it = [&](const auto& known) { return known.first == each->first; };
+    broken.erase(std::remove_if(broken.begin(), broken.end(), is_it), broken.end());
+    each = rejected_.erase(each);
+    is_outdated_ = true;
+  }
+}
+
+/// Each round rules one more file out, so the rounds end.
+Resolution Supply::search(const resolve::Request& request, const Demand& demand) {
+  forget_lacking_symbols();
+  for (;;) {
+    resolve::Resolver& current = resolver();
+    Resolution resolution = current.resolve(request, kept_);
+    if (resolution.choice == nullptr) return resolution;
+    base::add_once(resolution.required, resolution.choice);
+    const std::size_t rejected = rejected_.size();
+    if (!rejects_a_member(resolution, demand)) return resolution;
+    if (rejected_.size() == rejected) return {};
+  }
+}
+
+Failure Supply::why_not(const Demand& demand, const Resolution& resolution, int major) {
+  const Entry& entry = *entry_of(demand.soname);
+  for (const auto& [candidate, rejection, warning] : resolution.considered) {
+    if (candidate->soname != demand.soname || rejection.code == Rejection::wrong_processor ||
+        rejection.code == Rejection::bridge)
+      continue;
+    const auto known = rejected_.find(candidate->path);
+    if (known != rejected_.end()) return known->second;
+    if (rejection) return unusable(*candidate, rejection);
+  }
+  Failure failure = failure_of(entry.is(Entry::in_driver) ? Code::no_driver : Code::not_found, "");
+  for (const Candidate* other : index_->candidates(entry)) {
+    if (other->rejection || failure.code != Code::not_found) continue;
+    failure = failure_of(Code::other_major, other->path);
+    failure.other = other->soname;
+    failure.detail = resolve::whereabouts(*other);
+  }
+  failure.fix = install_advice(demand.soname, major);
+  return failure;
+}
+
+Offer Supply::real_copy(const Demand& demand, int major) {
+  const catalog::LibraryName name = catalog::parse_library_name(demand.soname);
+  resolve::Request request;
+  request.entry = name.entry;
+  request.bound_by(name);
+  request.pinned_major = catalog::major_of(name);
+  request.pinned_by = demand.soname;
+  request.built_for = catalog::stack_of(*name.entry).is_self_contained ? 0 : major;
+  Offer offer{search(request, demand), "", {}};
+  const Candidate* choice = offer.resolution.choice;
+  // A soname with a minor in it, such as libnvrtc.so.11.2, is bounded only by its first number.
+  if (choice == nullptr || (choice->soname != demand.soname && !name.number.empty() &&
+                            !name.number.agrees_with(choice->version))) {
+    offer.failure = why_not(demand, offer.resolution, major);
+  }
+  return offer;
+}
+
+Offer Supply::bridge(const Demand& demand) {
+  const std::optional<Bridge> bridge = find_bridge(machine_, demand.soname);
+  if (!bridge) return {};
+  Offer offer{search(request_of(*bridge), {}), "", {}};
+  const Candidate* real = offer.resolution.choice;
+  if (real == nullptr || real->soname == demand.soname) return {};
+  if (const std::optional<Obstacle> obstacle = obstacle_to(*bridge, *real, demand)) {
+    offer.failure = {code_of(*obstacle), obstacle->symbol,
+                     obstacle->detail,   real->soname,
+                     real->path,         install_advice(demand.soname, bridge->built_for)};
+  } else {
+    offer.bridge = bridge->path;
+  }
+  return offer;
+}
+
+Offer Supply::any_copy(const Entry& entry, int major) {
+  resolve::Request request;
+  request.entry = &entry;
+  request.pinned_major = major;
+  return {search(request, {}), "", {}};
+}
+
+}  // namespace softcu::subject
