@@ -22,6 +22,7 @@ bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--json") return &arguments.json;
   if (flag == "--redact") return &arguments.redact;
   if (flag == "--no-probes") return &arguments.no_probes;
+  if (flag == "--no-bridges") return &arguments.no_bridges;
   if (flag == "--headers") return &arguments.query.headers;
   return flag == "--help" || flag == "-h" ? &arguments.help : nullptr;
 }
@@ -44,6 +45,7 @@ std::optional<Error> set_value(Arguments& arguments, const std::string& flag,
     arguments.timeout = static_cast<int>(seconds);
   }
   if (flag == "--min-version") arguments.query.min_version = value;
+  if (flag == "--for") arguments.subjects.push_back(value);
   if (flag == "--arch") arguments.arch = value;
   if (flag == "-o") arguments.output = value;
   if (flag == "-I" || flag == "-D") arguments.compiler_flags.push_back(flag + value);

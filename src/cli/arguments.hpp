@@ -14,6 +14,8 @@ struct Arguments {
   bool help = false;
   bool redact = false;
   bool no_probes = false;
+  bool no_bridges = false;
+  base::Strings subjects;  ///< From --for
   int timeout = 0;
   base::Strings own_command;  ///< Starts this command again
   std::string arch;

@@ -79,14 +79,14 @@ void check_amd_driver(Examination& exam) {
 
 }  // namespace
 
-std::string library_path_advice(const Candidate& library) {
-  if constexpr (os::is_windows) return os::prepend_to_path_command(os::parent(library.path));
-  return cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(library.path)),
+std::string library_path_advice(const std::string& library) {
+  if constexpr (os::is_windows) return os::prepend_to_path_command(os::parent(library));
+  return cat("export LD_LIBRARY_PATH=", base::shell_word(os::parent(library)),
              "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}");
 }
 
 void check_driver(Examination& exam) {
-  const discover::Link link = exam.linker().find(catalog::driver_file);
+  const subject::Link link = exam.loader().find(catalog::driver_file);
   check_rejected(exam, exam.candidate_at(*catalog::named("cuda"), link.path));
   check_missing(exam);
   if (const Candidate* driver = exam.chosen("cuda");
@@ -94,7 +94,7 @@ void check_driver(Examination& exam) {
     exam.add("not-on-linker-path", Severity::warning,
              cat("the driver lies in ", os::parent(driver->path),
                  ", where the dynamic loader does not look"),
-             library_path_advice(*driver));
+             library_path_advice(driver->path));
   }
   check_amd_driver(exam);
 }

@@ -7,6 +7,7 @@
 #include "load/known_hangs.hpp"
 #include "load/search.hpp"
 #include "os/path.hpp"
+#include "subject/process.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -61,6 +62,8 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
 
 /// softcu steers round a bad dependency, but a program that links the library directly does not.
 void check_loaders_choice(Examination& exam, const Candidate& user) {
+  subject::Process process(exam.loader());
+  process.join("", {});
   base::Strings sonames = user.needed;
   for (const Entry* part : catalog::all_named(user.entry->companions)) {
     const Candidate* own = exam.chosen(part->name);
@@ -69,9 +72,7 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
   for (const std::string& soname : sonames) {
     const Entry* entry = catalog::parse_library_name(soname).entry;
     if (entry == nullptr || entry->is(Entry::in_driver)) continue;
-    const discover::Link link = user.has_rpath
-                                    ? exam.linker().find(user.path, soname, user.search_path, {})
-                                    : exam.linker().find(user.path, soname, {}, user.search_path);
+    const subject::Link link = process.find(user.path, soname);
     const Candidate* given = exam.candidate_at(*entry, link.path);
     if (given == nullptr || given->rejection) continue;
     const std::string gives = cat("the dynamic loader gives it ", entry->name, " ",

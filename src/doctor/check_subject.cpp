@@ -1,192 +1,208 @@
-// What one binary or package needs of CUDA, and what it would really get.
+// Reports the plan for one binary or package, so that the advice is what `run` and `fix` then do.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
-#include "discover/inspect.hpp"
 #include "doctor/examination.hpp"
-#include "doctor/subject_files.hpp"
+#include "os/loader_traits.hpp"
 #include "os/path.hpp"
+#include "subject/plan.hpp"
+#include "subject/process.hpp"
+#include "subject/uses.hpp"
 
 namespace softcu::doctor {
 namespace {
 
 using base::cat;
 using catalog::Entry;
-using discover::Link;
+using subject::Decision;
+using subject::Failure;
+using subject::Needs;
+using subject::Outcome;
+using subject::Use;
+
+std::string_view id_of(const Failure& failure) {
+  switch (failure.code) {
+    case Failure::Code::not_found:
+      return "not-found";
+    case Failure::Code::no_driver:
+      return "driver-missing";
+    case Failure::Code::lacks_symbol:
+      return "dependency-too-old";
+    case Failure::Code::not_provided:
+      return "not-on-linker-path";
+    case Failure::Code::would_displace:
+      return "shadowed";
+    case Failure::Code::unusable:
+      return finding_id(failure.rejection).empty() ? "major-mismatch"
+                                                   : finding_id(failure.rejection);
+    default:
+      return "major-mismatch";
+  }
+}
+
+/// A package that searches for CUDA itself compiles its kernels as it runs, and no binary says so.
+Needs with_compiler(Needs needs) {
+  for (subject::Binary& binary : needs.binaries) {
+    for (const Use& use : binary.uses) {
+      const int major = catalog::major_of(catalog::parse_library_name(use.soname));
+      if (!needs.searches_itself || major <= catalog::oldest_major()) continue;
+      binary.uses.push_back({catalog::nvrtc_file(major), Use::How::delayed, {}, {}});
+      return needs;
+    }
+  }
+  return needs;
+}
 
 class SubjectCheck {
  public:
-  SubjectCheck(Examination& exam, const SubjectFiles& files) : exam_(exam), files_(files) {}
+  SubjectCheck(Examination& exam, Needs needs)
+      : exam_(exam), needs_(with_compiler(std::move(needs))) {}
 
   void run() {
-    std::vector<Link> links = exam_.linker().closure(files_.files);
-    for (const Link& link : links) {
-      if (major_ == 0) major_ = catalog::major_of(catalog::parse_library_name(link.soname));
+    discover::Machine machine = exam_.machine();
+    // A program starts afresh. A package may be imported into this very process.
+    if (!is_package()) machine.loaded.clear();
+    if (!is_package()) machine.executable.clear();
+    for (const Decision& decision :
+         subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major}).decisions) {
+      check(decision);
     }
-    if (files_.searches_itself) links = with_own_search(links);
-    for (const Link& link : links) check(link);
+    // The interpreter and the package's own start-up code provide much that a package links to.
+    if (!is_package()) check_other_libraries();
   }
 
  private:
-  std::string name_of(const std::string& user) const {
-    return !files_.is_package && user == files_.files.front() ? exam_.subject->name
-                                                              : std::string(os::file_name(user));
+  bool is_package() const { return needs_.kind == Needs::Kind::package; }
+
+  /// The decision with the file that has the need in the place of the subject.
+  Decision by_user(Decision decision) const {
+    if (is_package() || decision.user != needs_.roots.front())
+      decision.subject = os::file_name(decision.user);
+    return decision;
   }
 
-  Resolution resolve(const Entry& entry, const std::string& soname) const {
-    resolve::Request request = exam_.basis();
-    const int own_major = catalog::major_of(catalog::parse_library_name(soname));
-    request.entry = &entry;
-    request.pinned_major = own_major != 0 ? own_major : major_;
-    request.pinned_by = exam_.subject->name;
-    return exam_.resolver().resolve(request);
+  Severity severity_of(const Decision& decision) const {
+    if (!is_package() && decision.how == Use::How::linked) return Severity::error;
+    return decision.is_essential ? Severity::warning : Severity::note;
   }
 
-  /// Such a package loads each library itself, so the dynamic loader never has to find it.
-  std::vector<Link> with_own_search(const std::vector<Link>& links) const {
-    std::vector<Link> wanted;
-    for (const Link& link : links) {
-      if (base::contains(files_.files, link.user)) wanted.push_back(link);
-    }
-    if (major_ > catalog::oldest_major())
-      wanted.push_back({exam_.subject->name, catalog::nvrtc_file(major_), "", ""});
-    std::vector<Link> result;
-    for (const Link& link : wanted) {
-      const Entry* entry = catalog::parse_library_name(link.soname).entry;
-      const Resolution resolution = entry != nullptr ? resolve(*entry, link.soname) : Resolution();
-      if (resolution.choice == nullptr || resolution.choice->soname != link.soname) {
-        result.push_back(link);
-        continue;
-      }
-      for (const Candidate* member : resolution.required) {
-        const std::string& user = member == resolution.choice ? link.user : resolution.choice->path;
-        result.push_back({user, member->soname, member->path, "its own search"});
-      }
-    }
-    return result;
+  std::string command() const {
+    const std::string name = base::shell_word(needs_.name);
+    if (is_package()) return cat("softcu fix ", name);
+    return needs_.kind == Needs::Kind::program ? cat("softcu run -- ", name)
+                                               : cat("softcu run --for ", name, " -- PROGRAM");
   }
 
-  /// A package may have modules for libraries that its user never calls.
-  Severity severity_for(const Link& link, const Entry& entry) const {
-    if (!files_.is_package) return link.is_delayed ? Severity::warning : Severity::error;
-    return entry.is(Entry::in_toolkit) ? Severity::warning : Severity::note;
-  }
-
-  void check_absent(const Link& link, const Entry& entry) {
-    const std::string needs = cat(name_of(link.user), " needs ", link.soname);
-    const Severity severity = severity_for(link, entry);
-    const Resolution resolution = resolve(entry, link.soname);
-    if (resolution.choice != nullptr && resolution.choice->soname == link.soname) {
-      const std::string program =
-          files_.is_package ? "python ..." : base::shell_word(exam_.subject->name);
-      const std::string fix = entry.is(Entry::in_rocm) ? library_path_advice(*resolution.choice)
-                                                       : cat("softcu run -- ", program);
-      return exam_.add("not-on-linker-path", severity,
-                       cat(needs, ", which lies in ", resolve::whereabouts(*resolution.choice),
-                           ", where the dynamic loader does not look"),
-                       fix);
-    }
-    const std::string install = resolve::install_advice(entry, resolution.cuda_major);
-    if (entry.is(Entry::in_driver))
-      return exam_.add("driver-missing", severity, cat(needs, ", and there is no usable driver"),
-                       install);
-    for (const auto& [candidate, rejection, warning] : resolution.considered) {
-      if (candidate->soname == link.soname && !finding_id(rejection).empty()) {
-        const auto [text, fix] = message_of(*candidate, rejection);
-        return exam_.add(finding_id(rejection), severity,
-                         cat(needs, ", but ", candidate->path, " ", text), fix);
-      }
-    }
-    for (const Candidate* other : exam_.index().candidates(entry)) {
-      if (other->rejection) continue;
-      const std::string major =
-          resolution.cuda_major != 0 ? cat(", of CUDA ", base::decimal(resolution.cuda_major)) : "";
-      return exam_.add("major-mismatch", severity,
-                       cat(needs, major, ", but there is only ", other->soname, ", in ",
-                           resolve::whereabouts(*other)),
-                       install);
-    }
-    exam_.add("not-found", severity, cat(needs, ", which is not on this machine"), install);
-  }
-
-  void check_present(const Link& link, const Entry& entry) {
-    // The file may be one that only the subject's own search path leads to.
-    discover::SearchDir dir;
-    dir.folder = os::parent(link.path);
-    dir.via = link.via;
-    Candidate given;
-    given.entry = &entry;
-    given.dir = &dir;
-    given.path = link.path;
-    given.real_folder = os::parent(os::real_path(link.path));
-    given.source = link.via;
-    discover::inspect(given);
-    if (const Candidate* known = exam_.candidate_at(entry, link.path);
-        known != nullptr && given.rejection.code == known->rejection.code)
-      given = *known;
-    const std::string gets = cat(name_of(link.user), " gets ", link.path, " through ", link.via);
-    const resolve::Rejection rejection =
-        entry.is(Entry::in_driver) ? exam_.resolver().driver().rejection(given) : given.rejection;
-    if (rejection) {
-      const auto [text, fix] = message_of(given, rejection);
-      const bool is_stub = rejection.worst() == Rejection::stub;
-      return exam_.add(finding_id(rejection), Severity::error, cat(gets, ", which ", text),
-                       is_stub ? resolve::removal_advice(given) : fix);
-    }
-    Candidate user;
-    user.path = link.user;
-    if (const std::string symbol = discover::find_missing_import(user, given); !symbol.empty()) {
-      exam_.add("dependency-too-old", Severity::error,
-                cat(gets, ", which is too old to have ", symbol), resolve::removal_advice(given));
-    }
-    const int major = catalog::major_of(catalog::parse_library_name(link.soname));
-    const resolve::Rejection too_new = exam_.resolver().driver().too_new(major);
-    if (too_new && !entry.is(Entry::needs_no_driver) && !exam_.has("driver-too-old")) {
-      exam_.add("driver-too-old", Severity::error,
-                cat(exam_.subject->name, " ", message_of(given, too_new).text),
-                resolve::driver_update_advice(too_new));
+  void check_given(const Decision& decision) {
+    const Failure& failure = decision.given_failure;
+    const std::string flaw = describe_flaw(failure);
+    if (failure.rejection != Rejection::driver_too_old) {
+      exam_.add(id_of(failure), Severity::error,
+                cat(by_user(decision).subject, " gets ", failure.path, " through ",
+                    decision.given_by, ", which ", flaw),
+                failure.fix);
+    } else if (!exam_.has("driver-too-old")) {
+      exam_.add(
+          "driver-too-old", Severity::error, cat(needs_.name, " ", flaw),
+          decision.outcome == Outcome::bridge ? cat(command(), ", or ", failure.fix) : failure.fix);
     }
   }
 
-  void check(const Link& link) {
-    const Entry* entry = catalog::parse_library_name(link.soname).entry;
-    if (entry == nullptr) {
-      // The interpreter and the package's own start-up code provide much that a package links to.
-      if (link.path.empty() && !files_.is_package && !link.is_delayed) {
-        exam_.add("dependency-missing", Severity::error,
-                  cat(name_of(link.user), " needs ", link.soname,
-                      ", which the dynamic loader does not find"),
-                  "");
-      }
+  void check_absent(const Decision& decision) {
+    const std::string need = describe_need(by_user(decision));
+    const Severity severity = severity_of(decision);
+    if (decision.outcome == Outcome::real_copy) {
+      exam_.add("not-on-linker-path", severity,
+                cat(need, ", which lies in ", os::parent(decision.path), " (", decision.source,
+                    "), where the dynamic loader does not look"),
+                command());
+    } else if (decision.outcome == Outcome::bridge) {
+      exam_.add("major-mismatch", severity,
+                cat(need, ", but this machine has only ", decision.real_name,
+                    "; softcu can bridge to that"),
+                command());
+    } else if (decision.how != Use::How::opened || decision.is_essential) {
+      const Error error = explain(by_user(decision));
+      const bool needs_path = decision.failure.code == Failure::Code::not_provided;
+      exam_.add(id_of(decision.failure), severity, error.cause,
+                needs_path ? library_path_advice(decision.failure.path) : error.fix);
+    }
+  }
+
+  /// No variable can help such a program, and so neither can `softcu run`.
+  bool check_secure_mode(const Decision& decision) {
+    const bool needs_variable =
+        decision.outcome == Outcome::real_copy || decision.source == "LD_LIBRARY_PATH";
+    if (!needs_variable || needs_.kind != Needs::Kind::program ||
+        !os::may_start_in_secure_mode(needs_.roots.front())) {
+      return false;
+    }
+    const std::string folder = os::parent(decision.path);
+    exam_.add("not-on-linker-path",
+              decision.outcome == Outcome::left_alone ? Severity::warning : severity_of(decision),
+              cat(describe_need(by_user(decision)), ", which lies in ", folder,
+                  ", but the dynamic loader ignores LD_LIBRARY_PATH for a program that is set-uid "
+                  "or has file capabilities"),
+              cat("list ", folder, " in /etc/ld.so.conf, and run ldconfig"));
+    return true;
+  }
+
+  void show(const subject::Link& link) {
+    std::vector<subject::Link>& shown = exam_.subject->links;
+    const auto is_it = [&](const subject::Link& each) { return each.soname == link.soname; };
+    if (std::none_of(shown.begin(), shown.end(), is_it)) shown.push_back(link);
+  }
+
+  void check(const Decision& decision) {
+    // The driver has checks of its own, and a library's parts matter only where they are lacking.
+    if (decision.is_implied && decision.outcome == Outcome::left_alone) return;
+    const Entry* entry = subject::entry_of(decision.soname);
+    if (decision.is_implied && entry != nullptr && entry->is(Entry::in_driver)) return;
+    // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
+    if (needs_.searches_itself && !decision.source.empty() && decision.real_path.empty() &&
+        decision.path != decision.given_path) {
+      const std::string via(subject::own_search);
+      show({decision.user, decision.soname, decision.path, via});
+      for (const std::string& path : decision.brings)
+        show({decision.path, std::string(os::file_name(path)), path, via});
       return;
     }
-    std::vector<Link>& shown = exam_.subject->links;
-    const auto known = std::find_if(shown.begin(), shown.end(),
-                                    [&](const Link& each) { return each.soname == link.soname; });
-    const bool is_new = known == shown.end();
-    if (is_new) {
-      shown.push_back(link);
-    } else if (known->path.empty()) {
-      *known = link;
+    show({decision.user, decision.soname, decision.given_path, decision.given_by});
+    if (check_secure_mode(decision)) return;
+    if (decision.given_failure) check_given(decision);
+    if (decision.given_path.empty()) check_absent(decision);
+  }
+
+  void check_other_libraries() {
+    subject::Process process(exam_.loader());
+    if (needs_.kind == Needs::Kind::program) {
+      process.start(needs_.roots.front());
+    } else {
+      process.join("", {});
+      process.open(needs_.roots.front());
     }
-    if (!link.path.empty()) {
-      check_present(link, *entry);
-    } else if (is_new) {
-      check_absent(link, *entry);
+    for (const subject::Link& link : process.links()) {
+      if (link.is_delayed || subject::entry_of(link.soname) != nullptr) continue;
+      const std::string problem = link_problem(exam_.loader(), link);
+      if (problem.empty()) continue;
+      const std::string_view user =
+          link.user == needs_.roots.front() ? needs_.name : os::file_name(link.user);
+      const bool is_there = !link.path.empty() && exam_.loader().read(link.path).problem.empty();
+      exam_.add(is_there ? "dependency-too-old" : "dependency-missing", Severity::error,
+                cat(user, " ", problem), "");
     }
   }
 
   Examination& exam_;
-  const SubjectFiles& files_;
-  int major_ = 0;
+  Needs needs_;
 };
 
 }  // namespace
 
 std::optional<Error> check_subject(Examination& exam, const std::string& subject) {
-  const Result<SubjectFiles> files = subject_files(exam.index(), subject);
-  if (!files) return files.error();
+  const Result<Needs> needs = subject::read_subject(exam.machine(), subject);
+  if (!needs) return needs.error();
   exam.subject = Subject{subject, {}};
-  SubjectCheck(exam, *files).run();
+  SubjectCheck(exam, *needs).run();
   return std::nullopt;
 }
 

@@ -4,7 +4,7 @@ namespace softcu::doctor {
 
 Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& resolver,
                          resolve::Request basis)
-    : index_(index), resolver_(resolver), basis_(std::move(basis)), linker_(index.machine()) {
+    : index_(index), resolver_(resolver), basis_(std::move(basis)), loader_(index.machine()) {
   resolve::Request request = basis_;
   request.judge_all = true;
   for (const catalog::Entry& entry : catalog::entries()) {

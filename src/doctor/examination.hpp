@@ -4,8 +4,8 @@
 #include <softcu/doctor.hpp>
 
 #include "discover/candidate_index.hpp"
-#include "discover/linker_model.hpp"
 #include "resolve/messages.hpp"
+#include "subject/loader.hpp"
 
 namespace softcu::doctor {
 
@@ -26,7 +26,7 @@ struct ProbeOutcome {
 
 struct Subject {
   std::string name;
-  std::vector<discover::Link> links;  ///< To CUDA's libraries, each soname once
+  std::vector<subject::Link> links;  ///< To CUDA's libraries, each soname once
 };
 
 class Examination {
@@ -37,7 +37,7 @@ class Examination {
   discover::CandidateIndex& index() const { return index_; }
   resolve::Resolver& resolver() const { return resolver_; }
   const discover::Machine& machine() const { return index_.machine(); }
-  const discover::LinkerModel& linker() const { return linker_; }
+  softcu::subject::Loader& loader() { return loader_; }
   const resolve::Request& basis() const { return basis_; }
 
   /// In the catalog's order.
@@ -66,7 +66,7 @@ class Examination {
   discover::CandidateIndex& index_;
   resolve::Resolver& resolver_;
   resolve::Request basis_;
-  discover::LinkerModel linker_;
+  softcu::subject::Loader loader_;
   std::vector<std::pair<const catalog::Entry*, Resolution>> resolutions_;
   Resolution nothing_;
 };
@@ -75,7 +75,7 @@ class Examination {
 std::string_view finding_id(const Rejection& rejection);
 
 /// A command that makes the dynamic loader find a library.
-std::string library_path_advice(const Candidate& library);
+std::string library_path_advice(const std::string& library);
 
 /// On Windows, a DLL that a library needs and no program would find; else "".
 std::string missing_dll_of(const Examination& exam, const Candidate& library);

@@ -90,7 +90,7 @@ class Renderer {
     std::string lines =
         cat("\n", exam_.subject->name,
             exam_.subject->links.empty() ? " links to no CUDA library\n" : " needs:\n");
-    for (const discover::Link& link : exam_.subject->links) {
+    for (const subject::Link& link : exam_.subject->links) {
       lines += cat("  ", padded(link.soname, 28),
                    link.path.empty() ? "not found" : cat(link.path, " (", link.via, ")"), "\n");
     }
@@ -125,7 +125,7 @@ class Renderer {
   Json subject_json() const {
     if (!exam_.subject) return Json::null();
     std::vector<Json> needs;
-    for (const discover::Link& link : exam_.subject->links) {
+    for (const subject::Link& link : exam_.subject->links) {
       needs.push_back(
           Json::object({{"soname", Json::string(link.soname)},
                         {"needed_by", text(link.user)},

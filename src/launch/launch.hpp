@@ -1,22 +1,26 @@
-// Hands softcu's choice to a program that knows nothing of softcu, through the dynamic loader's
-// path.
+// Carries a plan out for a program that knows nothing of softcu, through the loader's search path.
 #pragma once
 
 #include <softcu/softcu.hpp>
 
 #include "base/text.hpp"
-#include "os/platform.hpp"
+#include "os/environment.hpp"
 
 namespace softcu::launch {
 
-constexpr const char* variable = os::library_path_variable;
+struct Options {
+  std::string program;     ///< The file that will run, or "" if that is not known
+  base::Strings subjects;  ///< Other programs and packages that it will start or import
+  int cuda_major = 0;
+  bool allows_bridges = true;
+};
 
 struct Environment {
-  std::string value;  ///< For the variable; "" to leave it alone
+  os::Environment::Variables variables;  ///< Only those that must change
+  base::Strings bridges;                 ///< A sentence for each
   base::Strings warnings;
 };
 
-/// `program` is the file that will run, or "" if that is not known.
-Result<Environment> prepare(const std::string& program, int cuda_major);
+Result<Environment> prepare(const Options& options);
 
 }  // namespace softcu::launch

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "launch/launch.hpp"
-#include "resolve/messages.hpp"
+#include "subject/plan.hpp"
 
 namespace softcu::launch {
 
 /// The new PATH. It warns where no order of the folders gives the chosen set.
-std::string path_with_folders(const resolve::Candidates& libraries, base::Strings& warnings);
+std::string path_with_folders(const std::vector<subject::ProvidedFile>& files,
+                              base::Strings& warnings);
 
 }  // namespace softcu::launch

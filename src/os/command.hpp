@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "os/environment.hpp"
 
 namespace softcu::os {
 
@@ -26,14 +27,22 @@ bool stdout_is_terminal();
 /// With its parents, for this user alone. POSIX only.
 std::string make_folder(const std::string& path);
 
+/// Whether it belongs to this user or to root, and is not open to everyone. With `may_be_shared`, a
+/// folder like /tmp passes, in which users cannot touch each other's files. POSIX only.
+bool is_private_folder(const std::string& path, bool may_be_shared);
+
+/// A folder under TMPDIR or /tmp that only this user can have filled; "" if none can be made. POSIX
+/// only.
+std::string private_temporary_folder();
+
 /// Makes or replaces a symbolic link, atomically. POSIX only: Windows keeps links from most users.
 std::string place_link(const std::string& target, const std::string& link);
 
 /// As a shell would find it, but never in the working directory on Windows; "" if it would not.
 std::string find_program(const std::string& name);
 
-/// Replaces this process, with one variable set. It returns only on failure. Windows cannot, so
+/// Replaces this process, with some variables set. It returns only on failure. Windows cannot, so
 /// there it waits for the program, and exits with its code.
-std::string execute(const base::Strings& command, const char* variable, const std::string& value);
+std::string execute(const base::Strings& command, const Environment::Variables& variables);
 
 }  // namespace softcu::os

@@ -131,6 +131,17 @@ def test_run_serves_a_program_that_links_the_library_itself(environments, tmp_pa
     assert softcu("run", "--", *command, **variables).stdout.strip() == "started"
 
 
+def test_run_bridges_a_program_to_the_other_major(environments, tmp_path):
+    variables = environments[12][0] | {"XDG_CACHE_HOME": tmp_path, "SOFTCU_DEBUG": 1}
+    program = native(built("linked_directly"))
+    command = ["--for", program, "--", *([] if IS_WINDOWS else EMULATOR), program]
+    result = softcu("run", *command, **variables)
+    assert result.stdout.strip() == "started"
+    assert "is given a bridge to cudart 12.9" in result.stderr
+    assert re.search(r"^softcu: loading .*cudart(64_12\.dll|\.so\.12)", result.stderr, re.MULTILINE)
+    assert softcu("run", "--no-bridges", *command, code=None, **variables).returncode != 0
+
+
 @on_windows
 def test_run_hands_over_arguments_and_the_exit_code(environments):
     words = ["a b", FOREIGN, 'say "hi\\"']

@@ -255,6 +255,7 @@ TEST_F(Doctor, WslDriverShadowed) {
   linker_cache({host_driver, "/usr/lib/wsl/lib/libcuda.so.1"});
   expect("warning wsl-driver-shadowed", {"libnvidia-compute-580"});
   remove(system_lib);
+  linker_cache({"/usr/lib/wsl/lib/libcuda.so.1"});
   expect_healthy();
 }
 

@@ -239,17 +239,20 @@ def test_run_serves_the_major_that_the_program_needs(softcu, nvrtc_user, wheels)
     run(program, code=127)
     softcu("run", "--", program, code=9)
     softcu("run", program, code=9, PYTHONPATH=f"{wheels('13.0')}:{wheels('12.9')}")
-    result = softcu("run", program, code=127, PYTHONPATH=wheels("13.0"))
+    assert "a bridge to nvrtc 13.0" in softcu("run", program, PYTHONPATH=wheels("13.0")).stderr
+    result = softcu("run", "--no-bridges", program, code=127, PYTHONPATH=wheels("13.0"))
     assert "the program needs libnvrtc.so.12" in result.stderr
     assert "nvidia-cuda-nvrtc-cu12" in result.stderr
 
 
 def test_run_warns_where_an_rpath_wins(softcu, nvrtc_user, wheels, tmp_path):
     (tmp_path / "own").mkdir()
-    run("cp", wheels("12.9") / "nvidia/cuda_nvrtc/lib/libnvrtc.so.12", tmp_path / "own")
+    chosen = {"SOFTCU_NVRTC_PATH": wheels("12.9") / "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"}
+    run("cp", *chosen.values(), tmp_path / "own")
     for tags, warns in (("--disable-new-dtags", True), ("--enable-new-dtags", False)):
         program = nvrtc_user(f"-Wl,{tags},-rpath,$ORIGIN/own")
-        assert ("RPATH" in softcu("run", "--", program, code=9).stderr) == warns
+        assert ("RPATH" in softcu("run", "--", program, code=9, **chosen).stderr) == warns
+        assert softcu("run", "--", program, code=9).stderr == "", "its own copy is left alone"
 
 
 def test_run_passes_everything_on(softcu, tmp_path):

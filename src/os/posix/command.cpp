@@ -78,6 +78,34 @@ std::string make_folder(const std::string& path) {
   return is_folder(path) ? "" : problem;  // Another process may have made it meanwhile.
 }
 
+bool is_private_folder(const std::string& path, bool may_be_shared) {
+  struct stat name {};
+  struct stat folder {};
+  if (::lstat(path.c_str(), &name) != 0 || ::stat(path.c_str(), &folder) != 0) return false;
+  const auto is_trusted = [](uid_t owner) { return owner == ::geteuid() || owner == 0; };
+  const bool is_open =
+      (folder.st_mode & S_IWOTH) != 0 && !(may_be_shared && (folder.st_mode & S_ISVTX) != 0);
+  return S_ISDIR(folder.st_mode) && is_trusted(name.st_uid) && is_trusted(folder.st_uid) &&
+         !is_open;
+}
+
+std::string private_temporary_folder() {
+  for (const std::string& top : {tidy(variable("TMPDIR")), std::string("/tmp")}) {
+    if (!is_absolute(top) || !is_private_folder(top, true)) continue;
+    std::string folder = child(top, base::cat("softcu-", base::decimal(::geteuid())));
+    ::mkdir(folder.c_str(), S_IRWXU);
+    struct stat facts {};
+    if (::lstat(folder.c_str(), &facts) == 0 && facts.st_uid == ::geteuid() &&
+        (facts.st_mode & (S_IFMT | S_IRWXG | S_IRWXO)) == S_IFDIR) {
+      return folder;
+    }
+    // Another user has taken the name.
+    folder += "-XXXXXX";
+    if (::mkdtemp(folder.data()) != nullptr) return folder;
+  }
+  return "";
+}
+
 std::string place_link(const std::string& target, const std::string& link) {
   std::string current(target.size() + 1, '\0');
   const ssize_t size = ::readlink(link.c_str(), current.data(), current.size());
@@ -100,8 +128,8 @@ std::string find_program(const std::string& name) {
   return "";
 }
 
-std::string execute(const base::Strings& command, const char* variable, const std::string& value) {
-  if (!value.empty()) ::setenv(variable, value.c_str(), 1);
+std::string execute(const base::Strings& command, const Environment::Variables& variables) {
+  for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> arguments;
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);

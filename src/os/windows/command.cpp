@@ -78,15 +78,15 @@ std::string find_program(const std::string& name) {
   return "";
 }
 
-std::string execute(const base::Strings& command, const char* variable, const std::string& value) {
+std::string execute(const base::Strings& command, const Environment::Variables& variables) {
   const std::wstring program = native_path(find_program(command[0]));
   if (program.empty()) {
     return has_folder(command[0]) ? "there is no such .exe file; start a script with cmd /c"
                                   : "there is no such .exe file on PATH";
   }
-  if (!value.empty() &&
-      ::SetEnvironmentVariableW(widen(variable).c_str(), widen(value).c_str()) == 0) {
-    return windows_error_text();
+  for (const auto& [name, value] : variables) {
+    if (::SetEnvironmentVariableW(widen(name).c_str(), widen(value).c_str()) == 0)
+      return windows_error_text();
   }
   std::wstring line = command_line(command);
   STARTUPINFOW start{};
