@@ -140,6 +140,7 @@ class Planner {
       if (best && !(grade < best_grade)) continue;
       best = std::move(part);
       best_grade = grade;
+      if (grade == std::pair(Outcome::left_alone, false)) break;
     }
     return std::move(*best);
   }

@@ -143,6 +143,16 @@ def test_run_bridges_a_program_to_the_other_major(environments, tmp_path):
 
 
 @on_windows
+@pytest.mark.parametrize("call", ['LoadLibraryA("', 'LoadLibraryW(L"'])
+def test_run_bridges_a_dll_that_is_opened_by_name(environments, tmp_path, call):
+    source = f'#include <windows.h>\nint main(void) {{ return !{call}cudart64_12.dll"); }}'
+    program = tmp_path / "opens.exe"
+    run("x86_64-w64-mingw32-gcc-posix", "-xc", "-", "-o", program, stdin=source)
+    run(*EMULATOR, program, code=1, **environments[13][0])
+    assert "opens cudart64_12.dll" in softcu("run", native(program), **environments[13][0]).stderr
+
+
+@on_windows
 def test_run_hands_over_arguments_and_the_exit_code(environments):
     words = ["a b", FOREIGN, 'say "hi\\"']
     result = softcu("run", "--", native(built("puppet")), "echo", *words, code=7)
