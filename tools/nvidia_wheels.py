@@ -18,29 +18,13 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import majors
 from remote_file import open_remote
 
 DEPS = Path(__file__).resolve().parent.parent / ".deps"
 
 # Each minor release, with the version of the cuda-toolkit package that pins its parts.
-RELEASES = {
-    "11.8": "11.8.0",
-    "12.0": "12.0.1",
-    "12.1": "12.1.1",
-    "12.2": "12.2.2",
-    "12.3": "12.3.2",
-    "12.4": "12.4.1",
-    "12.5": "12.5.1",
-    "12.6": "12.6.3",
-    "12.8": "12.8.1",
-    "12.9": "12.9.1",
-    "13.0": "13.0.2",
-    "13.1": "13.1.1",
-    "13.2": "13.2.1",
-    "13.3": "13.3.1",
-    "13.4": "13.4.2",
-    "13.5": "13.5.1",
-}
+RELEASES = majors.releases("CUDA")
 
 # Parts with a release cycle of their own, filed under the newest release of their CUDA major.
 SEPARATE_PARTS = {
@@ -51,9 +35,6 @@ SEPARATE_PARTS = {
 # Parts that a release pins, but whose wheels could not be had. Their tables leave that release out.
 # They are listed, and not found out by asking, so that no table depends on what a mirror holds.
 UNAVAILABLE = {"13.5": ["nvjpeg"]}
-
-# Before CUDA 13 these came inside the compiler's wheel.
-INSIDE_NVCC_BEFORE_13 = ("cuda-crt", "nvvm")
 
 DOWNLOAD_SECONDS = 1200
 
@@ -108,8 +89,8 @@ def requirements(release: str) -> dict[str, str]:
     parts = {part: f"{package}=={version}" for package, part, version in pins}
     for part in UNAVAILABLE.get(release, []):
         del parts[part]
-    if major_of(release) < 13:
-        parts |= dict.fromkeys(INSIDE_NVCC_BEFORE_13, parts["cuda-nvcc"])
+    for inner, outer in majors.pairs("CUDA", "WHEELS_INSIDE")[major_of(release)].items():
+        parts[inner.removeprefix("nvidia-")] = parts[outer.removeprefix("nvidia-")]
     return parts | SEPARATE_PARTS.get(release, {})
 
 

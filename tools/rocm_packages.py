@@ -7,10 +7,11 @@ import sys
 from pathlib import Path
 
 import conda_packages
+import majors
 from nvidia_wheels import DEPS, DOWNLOAD_SECONDS, alone, scratch_folder
 
 # Each release whose headers can be had, with the Debian suite that holds it.
-SUITES = {"5.2": "bookworm", "5.7": "trixie", "6.4": "forky", "7.2": "experimental"}
+SUITES = majors.releases("ROCM")
 
 # With what Debian 12's HIP needs to compile a kernel.
 DEBIAN_RUNTIME = [
@@ -55,7 +56,9 @@ def download(release: str, packages: list[str], folder: Path) -> list[Path]:
     output_of(*apt, "update")
     output_of(*apt, "download", *packages, cwd=folder)
     if not list(folder.glob(f"{packages[0]}_{release}.*")):
-        sys.exit(f"Debian's {SUITES[release]} no longer has HIP {release}; update SUITES")
+        sys.exit(
+            f"Debian's {SUITES[release]} no longer has HIP {release}; update src/catalog/majors.def"
+        )
     return sorted(folder.glob("*.deb"))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -48,6 +49,13 @@ def assert_free_of_cuda(binary):
 def loaded_paths(trace):
     """The files that a SOFTCU_DEBUG trace says were opened."""
     return re.findall(r"^softcu: loading (/.*)$", trace, re.MULTILINE)
+
+
+def copy_of_the_tree(folder):
+    unwanted = {".git", ".deps", *(path.name for path in ROOT.glob("build*"))}
+    shutil.copytree(ROOT, folder, ignore=lambda at, _: unwanted if at == str(ROOT) else ())
+    (folder / ".deps").symlink_to(ROOT / ".deps")
+    return folder
 
 
 def fake_library(path, source="", *flags):

@@ -1,12 +1,11 @@
 """Follows "Adding a library" of docs/api-tables.md in a copy of the tree."""
 
 import re
-import shutil
 import textwrap
 
 import nvidia_wheels
 import pytest
-from harness import BUILD, ROOT, assert_free_of_cuda, run
+from harness import BUILD, assert_free_of_cuda, copy_of_the_tree, run
 
 pytestmark = pytest.mark.slow
 
@@ -18,13 +17,6 @@ int main(void) {
   printf("%s %d", status == NVJPEG_STATUS_NOT_INITIALIZED ? "absent" : status ? "failed" : "ran", major);
 }
 """
-
-
-def copy_of_the_tree(folder):
-    unwanted = {".git", ".deps", *(path.name for path in ROOT.glob("build*"))}
-    shutil.copytree(ROOT, folder, ignore=lambda at, _: unwanted if at == str(ROOT) else ())
-    (folder / ".deps").symlink_to(nvidia_wheels.DEPS)
-    return folder
 
 
 def follow_the_manual(tree):

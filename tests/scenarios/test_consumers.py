@@ -201,12 +201,12 @@ def test_code_with_other_layouts_gets_a_link_error(prefix, tmp_path, define):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["entry_points.cpp", "runtime/struct_adapters.cpp"])
+@pytest.mark.parametrize("source", ["entry_points.cpp", "runtime/registration.cpp"])
 def test_the_oldest_gcc_works_out_the_runtimes_layouts_in_little_memory(source):
     compiler = "bin/x86_64-conda-linux-gnu-g++"
     prefix = conda_packages.environment("conda-gcc8", ["gxx_impl_linux-64=8"], compiler)
     require(prefix, "needs micromamba")
-    flags = ['-DSOFTCU_TABLE="cudart.table"', '-DSOFTCU_OVERLAY="cudart.overlay"']
+    flags = ["-DSOFTCU_API=cudart", "-DSOFTCU_ROWS_OF=12"]
     flags += ["-DSOFTCU_BUILT_FOR=12", "-DSOFTCU_IS_RUNTIME", "-Isrc", "-Iinclude", "-Iapi"]
     limited = ["prlimit", f"--as={1 << 30}", prefix / compiler]
     run(*limited, "-std=c++17", "-fsyntax-only", *flags, f"src/link/{source}", cwd=ROOT)
