@@ -21,12 +21,22 @@ def call_times(program: Path, libraries: Path) -> dict[str, float]:
     return {run["name"].partition("/")[2]: run["cpu_time"] for run in runs}
 
 
-def compare_calls(relinked: Path, direct: Path, libraries: Path) -> None:
-    heading("A call", "Direct")
-    rounds = [[call_times(each, libraries) for each in (relinked, direct)] for _ in range(15)]
+def compare_calls(what: str, program: Path, direct: Path, libraries: Path, target: str) -> None:
+    heading(what, "Direct")
+    rounds = [[call_times(each, libraries) for each in (program, direct)] for _ in range(15)]
     for name in rounds[0][0]:
         own, peer = (min(pair[side][name] for pair in rounds) for side in (0, 1))
-        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", "1.05x")
+        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", target)
+
+
+def bridges_from_12(build: Path) -> list[str]:
+    """The flags that link a program to the sonames of CUDA 12, behind which lie the bridges."""
+    folder = build / "bench/bridges"
+    folder.mkdir(exist_ok=True)
+    for name in "cudart", "nvrtc":
+        (folder / f"lib{name}.so.12").unlink(missing_ok=True)
+        (folder / f"lib{name}.so.12").symlink_to(build / f"lib/softcu/bridges/{name}-12.so")
+    return [f"-L{folder}", f"-Wl,-rpath,{folder}", "-l:libcudart.so.12", "-l:libnvrtc.so.12"]
 
 
 def start_ups(build: Path, rounds: int, *programs: Path) -> list[list[float]]:
@@ -64,8 +74,11 @@ def run(build: Path) -> None:
     real = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-l:libcudart.so.13", "-l:libnvrtc.so.13"]
 
     calls = [str(next(folder.rglob("calls.cpp.o"))), "-lbenchmark"]
+    direct = link(folder / "calls_direct", *calls, *real)
     relinked_calls = link(folder / "calls_relinked", *calls, *softcu)
-    compare_calls(relinked_calls, link(folder / "calls_direct", *calls, *real), libraries)
+    compare_calls("A call", relinked_calls, direct, libraries, "1.05x")
+    bridged = link(folder / "calls_bridged", *calls, *bridges_from_12(build))
+    compare_calls("A bridged call", bridged, direct, libraries, "1.1x")
 
     small = folder / "small_program.o"
     nvcc = (toolkit.installed() or toolkit.from_wheels()) / "bin/nvcc"
@@ -85,9 +98,8 @@ def run(build: Path) -> None:
     what = "a program with a kernel, which uses the runtime and NVRTC"
     compare_sizes(what, relinked, link(folder / "small", small, *real), "+400 KiB")
     typical = ["-Wl,--gc-sections", HERE / "six_libraries.cpp"]
-    ignored = (
-        "-Wl,--unresolved-symbols=ignore-all"  # The driver and cuDNN are not among the wheels.
-    )
+    # The driver and cuDNN are not among the wheels.
+    ignored = "-Wl,--unresolved-symbols=ignore-all"
     compare_sizes(
         "one call into each of six libraries, with `--gc-sections`",
         link(folder / "six_relinked", *typical, *softcu),

@@ -25,6 +25,7 @@ NB_MODULE(_native, module) {
   add_search(module);
   add_command(module);
   add_doctor(module);
+  add_preload(module);
   add_jit(module);
   add_cufile(module);
   add_callbacks(module);

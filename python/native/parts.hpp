@@ -14,6 +14,7 @@ namespace nb = nanobind;
 void add_search(nb::module_& module);
 void add_command(nb::module_& module);
 void add_doctor(nb::module_& module);
+void add_preload(nb::module_& module);
 void add_jit(nb::module_& module);
 void add_cufile(nb::module_& module);
 void add_callbacks(nb::module_& module);

@@ -12,7 +12,17 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-__all__ = ["Component", "Error", "Library", "doctor", "explain", "features", "find", "load"]
+__all__ = [
+    "Component",
+    "Error",
+    "Library",
+    "doctor",
+    "explain",
+    "features",
+    "find",
+    "load",
+    "prepare",
+]
 __version__ = _native.version
 
 _SUBMODULES = ("bindings", "callback", "cufile_driver", "jit", "pathfinder")
@@ -79,6 +89,17 @@ def doctor(
         raise ValueError(f"timeout must be from 1 to 86400 seconds, not {timeout}")
     report, text = _native.doctor(os.fspath(subject), bool(probes), timeout, bool(redact))
     return {**json.loads(report), "text": text}
+
+
+def prepare(package: str) -> list[dict[str, Any]]:
+    """Loads the CUDA libraries that a package would not find. Call it before importing the package.
+
+    Each library gets a dictionary with "soname", "path", "bridged" and "text". The list is empty if
+    the package needs no help. Raises Error if it cannot be helped.
+    """
+    if not isinstance(package, str):
+        raise TypeError(f"package must be a name, not {type(package).__name__}")
+    return _native.preload(_native.read_package(package))
 
 
 def features() -> dict[str, bool]:

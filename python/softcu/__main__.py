@@ -12,6 +12,10 @@ def main() -> int:
         signal.signal(number, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.argv[1:2] == ["fix"]:
+        from softcu._fix import command
+
+        return command.main(sys.argv[2:])
     return _native.run_command(sys.argv[1:])
 
 

@@ -23,6 +23,7 @@ bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--redact") return &arguments.redact;
   if (flag == "--no-probes") return &arguments.no_probes;
   if (flag == "--no-bridges") return &arguments.no_bridges;
+  if (flag == "--dry-run" || flag == "--list" || flag == "--undo") return &arguments.fix_switch;
   if (flag == "--headers") return &arguments.query.headers;
   return flag == "--help" || flag == "-h" ? &arguments.help : nullptr;
 }

@@ -15,7 +15,8 @@ struct Arguments {
   bool redact = false;
   bool no_probes = false;
   bool no_bridges = false;
-  base::Strings subjects;  ///< From --for
+  bool fix_switch = false;  ///< Any of those of `fix`, which only the Python package acts on
+  base::Strings subjects;   ///< From --for
   int timeout = 0;
   base::Strings own_command;  ///< Starts this command again
   std::string arch;

@@ -22,6 +22,13 @@ constexpr std::string_view query_synopsis =
     "NAME [--headers] [--cuda-major N] [--min-version V] [--json]";
 constexpr std::string_view query_flags = "--headers --cuda-major --min-version --json";
 
+/// The Python package answers this command itself, before it gets here.
+int fix_command(const Arguments& arguments) {
+  return report({"this softcu belongs to no Python environment, so it has none to fix",
+                 "in that environment, install softcu with pip and run python -m softcu fix"},
+                arguments);
+}
+
 constexpr Command commands[] = {
     {"find", query_synopsis, "Print the path of a component, such as nvrtc, driver or ptxas.",
      query_flags, Command::operand, find_command},
@@ -39,6 +46,9 @@ constexpr Command commands[] = {
     {"env", "[--for PROGRAM|PACKAGE] [--no-bridges] [--cuda-major N] [--json]",
      "Print the same as shell commands, for eval \"$(softcu env)\".",
      "--for --no-bridges --cuda-major --json", Command::nothing, env_command},
+    {"fix", "[PACKAGE...] [--dry-run] [--list] [--undo] [--json]",
+     "Make Python packages find their CUDA libraries in this environment from now on.",
+     "--dry-run --list --undo --json", Command::any_operands, fix_command},
     {"doctor", "[BINARY or PACKAGE] [--no-probes] [--timeout SECONDS] [--redact] [--json]",
      "Name what is wrong with CUDA on this machine, or for one program, and how to fix it.",
      "--no-probes --timeout --redact --json", Command::optional_operand, doctor_command},

@@ -5,6 +5,7 @@
 #include "binary/image.hpp"
 #include "discover/wheels.hpp"
 #include "os/path.hpp"
+#include "subject/bridges.hpp"
 #include "subject/builds.hpp"
 #include "subject/interpreter.hpp"
 #include "subject/packages.hpp"
@@ -53,6 +54,26 @@ void drop_symbols_defined_elsewhere(Needs& needs) {
         use.symbols.erase(std::remove_if(use.symbols.begin(), use.symbols.end(), is_defined),
                           use.symbols.end());
       }
+    }
+  }
+}
+
+bool link_the_same_runtime(const Binary& first, const Binary& second) {
+  return std::any_of(first.uses.begin(), first.uses.end(), [&](const Use& use) {
+    return use.how == Use::How::linked && entry_of(use.soname) == catalog::named("cudart") &&
+           base::contains(second.linkage.needed, use.soname);
+  });
+}
+
+/// Two binaries that link one runtime get one bridge, and so agree on its structs.
+void drop_imports_from_the_same_major(Needs& needs) {
+  for (Binary& user : needs.binaries) {
+    for (const Binary& other : needs.binaries) {
+      Strings& imports = user.foreign_imports;
+      if (!link_the_same_runtime(user, other) || !foreign_struct_in(imports)) continue;
+      binary::Image image(other.linkage.path);
+      const auto is_defined = [&](const std::string& symbol) { return image.exports(symbol); };
+      imports.erase(std::remove_if(imports.begin(), imports.end(), is_defined), imports.end());
     }
   }
 }
@@ -171,6 +192,7 @@ class NeedsReader {
 
   static Needs finished(Needs needs, Strings watched) {
     drop_symbols_defined_elsewhere(needs);
+    drop_imports_from_the_same_major(needs);
     for (const Binary& binary : needs.binaries) base::add_once(watched, binary.linkage.path);
     for (const std::string& path : watched) needs.stamps.push_back(stamp_of(path));
     return needs;

@@ -4,6 +4,7 @@
 #include "subject/plan.hpp"
 
 #include "os/path.hpp"
+#include "subject/bridges.hpp"
 #include "subject/provisions.hpp"
 #include "subject/uses.hpp"
 
@@ -153,6 +154,8 @@ class Planner {
     }
     for (std::size_t index = 0; index < part.decisions.size(); ++index) {
       const Demand& demand = part.demands.libraries[index];
+      if (foreign_struct_in(demand.foreign_imports))
+        provisions_.bar_bridge(*part.needs, demand.soname);
       if (part.decisions[index].given_failure || is_overridden(demand)) continue;
       for (const Link& link : demand.links) {
         if (!link.path.empty()) kept_.push_back(link.path);

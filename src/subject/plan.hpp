@@ -80,7 +80,9 @@ struct ProvidedFile {
   enum class Role {
     required,  ///< Load it, in this order
     helper,    ///< A library may open it later, and can do without it; load it if it will
-    by_name,   ///< Another name for a file, or a plug-in: it matters only on a search path
+    /// It matters only on a search path: another name for a file, a plug-in, or a library that a
+    /// bridge loads at its first call.
+    by_name,
   };
 
   std::string name;  ///< What the loader will be asked for

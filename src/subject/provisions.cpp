@@ -20,6 +20,11 @@ bool outranks_search_path(const Link& link) {
   return link.via == "RPATH" || link.via == "LD_PRELOAD" || link.via == "its own folder";
 }
 
+/// A subject that was named takes precedence over bystanders.
+bool outranks(const Needs* claimant, const Needs& other) {
+  return claimant != nullptr && other.is_incidental && !claimant->is_incidental;
+}
+
 Failure displacement(const std::string& name, const Needs* victim) {
   Failure failure;
   failure.code = Failure::Code::would_displace;
@@ -62,11 +67,9 @@ Failure Provisions::conflict(const ProvidedFile& file, const Claim& claim) const
     const auto& [subject, link] = each->second;
     if (is_same_file(link.path, file.path) || (!link.path.empty() && outranks_search_path(link)))
       continue;
-    // A subject that cannot load has nothing to lose, and one that is named outranks bystanders.
+    // A subject that cannot load has nothing to lose.
     const bool yields =
-        subject == claim.subject
-            ? claim.cannot_load_without
-            : claim.subject != nullptr && subject->is_incidental && !claim.subject->is_incidental;
+        subject == claim.subject ? claim.cannot_load_without : outranks(claim.subject, *subject);
     if (!yields) return displacement(file.name, subject);
   }
   return {};
@@ -104,14 +107,18 @@ Failure Provisions::add(const Offer& offer, const std::string& name, const Claim
   std::vector<ProvidedFile> needed;
   std::vector<ProvidedFile> optional;
   const resolve::Candidate& choice = *offer.resolution.choice;
+  const bool is_bridged = !offer.bridge.empty();
+  for (auto [each, end] = barred_.equal_range(name); is_bridged && each != end; ++each) {
+    if (!outranks(claim.subject, *each->second)) return displacement(name, each->second);
+  }
   for (const resolve::Candidate* member : offer.resolution.required) {
     // A user's own search path may lead elsewhere than the system's, and a bridge looks beside
     // itself first, so the choice is always given.
     Claim own = claim;
     own.pins_everything |= member == &choice && claim.subject != nullptr;
-    add_library(*member, Role::required, own, needed, optional);
+    add_library(*member, is_bridged ? Role::by_name : Role::required, own, needed, optional);
   }
-  if (!offer.bridge.empty()) {
+  if (is_bridged) {
     needed.push_back({name, offer.bridge, Role::required});
   } else if (name != choice.soname) {
     needed.push_back({name, choice.path, Role::by_name});
@@ -119,7 +126,7 @@ Failure Provisions::add(const Offer& offer, const std::string& name, const Claim
   for (const resolve::Candidate* helper : offer.resolution.helpers) {
     if (claim.pins_everything || helper->entry->is(catalog::Entry::in_driver) ||
         loader_.find(helper->soname).path.empty()) {
-      add_library(*helper, Role::helper, claim, optional, optional);
+      add_library(*helper, is_bridged ? Role::by_name : Role::helper, claim, optional, optional);
     }
   }
   Failure failure = add(std::move(needed), claim);
@@ -132,6 +139,10 @@ Failure Provisions::add(std::vector<ProvidedFile> files, const Claim& claim) {
     if (Failure failure = conflict(file, claim)) return failure;
   }
   for (ProvidedFile& file : files) {
+    // One need's bridge may call the very file that another need wants loaded.
+    for (ProvidedFile& known : needed_) {
+      if (known.name == file.name) known.role = std::min(known.role, file.role);
+    }
     if (claimed_by_.emplace(file.name, claim.subject).second) needed_.push_back(std::move(file));
   }
   return {};

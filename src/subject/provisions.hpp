@@ -18,6 +18,11 @@ class Provisions {
   /// An empty `link.path` keeps the name from being provided at all.
   void guard(const Needs& subject, const Link& link);
 
+  /// A bridge that is there for one subject also answers this one, which it would harm.
+  void bar_bridge(const Needs& subject, const std::string& soname) {
+    barred_.emplace(soname, &subject);
+  }
+
   /// Whether a guarded user would get a provided file of that name in place of its own.
   bool would_reroute(const std::string& name) const;
 
@@ -60,6 +65,7 @@ class Provisions {
   Loader& loader_;
   const Process& host_;
   std::multimap<std::string, Guard> guards_;
+  std::multimap<std::string, const Needs*> barred_;
   std::vector<ProvidedFile> needed_;
   std::vector<ProvidedFile> optional_;
   std::map<std::string, const Needs*> claimed_by_;

@@ -23,7 +23,27 @@ foreach(name cudart cusolver cufft curand cudnn nccl nvml cuFile nvvm nvJitLink 
   target_link_libraries(libraries_${major} PRIVATE softcu::${name})
 endforeach()
 
+# These link NVIDIA's own shared libraries wherever there is a bridge, and have no RPATH to them.
+function(link_for_bridges name source)
+  add_executable(${name}_${major}_prebuilt ${source})
+  set_target_properties(${name}_${major}_prebuilt PROPERTIES
+    SKIP_BUILD_RPATH ON CUDA_RUNTIME_LIBRARY None)
+  target_include_directories(${name}_${major}_prebuilt SYSTEM BEFORE PRIVATE ${ARGN})
+  target_compile_options(${name}_${major}_prebuilt PRIVATE -Wno-deprecated-declarations)
+  target_link_libraries(${name}_${major}_prebuilt PRIVATE
+    -Wl,--as-needed,--allow-shlib-undefined ${REAL_LIBRARIES})
+endfunction()
+
+link_for_bridges(majors majors.cu)
+
 if(major EQUAL 12)
+  link_for_bridges(libraries libraries.cpp ${LIBRARY_HEADERS})
+  foreach(name cusparse curand cudnn nccl nvml cuFile nvvm)
+    target_link_libraries(libraries_12_prebuilt PRIVATE softcu::${name})
+  endforeach()
+  link_for_bridges(demo ../../examples/demo/demo.cu ${LIBRARY_HEADERS})
+  target_link_libraries(demo_12_prebuilt PRIVATE softcu::cuda_driver)
+
   add_library(kernels_12 SHARED kernel_library.cu)
   softcu_relink(kernels_12)
   return()

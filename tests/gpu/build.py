@@ -14,7 +14,7 @@ sys.path.insert(0, str(HERE.parent.parent / "tools"))
 
 import nvidia_wheels  # noqa: E402
 import toolkit  # noqa: E402
-from api_tables import all_apis  # noqa: E402
+from api_tables import all_apis, rows  # noqa: E402
 
 
 def library_headers(release):
@@ -25,6 +25,18 @@ def library_headers(release):
     return ";".join(dict.fromkeys(str(folder) for folder in folders if folder.exists()))
 
 
+def real_libraries(release):
+    """Those that have a bridge. Of CUDA 13's, the programs use only the runtime."""
+    paths = []
+    for api in all_apis():
+        for built_for, _, soname, _ in rows(api.overlay, "BRIDGE"):
+            if built_for == release[:2] and (built_for == "12" or api.name == "cudart"):
+                part = api.parts[0]
+                site = nvidia_wheels.site_packages(f"{part}-{release}", release, [part])
+                paths.append(str(next(site.rglob(soname))))
+    return ";".join(paths)
+
+
 def build_with(root, release, build):
     folder = build / f"gpu-objects-{release}"
     options = {
@@ -32,6 +44,7 @@ def build_with(root, release, build):
         "CMAKE_PREFIX_PATH": build / "prefix",
         "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
         "LIBRARY_HEADERS": library_headers(release),
+        "REAL_LIBRARIES": real_libraries(release),
         "OUTPUT": build / "gpu",
     }
     flags = [f"-D{name}={value}" for name, value in options.items()]
@@ -67,6 +80,7 @@ def main(build):
             shutil.copy(library, target)
     for program in ("bin/softcu", "lifetimes/plain/lifetimes"):
         shutil.copy(build / program, build / "gpu")
+    shutil.copytree(build / "lib/softcu", build / "gpu/lib/softcu", dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ SIGNATURES = {
     "load": f"({QUERY})",
     "doctor": "(subject='', *, probes=True, timeout=30, redact=False)",
     "features": "()",
+    "prepare": "(package)",
     "Error": "(cause, fix='')",
     "jit.compile": "(source, *, name='kernel.cu', arch='', format=None, flags=(), cuda_major=0)",
     "callback.enqueue": "(stream, function, /, *arguments)",

@@ -117,30 +117,36 @@ def test_one_binary_on_each_runtime(built_for, runtime):
     ]
 
 
+LIBRARY_RESULTS = [
+    "cublas 7 10 15 22",
+    "cublasLt 7 10 15 22",
+    "cufft 10 0 -2 2 -2 0",
+    "cusparse 210 300",
+    "cusolver 2 1 2 3",
+    "curand 50 50",
+    "cudnn 6 8",
+    "nccl 2",
+    "nvml sees a GPU",
+    "cufile 1",
+    "nvvm 2",
+    "nvJitLink ELF",
+    "nvfatbin holds the PTX",
+]
+
+
 @pytest.mark.parametrize("built_for", [12, 13])
-@pytest.mark.parametrize(
-    "line",
-    [
-        "cublas 7 10 15 22",
-        "cublasLt 7 10 15 22",
-        "cufft 10 0 -2 2 -2 0",
-        "cusparse 210 300",
-        "cusolver 2 1 2 3",
-        "curand 50 50",
-        "cudnn 6 8",
-        "nccl 2",
-        "nvml sees a GPU",
-        "cufile 1",
-        "nvvm 2",
-        "nvJitLink ELF",
-        "nvfatbin holds the PTX",
-    ],
-)
+@pytest.mark.parametrize("line", LIBRARY_RESULTS)
 def test_each_library_with_only_cuda_13(line, built_for):
     variables = {"SOFTCU_NVFATBIN_PATH": GPU / "nvfatbin-13.0", "SOFTCU_DEBUG": 1, **WHEELS}
     result = program(f"libraries_{built_for}", line.split()[0], **variables)
     assert result.stdout == line + "\n"
     assert not re.search(r"CUDA 12(, loaded)?\nsoftcu:     taken", result.stderr)
+
+
+def hiding(folders):
+    """The start of a command line, for whose rest these folders are empty."""
+    mounts = "".join(f"mount -t tmpfs none {shlex.quote(folder)} && " for folder in folders)
+    return ["unshare", "--mount", "sh", "-c", f'{mounts}exec "$@"', "sh"]
 
 
 @pytest.mark.parametrize("visible", ["wheels", "toolkit"])
@@ -155,9 +161,7 @@ def test_one_binary_with_a_single_installation_visible(visible):
     has_both = set(roots.values()) == {True, False} and os.geteuid() == 0
     require(has_both, "needs root, wheels and a toolkit", "SOFTCU_REQUIRE_GPU")
     hidden = [root for root, is_wheels in roots.items() if is_wheels != (visible == "wheels")]
-    mounts = "".join(f"mount -t tmpfs none {shlex.quote(root)} && " for root in hidden)
-    command = ["unshare", "--mount", "sh", "-c", f'{mounts}exec "$0"', GPU / "demo_relinked"]
-    result = run(*command, SOFTCU_DEBUG=1, **WHEELS)
+    result = run(*hiding(hidden), GPU / "demo_relinked", SOFTCU_DEBUG=1, **WHEELS)
     assert result.stdout.endswith("It matches the CPU's result\n")
     paths = [path for path in loaded_paths(result.stderr) if "/libcuda.so" not in path]
     paths = [path for path in paths if "/libnvidia-" not in path]
@@ -170,6 +174,41 @@ def test_run_and_compile_serve_an_unchanged_program(tmp_path):
     result = run(*command, XDG_CACHE_HOME=tmp_path, LD_DEBUG="libs", **WHEELS)
     assert result.stdout.endswith("It matches the CPU's result\n")
     assert f"calling init: {tmp_path}/softcu/links/" in result.stderr
+
+
+def bridged(tmp_path, name, *arguments, hidden=(), **variables):
+    """The output under `softcu run`, and the sonames that got a bridge."""
+    require((GPU / name).exists(), f"{name} was not built", "SOFTCU_REQUIRE_GPU")
+    variables |= {"SOFTCU_NVFATBIN_PATH": GPU / "nvfatbin-13.0", "XDG_CACHE_HOME": tmp_path}
+    command = *hiding(hidden), SOFTCU, "run", GPU / name, *arguments
+    result = run(*command, inherit=True, **variables, **WHEELS)
+    return result.stdout, re.findall(r"needs (\S+) .* is given a bridge", result.stderr)
+
+
+@pytest.mark.parametrize(
+    "name", ["cublas", "cublasLt", "cufft", "cusolver", "nvJitLink", "nvfatbin"]
+)
+def test_a_prebuilt_program_for_12_gets_right_results_through_each_bridge(name, tmp_path):
+    output, sonames = bridged(tmp_path, "libraries_12_prebuilt", name)
+    assert [output] == [f"{line}\n" for line in LIBRARY_RESULTS if line.split()[0] == name]
+    assert {"libcudart", f"lib{name}"} <= {soname.partition(".")[0] for soname in sonames}
+
+
+def test_a_prebuilt_program_for_12_compiles_and_launches_through_bridges(tmp_path):
+    output, sonames = bridged(tmp_path, "demo_12_prebuilt")
+    assert output.endswith("It matches the CPU's result\n") and "libnvrtc.so.12" in sonames
+
+
+@pytest.mark.parametrize("arguments", [[], ["batches"]])
+def test_a_prebuilt_program_runs_on_the_other_majors_runtime(arguments, tmp_path):
+    expected = program("majors_13", *arguments).stdout
+    assert bridged(tmp_path, "majors_12_prebuilt", *arguments) == (expected, ["libcudart.so.12"])
+    found = re.findall(
+        r"=> (/.*)/libcudart.so.13", run("ldd", GPU / "majors_13_prebuilt", inherit=True).stdout
+    )
+    only_12 = {"SOFTCU_CUDART_PATH": GPU / "runtime-12.9", "hidden": found}
+    on_12 = bridged(tmp_path, "majors_13_prebuilt", *arguments, **only_12)
+    assert on_12 == (expected, ["libcudart.so.13"])
 
 
 def doctor(*arguments):

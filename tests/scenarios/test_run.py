@@ -134,6 +134,31 @@ def test_a_bridge_that_is_not_safe_is_refused(softcu, tmp_path, symbol, words):
     assert words in said and "pip install nvidia-cuda-runtime-cu12" in said
 
 
+TAKES_A_STRUCT = "_Z4takeP14cudaDeviceProp"
+
+
+def test_a_struct_may_pass_between_two_users_of_one_bridge(softcu, tmp_path):
+    old = versioned(tmp_path / "old/libcudart.so.12", "")
+    helper = library(tmp_path / "libown.so", f"int {TAKES_A_STRUCT}() {{ return 7; }}", old)
+    source = f"int main() {{ return {TAKES_A_STRUCT}(); }}"
+    program = build(tmp_path / "app", source, old, helper, "-Wl,-rpath,$ORIGIN")
+    softcu("run", program, code=7, SOFTCU_CUDART_PATH=library(tmp_path / "new/libcudart.so.13"))
+
+
+def test_one_subjects_bridge_does_not_reach_another_that_it_would_harm(softcu, tmp_path):
+    old = versioned(tmp_path / "old/libcudart.so.12", "")
+    program = build(tmp_path / "app", "int main() { return 0; }", old)
+    plugin = library(tmp_path / "plugin.so", f"int f() {{ return {TAKES_A_STRUCT}(); }}", old)
+    only_13 = {"SOFTCU_CUDART_PATH": library(tmp_path / "new/libcudart.so.13")}
+    softcu("run", program, **only_13)
+    said = softcu("run", "--for", plugin, program, code=127, **only_13).stderr
+    assert f"would change what {plugin} loads" in said
+
+
+def test_the_native_command_leaves_fix_to_python(softcu):
+    assert "python -m softcu fix" in softcu("fix", "--list", code=1).stderr
+
+
 def test_a_python_is_served_from_its_own_environment(softcu, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "project")
     site = next(tmp_path.glob("project/lib/python3*/site-packages"))

@@ -1,0 +1,94 @@
+"""Has softcu load a package's CUDA libraries just before Python loads that package.
+
+`softcu fix` copies this file into site-packages, and `softcu fix --undo` removes it. It runs at
+every start of Python, so it imports nothing that Python has not loaded by then.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+STORE = "_softcu_fixes"
+FILE_LOADERS = ("SourceFileLoader", "SourcelessFileLoader", "ExtensionFileLoader")
+
+# For each top-level module, the packages that hold it, with the file of their needs.
+_fixes: "dict[str, dict[str, str]]" = {}
+_helped: "set[tuple[str, str]]" = set()
+_being_found: "set[str]" = set()
+
+
+def _help(spec: "ModuleSpec") -> None:
+    top, *below = spec.name.split(".")
+    folder = str(spec.origin)
+    for _ in range(1 + len(below) + (spec.submodule_search_locations is not None)):
+        folder = os.path.dirname(folder)
+    for package, needs_file in _fixes[top].items():
+        if (package, folder) in _helped:
+            continue
+        try:
+            from softcu._fix import on_import
+
+            on_import(package, needs_file, folder)
+        except Exception:
+            pass  # The import then goes as it would have without softcu.
+        _helped.add((package, folder))
+
+
+def _help_when_loaded(spec: "ModuleSpec") -> None:
+    """Programs also find a spec just to see whether a package is there, which must load nothing."""
+    loader = spec.loader
+    if loader is None or type(loader).__name__ not in FILE_LOADERS:
+        return
+    create = loader.create_module
+
+    def create_module(spec: "ModuleSpec") -> "ModuleType | None":
+        vars(loader).pop("create_module", None)
+        _help(spec)
+        return create(spec)
+
+    vars(loader)["create_module"] = create_module
+
+
+class Finder:
+    """It finds nothing itself. Python holds its import lock here, so nothing may be imported."""
+
+    @staticmethod
+    def find_spec(
+        name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
+    ) -> "ModuleSpec | None":
+        top = name.partition(".")[0]
+        if top not in _fixes or name in _being_found:
+            return None
+        # Below a namespace package, which has no file, each module may be the first.
+        if name != top and getattr(sys.modules.get(top), "__file__", None):
+            return None
+        _being_found.add(name)
+        try:
+            for finder in list(sys.meta_path):
+                spec = hasattr(finder, "find_spec") and finder.find_spec(name, path, target)
+                if spec:
+                    _help_when_loaded(spec)
+                    return spec
+            return None
+        finally:
+            _being_found.discard(name)
+
+
+def install() -> None:
+    """Each store's .pth file calls this, but Python imports only the first store's copy."""
+    for folder in sys.path:
+        store = os.path.join(folder, STORE)
+        if not os.path.isfile(f"{store}/fixes.txt"):
+            continue
+        with open(f"{store}/fixes.txt", "rb") as index:
+            rows = [line.split() for line in index.read().decode(errors="replace").splitlines()]
+        for package, *modules in filter(None, rows[1:]):
+            for module in modules:
+                _fixes.setdefault(module, {}).setdefault(package, f"{store}/{package}.json")
+    if _fixes and Finder not in sys.meta_path:
+        sys.meta_path.insert(0, Finder)
