@@ -97,7 +97,7 @@ def run(build: Path) -> None:
     heading("Size", "Direct")
     what = "a program with a kernel, which uses the runtime and NVRTC"
     compare_sizes(what, relinked, link(folder / "small", small, *real), "+400 KiB")
-    typical = ["-Wl,--gc-sections", HERE / "six_libraries.cpp"]
+    typical: list[str | Path] = ["-Wl,--gc-sections", HERE / "six_libraries.cpp"]
     # The driver and cuDNN are not among the wheels.
     ignored = "-Wl,--unresolved-symbols=ignore-all"
     compare_sizes(

@@ -2,6 +2,7 @@
 #include <softcu/cufile.hpp>
 
 #include "core.hpp"
+#include "cufile/library.hpp"
 #include "load/known_hangs.hpp"
 
 namespace softcu::python {
@@ -18,7 +19,11 @@ void add_cufile(nb::module_& module) {
     if (!driver) raise_error(driver.error());
     return driver;
   });
-  module.def("cufile_version", [] { return or_raise(searching(cufile::version)); });
+  module.def("cufile_version", [] {
+    const bool can_tell =
+        or_raise(searching(cufile::load_functions)).get_version.address != nullptr;
+    return can_tell ? or_raise(searching(cufile::version)) : 0;
+  });
   module.def("cufile_set", [](int setting, std::size_t value) {
     return or_raise(
         searching([&] { return cufile::set(static_cast<cufile::Setting>(setting), value); }));

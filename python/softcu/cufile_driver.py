@@ -81,8 +81,6 @@ atexit.register(_close_all)
 
 def libcufile_version() -> tuple[int, int]:
     """Such as (1, 15); (0, 0) for a release before 1.8, which cannot tell."""
-    if softcu.load("cufile").symbol("cuFileGetVersion") is None:
-        return 0, 0
     version = _native.cufile_version()
     return version // 1000, version % 1000 // 10
 

@@ -8,9 +8,10 @@ constexpr Symbol symbols[] = {
 #undef FUNCTION
     {}};
 
+// A string that ends in a soname is the sign of a binary that opens it, so these get a space.
 constexpr BridgeRow bridges[] = {
 #define BRIDGE(built_for, found, soname, dll) \
-  {&table, built_for, found, os::is_windows ? dll : soname},
+  {&table, built_for, found, os::is_windows ? dll " " : soname " "},
 #include SOFTCU_OVERLAY
 #undef BRIDGE
     {}};

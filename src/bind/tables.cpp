@@ -36,8 +36,8 @@ const Symbol* symbol_in(const Table& table, std::string_view name, int major) {
 
 const BridgeRow* bridge_named(std::string_view name) {
   for (const Listing& listing : listings) {
-    for (const BridgeRow* row = listing.bridges; row->name != nullptr; ++row) {
-      if (os::same_name(row->name, name)) return row;
+    for (const BridgeRow* row = listing.bridges; row->padded_name != nullptr; ++row) {
+      if (os::same_name(row->name(), name)) return row;
     }
   }
   return nullptr;

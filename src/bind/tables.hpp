@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "base/text.hpp"
 #include "bind/table.hpp"
 
 namespace softcu::bind {
@@ -18,7 +19,10 @@ struct BridgeRow {
   const Table* table;
   int built_for;
   int found;
-  const char* name;  ///< The soname, or on Windows the DLL's name
+  const char* padded_name;
+
+  /// The soname, or on Windows the DLL's name.
+  std::string_view name() const { return base::trim(padded_name); }
 };
 
 /// Null if no bridge has this soname or DLL name.

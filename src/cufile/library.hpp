@@ -37,7 +37,7 @@ struct Functions {
   bind::Binding binding;
 
 #define SOFTCU_IMPORT(member, function) \
-  decltype(Import(binding, api::function())) member { binding, api::function() }
+  decltype(Import(binding, api::function())) member = {binding, api::function()}
   SOFTCU_IMPORT(open, cuFileDriverOpen);
   SOFTCU_IMPORT(close, cuFileDriverClose_v2);
   SOFTCU_IMPORT(close_for_all_users, cuFileDriverClose);

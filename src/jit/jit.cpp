@@ -96,6 +96,7 @@ Result<Output> compile_text(const std::string& source, const Options& options) {
         cat("nvrtc ", nvrtc->version, " could not compile ", options.name, " (", failure, ")")};
     if (!output.log.empty()) lines.push_back(output.log);
     for (const std::string& warning : setting.warnings) lines.push_back(cat("note: ", warning));
+    // NVRTC has one status for every failure, so only its log tells this one apart.
     const bool lacks_header = base::has_text(output.log, "open source file");
     return Error{base::join(lines, "\n"), lacks_header ? setting.missing_headers_fix : ""};
   }

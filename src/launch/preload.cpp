@@ -2,6 +2,7 @@
 
 #include "base/quoting.hpp"
 #include "binary/image.hpp"
+#include "catalog/file_names.hpp"
 #include "discover/inspect.hpp"
 #include "load/search.hpp"
 #include "os/files.hpp"
@@ -45,7 +46,8 @@ Preload plan_preload(const discover::Machine& machine, const Needs& package) {
       result.provided.push_back(decision);
     } else if (decision.failure.code == Code::no_driver) {
       // Container images are built where there is no driver, and get one when they run.
-      base::add_once(result.warnings, std::string("there is no usable NVIDIA driver here"));
+      if (decision.soname == catalog::driver_file)
+        result.warnings.emplace_back("there is no usable NVIDIA driver here");
     } else if (decision.is_implied && is_met) {
       continue;  // A library that is loaded from its own folder finds its resources there.
     } else if (decision.is_essential) {

@@ -28,7 +28,7 @@ std::optional<Bridge> find_bridge(const discover::Machine& machine, std::string_
   const bind::BridgeRow* row = bind::bridge_named(soname);
   if (row == nullptr || machine.binary.empty()) return std::nullopt;
   const std::string name = cat(row->table->component, "-", base::decimal(row->built_for));
-  const std::string file = os::is_windows ? os::child(name, row->name) : name + ".so";
+  const std::string file = os::is_windows ? os::child(name, row->name()) : name + ".so";
   const std::string own_folder = os::parent(machine.binary);
   for (const std::string& prefix : {own_folder, os::parent(own_folder)}) {
     const std::string path = os::child(prefix, cat("lib/softcu/bridges/", file));

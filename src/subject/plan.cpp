@@ -41,6 +41,21 @@ bool has_met_alternative(const Part& part, const Demand& demand) {
   });
 }
 
+/// cuda.pathfinder and softcu both look in wheels first.
+bool finds_by_itself(const Needs& needs, const Offer& offer) {
+  return needs.searches_itself && offer.bridge.empty() && !offer.resolution.choice->wheel.empty();
+}
+
+void describe_copy(const Offer& offer, Decision& decision) {
+  const resolve::Candidate& choice = *offer.resolution.choice;
+  decision.path = choice.path;
+  decision.source = choice.source;
+  decision.brings.clear();
+  for (const resolve::Candidate* member : offer.resolution.required) {
+    if (member != &choice) decision.brings.push_back(member->path);
+  }
+}
+
 Process host_of(const discover::Machine& machine, Loader& loader) {
   Process host(loader);
   host.join(machine.executable, machine.loaded);
@@ -109,9 +124,20 @@ class Planner {
   Part part_for(const Needs& needs, const std::string& build) {
     Part part{&needs, demands_of(needs, build, loader_, host_), {}};
     part.major = options_.cuda_major != 0 ? options_.cuda_major : major_of(part.demands);
-    for (const Demand& demand : part.demands.libraries)
+    for (const Demand& demand : part.demands.libraries) {
       part.decisions.push_back(first_step(needs, demand));
+      if (needs.searches_itself) follow_own_search(part, demand, part.decisions.back());
+    }
     return part;
+  }
+
+  /// Such a package loads a wheel's copy by its path, before the loader is asked for the soname.
+  void follow_own_search(const Part& part, const Demand& demand, Decision& decision) {
+    if (!is_met(decision) || decision.is_implied || decision.source == running_process) return;
+    const Offer offer = supply_.real_copy(demand, part.major);
+    if (offer.failure || !finds_by_itself(*part.needs, offer)) return;
+    describe_copy(offer, decision);
+    decision.source = own_search;
   }
 
   /// The last step that an essential demand of a build would take.
@@ -157,8 +183,10 @@ class Planner {
       if (foreign_struct_in(demand.foreign_imports))
         provisions_.bar_bridge(*part.needs, demand.soname);
       if (part.decisions[index].given_failure || is_overridden(demand)) continue;
+      const bool is_own_choice = part.decisions[index].source == own_search;
+      if (is_own_choice) kept_.push_back(part.decisions[index].path);
       for (const Link& link : demand.links) {
-        if (!link.path.empty()) kept_.push_back(link.path);
+        if (!link.path.empty() && !is_own_choice) kept_.push_back(link.path);
         if (!link.path.empty() || has_met_alternative(part, demand))
           provisions_.guard(*part.needs, link);
       }
@@ -168,8 +196,7 @@ class Planner {
   void take(const Part& part, const Demand& demand, const Offer& offer, Decision& decision) {
     const resolve::Candidate& choice = *offer.resolution.choice;
     const bool is_real = offer.bridge.empty();
-    // cuda.pathfinder and softcu both look in wheels first.
-    const bool finds_it = is_real && part.needs->searches_itself && !choice.wheel.empty();
+    const bool finds_it = finds_by_itself(*part.needs, offer);
     if (is_real && !finds_it && catalog::stack_of(*choice.entry).is_self_contained) {
       decision.failure = {Code::not_provided, "", resolve::whereabouts(choice), "",
                           choice.path,        ""};
@@ -183,12 +210,11 @@ class Planner {
     decision.outcome = finds_it  ? Outcome::left_alone
                        : is_real ? Outcome::real_copy
                                  : Outcome::bridge;
-    decision.path = is_real ? choice.path : offer.bridge;
-    decision.source = finds_it ? own_search : choice.source;
-    for (const resolve::Candidate* member : offer.resolution.required) {
-      if (is_real && member != &choice) decision.brings.push_back(member->path);
-    }
+    if (is_real) describe_copy(offer, decision);
+    if (finds_it) decision.source = own_search;
     if (is_real) return;
+    decision.path = offer.bridge;
+    decision.source = choice.source;
     // A subject that tries the name without a number first would get the other major unconverted.
     provisions_.guard(*part.needs, {decision.user, unnumbered_name(*choice.entry), "", ""});
     decision.real_path = choice.path;

@@ -118,16 +118,21 @@ Failure Provisions::add(const Offer& offer, const std::string& name, const Claim
     own.pins_everything |= member == &choice && claim.subject != nullptr;
     add_library(*member, is_bridged ? Role::by_name : Role::required, own, needed, optional);
   }
-  if (is_bridged) {
-    needed.push_back({name, offer.bridge, Role::required});
-  } else if (name != choice.soname) {
-    needed.push_back({name, choice.path, Role::by_name});
-  }
+  if (!is_bridged && name != choice.soname) needed.push_back({name, choice.path, Role::by_name});
   for (const resolve::Candidate* helper : offer.resolution.helpers) {
     if (claim.pins_everything || helper->entry->is(catalog::Entry::in_driver) ||
         loader_.find(helper->soname).path.empty()) {
       add_library(*helper, is_bridged ? Role::by_name : Role::helper, claim, optional, optional);
     }
+  }
+  if (is_bridged) {
+    // The links only spare a bridge its search. Where they would be in the way, it does without.
+    const auto is_in_the_way = [&](const ProvidedFile& file) { return bool(conflict(file, {})); };
+    if (std::any_of(needed.begin(), needed.end(), is_in_the_way)) {
+      needed.clear();
+      optional.clear();
+    }
+    needed.push_back({name, offer.bridge, Role::required});
   }
   Failure failure = add(std::move(needed), claim);
   if (!failure) optional_.insert(optional_.end(), optional.begin(), optional.end());

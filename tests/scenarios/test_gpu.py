@@ -169,11 +169,19 @@ def test_one_binary_with_a_single_installation_visible(visible):
     assert {"site-packages" in path for path in paths} == {visible == "wheels"}
 
 
-def test_run_and_compile_serve_an_unchanged_program(tmp_path):
+def folders_of(soname, name):
+    """Where the dynamic loader finds a library for one of the programs, if anywhere."""
+    return re.findall(rf"=> (/.*)/{soname}", run("ldd", GPU / name, inherit=True).stdout)
+
+
+def test_run_serves_an_unchanged_program_from_wheels_only_if_it_must(tmp_path):
     command = [SOFTCU, "run", "--", GPU / "demo_direct"]
-    result = run(*command, XDG_CACHE_HOME=tmp_path, LD_DEBUG="libs", **WHEELS)
-    assert result.stdout.endswith("It matches the CPU's result\n")
-    assert f"calling init: {tmp_path}/softcu/links/" in result.stderr
+    for hidden in [], folders_of("libcublas.so.13", "demo_direct"):
+        variables = {"XDG_CACHE_HOME": tmp_path, "LD_DEBUG": "libs", **WHEELS}
+        result = run(*hiding(hidden), *command, inherit=True, **variables)
+        assert result.stdout.endswith("It matches the CPU's result\n")
+        links = re.findall(rf"calling init: {tmp_path}/.*/libcublas.so.13", result.stderr)
+        assert len(links) == len(hidden)
 
 
 def bridged(tmp_path, name, *arguments, hidden=(), **variables):
@@ -203,9 +211,7 @@ def test_a_prebuilt_program_for_12_compiles_and_launches_through_bridges(tmp_pat
 def test_a_prebuilt_program_runs_on_the_other_majors_runtime(arguments, tmp_path):
     expected = program("majors_13", *arguments).stdout
     assert bridged(tmp_path, "majors_12_prebuilt", *arguments) == (expected, ["libcudart.so.12"])
-    found = re.findall(
-        r"=> (/.*)/libcudart.so.13", run("ldd", GPU / "majors_13_prebuilt", inherit=True).stdout
-    )
+    found = folders_of("libcudart.so.13", "majors_13_prebuilt")
     only_12 = {"SOFTCU_CUDART_PATH": GPU / "runtime-12.9", "hidden": found}
     on_12 = bridged(tmp_path, "majors_13_prebuilt", *arguments, **only_12)
     assert on_12 == (expected, ["libcudart.so.13"])

@@ -181,6 +181,30 @@ TEST_F(Planning, APackageGetsTheCopyThatAnotherBundles) {
   EXPECT_EQ(provided("libcudart.so.12"), "/framework/lib/libcudart.so.12");
 }
 
+TEST_F(Planning, APackageThatSearchesItselfTakesAWheelBeforeTheSystemsCopy) {
+  wheel(site_packages, "cudart", "13.0");
+  part(system_lib, "cudart", "13.0");
+  package("arrays", {"", {"libcudart.so.13"}});
+  record(site_packages, "arrays-1.0", {"arrays/ops.so"});
+  write(site_packages + "/arrays-1.0.dist-info/METADATA", "Requires-Dist: cuda-pathfinder\n");
+  plan_for({"arrays"});
+  EXPECT_THAT(decisions(), ElementsAre("libcudart.so.13 alone /nvidia/cu13/lib/libcudart.so.13"));
+}
+
+TEST_F(Planning, ABridgeIsGivenWhereItsLibraryHasTwoCopiesInUse) {
+  machine.binary = on_disk("/softcu/bin/softcu");
+  write("/softcu/lib/softcu/bridges/cudart-12.so", elf_bytes({"libcudart.so.12"}));
+  wheel(site_packages, "cudart", "13.0");
+  part(system_lib, "cudart", "13.0");
+  package("framework", {"", {"libcudart.so.13"}, {}, {}, "$ORIGIN/../nvidia/cu13/lib"});
+  package("plain", {"", {"libcudart.so.13"}});
+  package("old", {"", {"libcudart.so.12"}});
+  plan_for({});
+  EXPECT_TRUE(plan.is_complete()) << failure();
+  EXPECT_THAT(required(), ElementsAre("libcudart.so.12"));
+  EXPECT_EQ(provided("libcudart.so.13"), "");
+}
+
 TEST_F(Planning, ALoadedLibraryCannotBeReplaced) {
   part("/old", "cudart", "12.1");
   library("/usr/local/cuda-12.8/lib64", {"libcudart.so.12", {}, {}, {"cudaNewer"}}, "12.8.90");

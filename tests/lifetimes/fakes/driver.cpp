@@ -119,11 +119,6 @@ CUresult cuDriverGetVersion(int* version) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuGetErrorName(CUresult error, const char** name) {
-  *name = error == CUDA_ERROR_INVALID_HANDLE ? "CUDA_ERROR_INVALID_HANDLE" : "CUDA_ERROR_OTHER";
-  return CUDA_SUCCESS;
-}
-
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return check(); }
 CUresult cuCtxSetCurrent(CUcontext) { return check(); }
 CUresult cuModuleLoadData(CUmodule*, const void*) { return check(); }
