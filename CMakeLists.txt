@@ -15,7 +15,7 @@ add_subdirectory(src)
 # Inside another project, this gives the same targets and function as find_package does.
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/softcu-targets.cmake)
-  _softcu_define_targets("${SOFTCU_APIS}" GLOBAL)
+  _softcu_define_targets("${SOFTCU_APIS}" GLOBAL "${PROJECT_BINARY_DIR}/lib/softcu")
 endif()
 
 if(SOFTCU_INSTALL)

@@ -74,6 +74,7 @@ tables:
 	cmake -S tools/scan -B build-scan -G Ninja --log-level=WARNING
 	cmake --build build-scan
 	$(PYTHON) tools/update_tables.py --scanner build-scan/bin/softcu-scan $(ONLY)
+	$(PYTHON) tools/outputs.py
 	$(PYTHON) tools/version_matrix.py > build-scan/versions-table.md
 	mv build-scan/versions-table.md docs/versions-table.md
 

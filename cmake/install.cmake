@@ -3,6 +3,10 @@ include(CMakePackageConfigHelpers)
 # The folders are fixed, so that the prefix can be moved and the documented paths always hold.
 install(TARGETS softcu_core ${SOFTCU_ARCHIVES} EXPORT softcu-archives ARCHIVE DESTINATION lib)
 install(TARGETS softcu_command RUNTIME DESTINATION bin)
+install(FILES
+  "${PROJECT_BINARY_DIR}/lib/softcu/wrap-runtime.flags"
+  "${PROJECT_BINARY_DIR}/lib/softcu/static-runtime.flags"
+  DESTINATION lib/softcu)
 install(DIRECTORY include/softcu DESTINATION include)
 install(EXPORT softcu-archives NAMESPACE softcu:: DESTINATION lib/cmake/softcu)
 
@@ -17,7 +21,7 @@ install(FILES
 function(softcu_install_pkg_config name description archives)
   list(TRANSFORM archives PREPEND "-l")
   list(TRANSFORM CMAKE_DL_LIBS PREPEND "-l" OUTPUT_VARIABLE linker)
-  list(APPEND archives -lsoftcu -lstdc++ -lm ${linker} -lpthread)
+  list(APPEND archives -lsoftcu [[${cxx_runtime}]] -lm ${linker} -lpthread)
   list(JOIN archives " " libraries)
   configure_file(cmake/softcu.pc.in ${name}.pc @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION lib/pkgconfig)

@@ -1,6 +1,7 @@
 // Gives softcu.bindings the address behind each function, at its first call.
 #include <cstring>
 
+#include "bind/older_drivers.hpp"
 #include "bind/tables.hpp"
 #include "catalog/catalog.hpp"
 #include "core.hpp"
@@ -74,7 +75,8 @@ std::uintptr_t look_up(const Library& library, const char* name) {
   const bind::Symbol* symbol = bind::symbol_in(descriptor.table, name, descriptor.built_for);
   if (symbol == nullptr) throw nb::value_error("no table has this symbol");
   const bind::Binding binding = bind::attach(descriptor, library);
-  void* address = searching([&] { return binding.route(*symbol); });
+  void* address =
+      searching([&] { return binding.route(*symbol, bind::older_drivers::adapters_for(name)); });
   if (address == nullptr) raise_error(binding.error_for(*symbol));
   return reinterpret_cast<std::uintptr_t>(address);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "os/environment.hpp"
 #include "parts.hpp"
 
 namespace softcu::python {
@@ -24,6 +25,7 @@ std::vector<std::string> probe_command();
 template <class Work>
 auto searching(Work work) {
   share_python_path();
+  const os::FrozenEnvironment environment;
   const WithoutGil without_gil;
   return work();
 }

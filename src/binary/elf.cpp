@@ -60,6 +60,7 @@ bool Elf::read_segments() {
   for (std::uint64_t index = 0; index < header_.segment_count; ++index) {
     const auto segment =
         reader_.read<elf::Segment>(header_.segments_offset + index * sizeof(elf::Segment));
+    if (segment.type == elf::segment_note) note_segments_.push_back(segment);
     if (segment.type != elf::segment_load && segment.type != elf::segment_dynamic) continue;
     if (!fits(segment.offset, segment.file_size)) return false;
     segments_.push_back(segment);

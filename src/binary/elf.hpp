@@ -45,6 +45,9 @@ class Elf {
   std::vector<Import> needed_versions();
   base::Strings defined_versions();
 
+  /// The contents of the notes that have this owner, each up to its first zero byte.
+  base::Strings notes(std::string_view owner);
+
   /// Where its string constants lie. That leaves out code and GPU kernels, most of a large file.
   std::vector<Extent> constant_data();
 
@@ -74,6 +77,7 @@ class Elf {
   Reader reader_;
   elf::Header header_{};
   std::vector<elf::Segment> segments_;
+  std::vector<elf::Segment> note_segments_;
   std::string soname_;
   base::Strings needed_;
   base::Strings search_path_;

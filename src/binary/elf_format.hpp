@@ -43,6 +43,7 @@ struct Segment {
 };
 constexpr std::uint32_t segment_load = 1;
 constexpr std::uint32_t segment_dynamic = 2;
+constexpr std::uint32_t segment_note = 4;
 constexpr std::uint32_t segment_executable = 1;
 constexpr std::uint32_t segment_writable = 2;
 

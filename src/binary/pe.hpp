@@ -46,6 +46,9 @@ class Pe {
   static std::string search_path_as_written() { return "$ORIGIN"; }
   static bool skips_default_folders() { return false; }
 
+  /// Only ELF has these.
+  static base::Strings notes(std::string_view /*owner*/) { return {}; }
+
   bool exports(std::string_view name);
 
   /// Also the delayed ones, but none that are imported by number.

@@ -50,6 +50,7 @@ constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 #define SOFTCU_TEXT(...) SOFTCU_TEXT_EXPANDED(__VA_ARGS__)
 #define SOFTCU_TEXT_EXPANDED(...) #__VA_ARGS__
 #define SOFTCU_TABLE SOFTCU_TEXT(SOFTCU_API.table)
+#define SOFTCU_OUTPUTS SOFTCU_TEXT(SOFTCU_API.outputs)
 #define SOFTCU_OVERLAY SOFTCU_TEXT(SOFTCU_API.overlay)
 
 // A row's parameters are a sequence, (abi, name, C type)(abi, name, C type)... Two macros that call

@@ -25,11 +25,28 @@ bool has_same_abi(const Descriptor& descriptor, const Symbol& symbol, int found)
 }
 
 void* exported(void* handle, const char* name) noexcept {
+  if (const BuiltIn* own = built_in; own != nullptr && handle == own) return own->find(name);
   const os::ForkGuard fork_guard;
   return os::find_symbol(handle, name);
 }
 
+/// nvJitLink's names end in the release of their header, as in __nvJitLinkCreate_12_4, though the
+/// function is the same. A library has the names of its own minor and of the earlier ones.
+const char* name_in_older_minor(std::string_view name, int major,
+                                const std::function<bool(const char*)>& exports) {
+  const std::string_view stem = name.substr(0, name.rfind('_') + 1);
+  if (!base::ends_with(stem, cat("_", base::decimal(major), "_"))) return nullptr;
+  for (int minor = base::Version(name.substr(stem.size()))[0] - 1; minor >= 0; --minor) {
+    const std::string older = cat(stem, base::decimal(minor));
+    if (exports(older.c_str())) return loading::intern(older);
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+int built_for_release = 0;
+std::atomic<const BuiltIn*> built_in;
 
 Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& query) {
   const Result<resolve::Request> made = loading::make_request(descriptor.table.component, query);
@@ -38,6 +55,7 @@ Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& 
   request.built_for = descriptor.preferred;
   request.majors = descriptor.majors;
   request.soname_numbers = descriptor.table.soname_numbers;
+  if (descriptor.newest_function != nullptr) request.newest_function = descriptor.newest_function;
   if (descriptor.majors.last == base::Range::unbounded) {
     request.follows_majors_up_to = descriptor.table.majors.last;  // So it agrees with `find`.
   }
@@ -53,6 +71,9 @@ Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found
                    const std::function<bool(const char*)>& exports) {
   Route chosen{symbol.name, 0, 0, Route::missing, nullptr};
   if (found != 0 && !descriptor.majors.contains(found)) return chosen;
+  // The routes of the driver's tables lead to older forms, for a driver that lacks the function.
+  if (descriptor.table.comes_with_driver() && exports(symbol.name))
+    return {symbol.name, 0, 0, Route::direct, nullptr};
   for (const Route* route = descriptor.table.routes; route->symbol != nullptr; ++route) {
     if (route->built_for != rows_for(descriptor, descriptor.built_for) ||
         route->found != rows_for(descriptor, found) ||
@@ -63,9 +84,11 @@ Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found
     if (route->kind == Route::renamed && !exports(route->detail)) continue;
     if (route->kind < chosen.kind) chosen = *route;
   }
-  if (chosen.kind == Route::missing && has_same_abi(descriptor, symbol, found) &&
-      exports(symbol.name)) {
+  if (chosen.kind != Route::missing || !has_same_abi(descriptor, symbol, found)) return chosen;
+  if (exports(symbol.name)) {
     chosen.kind = Route::direct;
+  } else if ((chosen.detail = name_in_older_minor(symbol.name, found, exports)) != nullptr) {
+    chosen.kind = Route::renamed;
   }
   return chosen;
 }

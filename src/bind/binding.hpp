@@ -5,6 +5,7 @@
 // says that the function there takes what the caller passes.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <softcu/softcu.hpp>
 
@@ -22,7 +23,22 @@ struct Descriptor {
   int preferred;       ///< The major to look for first; 0 leaves that to the resolver
   base::Range majors;  ///< Those of the stack's majors that may serve
   Result<Library> (*open)(const Descriptor& descriptor, const Query& query);
+
+  /// A function that the callers may use and that older minors lack; null if none is known.
+  const char* newest_function = nullptr;
 };
+
+/// The CUDA release whose headers this binary was compiled with, such as 12090; 0 unless its build
+/// has said so. link/archives.cmake makes the objects that set it.
+extern int built_for_release;
+
+/// A library that is linked into this binary. Its address serves as its handle.
+struct BuiltIn {
+  void* (*find)(std::string_view name);
+};
+
+/// Set before that handle is first used.
+extern std::atomic<const BuiltIn*> built_in;
 
 /// What the resolver is asked on behalf of a descriptor's callers.
 Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& query = {});

@@ -65,6 +65,9 @@ struct KnownHang {
 constexpr KnownHang known_hangs[] = {
     {"cufile", "1.16", "cuFileDriverOpen", "/proc/modules", "cuFile 1.15"}};
 
+/// Some releases of a library use a system library without linking against it.
+constexpr std::pair<std::string_view, const char*> forgotten_links[] = {{"cufile", "librt.so.1"}};
+
 std::string_view kind_name(Kind kind);
 
 /// Such as "nvrtc" or "cudart headers".

@@ -35,6 +35,7 @@ struct Entry {
     emits_ptx = 1U << 14U,
     the_driver = 1U << 15U,
     wheel_for_any_major = 1U << 16U,  ///< Its wheel's name has no suffix
+    links_nvrtcs_output = 1U << 17U,  ///< It cannot read that of a newer release
   };
 
   std::string_view name;

@@ -35,7 +35,7 @@ constexpr Layout linux_layout = {
     "/usr/lib/* /lib/* /usr/lib64 /lib64 /usr/lib /lib",
     "/usr/lib/wsl/lib /usr/local/nvidia/lib64 /usr/local/nvidia/lib /run/opengl-driver/lib "
     "/usr/lib/*/nvidia/current /usr/lib/*/nvidia /usr/lib/*/tegra /usr/lib64/nvidia "
-    "/.singularity.d/libs",
+    "/.singularity.d/libs /usr/lib64-nvidia",
     "/usr/local/cuda:/usr/local/cuda-#:/opt/cuda:/opt/cuda-#:/opt/nvidia/hpc_sdk/Linux_@/#:"
     "/opt/rocm:/opt/rocm/core:/opt/rocm-#"};
 
@@ -58,6 +58,10 @@ constexpr Layout layout = os::is_windows ? windows_layout : linux_layout;
 /// Where wheels put their files, under site-packages.
 constexpr std::string_view wheel_roots =
     "nvidia cutensor cuquantum cusparselt nvpl tensorrt_libs cutlass_library/source _rocm_sdk_core";
+
+/// A wheel whose name has this holds a smaller build of the same library, as
+/// nvidia-cudnn-jit-cu12 does in nvidia/cudnn_jit.
+constexpr std::string_view wheel_variant = "-jit";
 
 /// These have a folder for each major, as in nvidia/cublasmp/cu12 and /usr/lib64/libcudss/12.
 constexpr std::string_view wheels_by_major = "cublasmp cufftmp cusolvermp";

@@ -84,7 +84,7 @@ constexpr Row rows[] = {
     compiler_library("nvvm").with(Entry::file_hides_version).from("nvidia-nvvm", nvvm_packages)
         .header("nvvm.h").with(Entry::soname_hides_version).with(Entry::emits_ptx),
     compiler_library("nvJitLink").from("nvidia-nvjitlink", "libnvjitlink").header("nvJitLink.h")
-        .follows("cusparse").with(Entry::probes_driver),
+        .follows("cusparse").with(Entry::probes_driver).with(Entry::links_nvrtcs_output),
     compiler_library("nvfatbin").from("nvidia-nvfatbin", "libnvfatbin").header("nvFatbin.h"),
     library("cupti").toolkit().with(Entry::file_hides_version)
         .from("nvidia-cuda-cupti", "cuda-cupti").header("cupti.h"),

@@ -56,6 +56,13 @@ struct Candidate {
   std::string wheel;  ///< The wheel that it came in, if any
   bool loaded = false;
 
+  bool is_wsls = false;  ///< A part of WSL's driver, which is a thin layer over Windows' own
+
+  /// For a forward-compatibility driver that says so in its note, the kernel modules' branches that
+  /// it runs on, and the brands of GPU, as NVML numbers them.
+  std::vector<int> compat_branches;
+  std::vector<int> compat_brands;
+
   Rejection rejection;  ///< For what is wrong with the file itself
   Warning warning;      ///< Where it seems to be for the other kind of Arm machine
 

@@ -1,5 +1,7 @@
 #include "discover/candidate_index.hpp"
 
+#include <limits>
+
 #include "catalog/file_names.hpp"
 #include "discover/arm.hpp"
 #include "discover/inspect.hpp"
@@ -32,12 +34,34 @@ bool lists(const Wheel& wheel, const Entry& entry) {
 }  // namespace
 
 CandidateIndex::CandidateIndex(Machine machine)
-    : machine_(std::move(machine)), order_(search_order(folders_, machine_)) {
+    : machine_(std::move(machine)), folders_(machine_.kept_listings) {
   for (const std::string& path : machine_.loaded) {
     if (catalog::parse_library_name(os::file_name(path)).entry != nullptr) {
       loaded_files_.emplace_back(path, os::status(path).id);
     }
   }
+}
+
+SearchOrder& CandidateIndex::order() {
+  if (!order_) order_ = search_order(folders_, machine_, Sought::anything);
+  return *order_;
+}
+
+SearchOrder& CandidateIndex::order_for(const Entry& entry) {
+  if (entry.kind == Kind::program && !std::exchange(has_program_folders_, true))
+    add_program_folders(order(), folders_, machine_);
+  if (!entry.is(Entry::in_driver)) return order();
+  if (!order_for_driver_) order_for_driver_ = search_order(folders_, machine_, Sought::driver);
+  return *order_for_driver_;
+}
+
+/// Docker mounts WSL's driver into the system's folder. Unlike Linux's, its name has no branch.
+bool CandidateIndex::is_wsls_driver(const Candidate& candidate, const std::string& real_file) {
+  if (os::is_windows || !candidate.entry->is(Entry::in_driver)) return false;
+  if (is_wsl_folder(candidate.path)) return true;
+  return catalog::parse_library_name(os::file_name(real_file)).number[0] == 1 &&
+         os::file_name(candidate.real_folder) != "stubs" &&
+         folders_.status(machine_.root + "/dev/dxg").kind != os::FileStatus::Kind::missing;
 }
 
 Installation& CandidateIndex::installation_at(const std::string& root) {
@@ -60,7 +84,7 @@ SearchDir& CandidateIndex::extra_dir(const std::string& folder, Tier tier, std::
   dir.folder = folder;
   dir.tier = tier;
   dir.via = std::move(via);
-  dir.rank = tier == Tier::override_variable ? 0 : static_cast<int>(order_.dirs.size()) + 1;
+  dir.rank = tier == Tier::override_variable ? 0 : std::numeric_limits<int>::max();
   return dir;
 }
 
@@ -99,6 +123,7 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
   candidate.id = status.id;
   const std::string real_file = exists ? os::real_path(file) : "";
   candidate.real_folder = os::parent(exists ? real_file : file);
+  candidate.is_wsls = is_wsls_driver(candidate, real_file);
   inspect(candidate);
   for (const auto& [loaded_path, id] : loaded_files_) {
     candidate.loaded |= loaded_path == path || (exists && id == status.id);
@@ -181,10 +206,10 @@ const Candidates& CandidateIndex::candidates(const Entry& entry) {
   } else if (os::is_windows && entry.is(Entry::in_driver)) {
     collect_from_system32(entry, found);
   } else {
-    for (SearchDir& dir : order_.dirs) collect(dir, entry, found);
+    for (SearchDir& dir : order_for(entry).dirs) collect(dir, entry, found);
   }
-  // Not even an override may bring a second HIP into the process.
-  if (path.empty() || catalog::stack_of(entry).is_self_contained) {
+  // Not even an override may bring a second driver or a second HIP into the process.
+  if (path.empty() || entry.is(Entry::the_driver) || catalog::stack_of(entry).is_self_contained) {
     for (const auto& [loaded_path, id] : loaded_files_) {
       if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
       add(extra_dir(os::parent(loaded_path), Tier::last_resort, "already loaded"), entry,
@@ -231,6 +256,10 @@ const std::string& CandidateIndex::missing_import(const Candidate& user,
   return import_checks_.back().missing;
 }
 
+bool CandidateIndex::exports(const Candidate& library, std::string_view symbol) {
+  return binary::Image(library.path).exports(symbol);
+}
+
 const Candidates& CandidateIndex::loaded() {
   if (loaded_) return *loaded_;
   Candidates found;
@@ -270,7 +299,7 @@ void CandidateIndex::add_installed_majors(SearchDir& dir) {
 const std::vector<InstalledMajor>& CandidateIndex::installed_majors() {
   if (installed_majors_) return *installed_majors_;
   installed_majors_.emplace();
-  for (SearchDir& dir : order_.dirs) add_installed_majors(dir);
+  for (SearchDir& dir : order().dirs) add_installed_majors(dir);
   return *installed_majors_;
 }
 
@@ -307,7 +336,7 @@ std::vector<const Entry*> CandidateIndex::overridden() const {
 }
 
 std::string CandidateIndex::listed_wheel(const Entry& entry, int cuda_major) {
-  for (const SearchDir& dir : order_.dirs) {
+  for (const SearchDir& dir : order().dirs) {
     if (dir.tier != Tier::wheels) continue;
     for (const Wheel& wheel : wheels_for(folders_, dir.folder, entry)) {
       const int major =

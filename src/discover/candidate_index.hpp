@@ -25,6 +25,8 @@ class CandidateIndex {
   /// A symbol that `user` imports from `provider`'s library and `provider` lacks; "" if none.
   const std::string& missing_import(const Candidate& user, const Candidate& provider);
 
+  static bool exports(const Candidate& library, std::string_view symbol);
+
   /// The known libraries that the process holds.
   const Candidates& loaded();
 
@@ -43,10 +45,11 @@ class CandidateIndex {
   std::string listed_wheel(const catalog::Entry& entry, int cuda_major);
 
   /// About settings that were ignored.
-  const Warnings& warnings() const { return order_.warnings; }
+  const Warnings& warnings() { return order().warnings; }
 
   const Machine& machine() const { return machine_; }
-  const std::list<SearchDir>& dirs() const { return order_.dirs; }
+  const std::list<SearchDir>& dirs() { return order().dirs; }
+  const Folders& folders() const { return folders_; }
 
  private:
   struct ImportCheck {
@@ -55,6 +58,9 @@ class CandidateIndex {
     std::string missing;
   };
 
+  SearchOrder& order();
+  SearchOrder& order_for(const catalog::Entry& entry);
+  bool is_wsls_driver(const Candidate& candidate, const std::string& real_file);
   Installation& installation_at(const std::string& root);
   Installation& installation_of(SearchDir& dir);
   SearchDir& extra_dir(const std::string& folder, Tier tier, std::string via);
@@ -69,7 +75,10 @@ class CandidateIndex {
 
   Machine machine_;
   Folders folders_;
-  SearchOrder order_;
+  // Each is made when it is first needed, so a library that is named outright touches no folder.
+  std::optional<SearchOrder> order_;
+  std::optional<SearchOrder> order_for_driver_;
+  bool has_program_folders_ = false;
   std::list<SearchDir> extra_dirs_;
   std::list<Installation> installations_;
   std::list<Candidate> store_;

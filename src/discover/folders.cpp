@@ -1,6 +1,9 @@
 #include "discover/folders.hpp"
 
+#include <chrono>
+
 #include "os/path.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::discover {
 namespace {
@@ -13,13 +16,67 @@ bool is_better_name(const LibraryFile& first, const LibraryFile& second) {
   return theirs == mine ? first.name < second.name : theirs < mine;
 }
 
+std::string packed(const base::Strings& values) {
+  std::string text;
+  for (const std::string& value : values) text.append(value).append(value.empty() ? 0 : 1, '\0');
+  return text;
+}
+
+base::Strings unpacked(std::string_view text) {
+  const std::vector<std::string_view> values = base::split(text, '\0');
+  return {values.begin(), values.end()};
+}
+
+/// A folder that has just changed may change again within the same tick of its clock. Windows does
+/// not keep a folder's time reliably.
+bool has_settled(const os::FileStatus& status) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  const std::chrono::microseconds modified(static_cast<std::int64_t>(status.modified));
+  return !os::is_windows && now - modified > std::chrono::seconds(2);
+}
+
 }  // namespace
+
+base::Strings Folders::trusting(const std::string& question,
+                                const std::function<base::Strings()>& work) {
+  if (const std::string* known = kept_.find(question)) {
+    has_trusted_ |= !base::contains(answered_, question);
+    return unpacked(*known);
+  }
+  base::Strings answer = work();
+  kept_.set(question, packed(answer));
+  answered_.push_back(question);
+  return answer;
+}
+
+std::optional<std::string> Folders::to_keep() const {
+  return kept_.has_changed() ? std::optional(kept_.text()) : std::nullopt;
+}
+
+const os::FileStatus& Folders::status(const std::string& folder) {
+  for (const auto& [path, known] : statuses_) {
+    if (path == folder) return known;
+  }
+  return statuses_.emplace_back(folder, os::status(folder)).second;
+}
+
+base::Strings Folders::read_names(const std::string& folder, const os::FileStatus& status) {
+  const std::string stamp =
+      packed({base::cat(base::decimal(status.id.inode), " ", base::decimal(status.modified))});
+  const std::string* known = kept_.find(folder);
+  if (known != nullptr && base::starts_with(*known, stamp))
+    return unpacked(std::string_view(*known).substr(stamp.size()));
+  base::Strings names = os::list_folder(folder);
+  // An empty listing may be of a folder that could not be read.
+  if (!names.empty() && has_settled(status)) kept_.set(folder, stamp + packed(names));
+  return names;
+}
 
 const Folders::Listing& Folders::listing(const std::string& folder) {
   for (const auto& [path, known] : by_path_) {
     if (path == folder) return *known;
   }
-  const os::FileStatus status = os::status(folder);
+  const os::FileStatus& status = this->status(folder);
   const Listing* found = status.kind == os::FileStatus::Kind::folder ? nullptr : &nothing_;
   for (const Listing& known : listings_) {
     if (found == nullptr && known.id == status.id) found = &known;
@@ -27,7 +84,7 @@ const Folders::Listing& Folders::listing(const std::string& folder) {
   if (found == nullptr) {
     // Real folders hold a few hundred such names; the sort below is not made for millions.
     constexpr std::size_t most_libraries = 2000;
-    Listing& fresh = listings_.emplace_back(Listing{status.id, os::list_folder(folder), {}});
+    Listing& fresh = listings_.emplace_back(Listing{status.id, read_names(folder, status), {}});
     for (const std::string& name : fresh.names) {
       catalog::LibraryName parsed = catalog::parse_library_name(name);
       if (parsed.entry != nullptr && fresh.libraries.size() < most_libraries) {
@@ -65,7 +122,7 @@ base::Strings Folders::existing(const std::string& root, std::string_view paths)
     if (!known.names.empty() && std::none_of(known.names.begin(), known.names.end(), is_top))
       continue;
     std::string folder = os::child(root, path);
-    if (os::is_folder(folder)) found.push_back(std::move(folder));
+    if (status(folder).kind == os::FileStatus::Kind::folder) found.push_back(std::move(folder));
   }
   return found;
 }

@@ -17,6 +17,15 @@ Rejection read_rejection(const binary::Image& image) {
       image.problem()};
 }
 
+/// From JSON such as {"driver":[535,570]}. A whole reader would be in every linked program.
+std::vector<int> numbers_in(std::string_view json, std::string_view key) {
+  const std::string_view list = base::after(base::after(json, key), "[");
+  std::vector<int> numbers;
+  for (const std::string_view item : base::split(list.substr(0, list.find(']')), ','))
+    numbers.push_back(base::Version(base::trim(item))[0]);
+  return numbers;
+}
+
 Rejection inspect_library(Candidate& candidate) {
   binary::Image image(candidate.path);
   candidate.soname = soname_of(image, candidate.path);
@@ -38,9 +47,15 @@ Rejection inspect_library(Candidate& candidate) {
   }
   candidate.search_path = image.search_path();
   candidate.has_rpath = image.search_path_is_rpath();
-  // WSL's driver is a thin layer over Windows' own, with no more code than a stub.
+  if (candidate.entry->is(catalog::Entry::the_driver)) {
+    for (const std::string& note : image.notes("NVIDIA Corporation")) {
+      candidate.compat_branches = numbers_in(note, "\"driver\"");
+      candidate.compat_brands = numbers_in(note, "\"device\"");
+    }
+  }
+  // WSL's driver has no more code than a stub.
   const bool is_stub = os::file_name(candidate.real_folder) == "stubs" ||
-                       (!is_wsl_folder(candidate.path) && image.is_stub());
+                       (!candidate.is_wsls && !is_wsl_folder(candidate.path) && image.is_stub());
   return is_stub ? Rejection::stub : Rejection::none;
 }
 

@@ -68,7 +68,11 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
     const bool is_here =
         shares_folder ? folder_major != 0 && catalog::fits_major(entry, wheel.version, folder_major)
                       : folder_major == 0 || wheel.cuda_major == folder_major;
-    if (is_here && number.first(1).agrees_with(wheel.version)) wheels.push_back(wheel);
+    const bool is_in_variants_folder =
+        base::has_text(relative, base::replace_all(catalog::wheel_variant, "-", "_"));
+    if (is_here && is_in_variants_folder == base::has_text(wheel.name, catalog::wheel_variant) &&
+        number.first(1).agrees_with(wheel.version))
+      wheels.push_back(wheel);
   }
   if (wheels.size() == 1) return wheels.front();
   // Wheels for two majors may overwrite each other's file; the size tells whose is there.

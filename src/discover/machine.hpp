@@ -18,8 +18,12 @@ struct Machine {
   base::Strings python_path;    ///< sys.path; empty outside Python
   base::Strings loaded;         ///< The shared objects that the process holds, or is about to
   std::string binary;           ///< The file that holds softcu
+  base::Strings search_path;    ///< That file's RUNPATH
   std::string executable;
   std::string system_folder;  ///< Windows' System32
+
+  /// What an earlier search has left, from Folders::to_keep.
+  std::string kept_listings;
 
   /// Files that looked sound but would not load, each with the dynamic loader's reason.
   std::vector<std::pair<std::string, std::string>> broken;

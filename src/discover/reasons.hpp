@@ -25,9 +25,10 @@ struct Rejection {
     driver_too_old,  ///< major: the candidate's; detail: the driver's version; cuda: what it runs
     too_old,         ///< detail: the minimum version
     wsl_shadowed,
-    compat_too_old,    ///< detail: the kernel module's version
-    compat_wrong_gpu,  ///< detail: the GPU
-    module_mismatch,   ///< detail: the kernel module's version
+    compat_too_old,       ///< detail: the kernel module's version
+    compat_wrong_branch,  ///< The same
+    compat_wrong_gpu,     ///< detail: the GPU
+    module_mismatch,      ///< detail: the kernel module's version
     mislabelled,
     wrong_format,
     unreadable,        ///< detail: the system's reason, or "" for an empty file

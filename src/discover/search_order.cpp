@@ -1,6 +1,5 @@
 #include "discover/search_order.hpp"
 
-#include "binary/elf.hpp"
 #include "discover/conda.hpp"
 #include "discover/system.hpp"
 #include "discover/toolkit.hpp"
@@ -15,26 +14,33 @@ using Scope = SearchDir::Scope;
 
 class OrderBuilder {
  public:
-  OrderBuilder(Folders& folders, const Machine& machine) : folders_(folders), machine_(machine) {}
+  OrderBuilder(SearchOrder& order, Folders& folders, const Machine& machine)
+      : order_(order), folders_(folders), machine_(machine) {}
 
-  SearchOrder build() {
+  void build(Sought sought) {
+    const bool is_wide = sought == Sought::anything;
     for (const std::string& path : machine_.program_paths) {
       add_given(path, Tier::program, program_paths);
     }
     for (const auto path : list("SOFTCU_PATH")) add_given(path, Tier::softcu_path, "SOFTCU_PATH");
     add_beside_binary();
-    for (const std::string& folder : site_packages_of(folders_, machine_)) {
-      add(folder, Tier::wheels, "site-packages");
-    }
-    for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Tier::conda, "conda");
-    for (const auto folder : list(os::library_path_variable)) {
-      if (base::has_text(folder, launch_folder)) continue;
-      mark_on_loader_path(add(os::tidy(folder), Tier::library_path, os::library_path_variable));
-    }
+    if (is_wide) add_environments();
+    add_library_path();
     add_cuda_variables();
-    add_system();
-    add_last_resorts();
-    return std::move(order_);
+    add_system(is_wide);
+    add_last_resorts(is_wide);
+  }
+
+  /// They share the system's rank, and so stand before the last resorts.
+  void add_program_folders() {
+    const auto is_later = [](const SearchDir& dir) { return dir.tier > Tier::system; };
+    std::list<SearchDir> later;
+    later.splice(later.end(), order_.dirs,
+                 std::find_if(order_.dirs.begin(), order_.dirs.end(), is_later), order_.dirs.end());
+    if (!order_.dirs.empty()) rank_ = order_.dirs.back().rank;
+    for (const auto folder : list("PATH"))
+      add(os::tidy(folder), Tier::system, "PATH", Scope::programs);
+    order_.dirs.splice(order_.dirs.end(), later);
   }
 
  private:
@@ -54,7 +60,8 @@ class OrderBuilder {
   /// Null if it is no folder. A relative path is none, as it would search the working directory.
   SearchDir* add(const std::string& folder, Tier tier, std::string_view via,
                  Scope scope = Scope::installation) {
-    const os::FileStatus status = os::is_absolute(folder) ? os::status(folder) : os::FileStatus();
+    const os::FileStatus status =
+        os::is_absolute(folder) ? folders_.status(folder) : os::FileStatus();
     if (status.kind != os::FileStatus::Kind::folder) return nullptr;
     for (SearchDir& known : order_.dirs) {
       if (known.id == status.id && (known.scope == scope || known.scope == Scope::installation)) {
@@ -101,18 +108,56 @@ class OrderBuilder {
   }
 
   void add_beside_binary() {
-    if (machine_.binary.empty()) return;
-    const std::string folder = os::parent(machine_.binary);
-    add(folder, Tier::beside_binary, "beside the binary", Scope::folder);
-    // PyInstaller's bundle
-    add(os::child(folder, "_internal"), Tier::beside_binary, "beside the binary");
-    if constexpr (os::is_windows) return;
-    const binary::Elf elf(machine_.binary);
-    for (const std::string& entry : elf.search_path()) {
-      if (!os::is_absolute(entry) || order_.dirs.size() > most_listed_folders) continue;
+    if (!machine_.binary.empty()) {
+      const std::string folder = os::parent(machine_.binary);
+      add(folder, Tier::beside_binary, "beside the binary", Scope::folder);
+      // PyInstaller's bundle
+      add(os::child(folder, "_internal"), Tier::beside_binary, "beside the binary");
+    }
+    for (const std::string& entry : machine_.search_path) {
+      if (order_.dirs.size() > most_listed_folders) continue;
       mark_on_loader_path(add(base::has_text(entry, "/..") ? os::real_path(entry) : os::tidy(entry),
                               Tier::beside_binary, "RUNPATH"));
     }
+  }
+
+  void add_environments() {
+    for (const std::string& folder : site_packages_of(folders_, machine_))
+      add(folder, Tier::wheels, "site-packages");
+    for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Tier::conda, "conda");
+  }
+
+  /// A cluster's path has a lib folder for each of hundreds of packages. One without any of CUDA's
+  /// libraries is no sign of an installation, which spares looking around it.
+  bool is_barren(const std::string& folder) {
+    const std::string_view name = os::file_name(folder);
+    return !os::is_absolute(folder) ||
+           ((name == "lib" || name == "lib64") && folders_.libraries(folder).empty());
+  }
+
+  void add_library_path() {
+    const char* variable = os::library_path_variable;
+    const std::vector<std::string_view> entries = list(variable);
+    const auto worth_a_look = [&] {
+      base::Strings found;
+      for (const std::string_view entry : entries) {
+        std::string folder = os::tidy(entry);
+        if (!base::has_text(entry, launch_folder) && !is_barren(folder))
+          found.push_back(std::move(folder));
+      }
+      return found;
+    };
+    for (const std::string& folder : about_list(variable, worth_a_look))
+      mark_on_loader_path(add(folder, Tier::library_path, variable));
+  }
+
+  /// A short list is cheap enough to look through each time.
+  base::Strings about_list(const char* variable, const std::function<base::Strings()>& work) {
+    constexpr std::size_t few = 16;
+    const std::string_view value = machine_.environment.get(variable);
+    return os::path_list(value).size() <= few
+               ? work()
+               : folders_.trusting(base::cat(variable, "=", value), work);
   }
 
   void add_cuda_variables() {
@@ -126,7 +171,7 @@ class OrderBuilder {
     }
   }
 
-  void add_system() {
+  void add_system(bool is_wide) {
     enum Preference { none, cached, default_link, on_path };
     for (const std::string& folder : cached_folders(machine_)) {
       SearchDir* dir = add(folder, Tier::system, "system");
@@ -137,18 +182,18 @@ class OrderBuilder {
       mark_on_loader_path(add(folder, Tier::system, "system"));
     }
     for (const std::string& folder : driver_folders(machine_)) add(folder, Tier::system, "system");
-    add_toolkits(toolkit_on_path(machine_), Tier::system, "system", on_path);
+    const auto toolkit_of_nvcc = [&] { return base::Strings{toolkit_on_path(machine_)}; };
+    for (const std::string& root : is_wide ? about_list("PATH", toolkit_of_nvcc) : base::Strings())
+      add_toolkits(root, Tier::system, "system", on_path);
     for (const std::string& root : well_known_toolkits(folders_, machine_)) {
       const bool is_default = version_in_name(os::file_name(root)).empty();
       add_toolkits(root, Tier::system, "system", is_default ? default_link : none);
     }
-    for (const auto folder : list("PATH"))
-      add(os::tidy(folder), Tier::system, "PATH", Scope::programs);
   }
 
   /// The binary, and a library that is loaded or named by an override, each bring the rest of their
   /// installation.
-  void add_last_resorts() {
+  void add_last_resorts(bool is_wide) {
     const std::string own_folder = os::parent(machine_.binary);
     if (!os::status(toolkit_root(own_folder)).is_public)
       add(own_folder, Tier::last_resort, "beside the binary");
@@ -161,18 +206,27 @@ class OrderBuilder {
       const std::string path = clean_path(value);
       add(os::is_file(path) ? os::parent(path) : path, Tier::last_resort, variable);
     }
+    if (!is_wide) return;
+    for (const std::string& folder : default_site_packages(folders_, machine_))
+      add(folder, Tier::last_resort, "site-packages");
   }
 
+  SearchOrder& order_;
   Folders& folders_;
   const Machine& machine_;
-  SearchOrder order_;
   int rank_ = 0;
 };
 
 }  // namespace
 
-SearchOrder search_order(Folders& folders, const Machine& machine) {
-  return OrderBuilder(folders, machine).build();
+SearchOrder search_order(Folders& folders, const Machine& machine, Sought sought) {
+  SearchOrder order;
+  OrderBuilder(order, folders, machine).build(sought);
+  return order;
+}
+
+void add_program_folders(SearchOrder& order, Folders& folders, const Machine& machine) {
+  OrderBuilder(order, folders, machine).add_program_folders();
 }
 
 std::string clean_path(std::string_view value) {

@@ -24,7 +24,13 @@ struct SearchOrder {
   Warnings warnings;
 };
 
-SearchOrder search_order(Folders& folders, const Machine& machine);
+/// No driver comes in a wheel, in conda or through PATH, so its search leaves those untouched.
+enum class Sought { anything, driver };
+
+SearchOrder search_order(Folders& folders, const Machine& machine, Sought sought);
+
+/// Adds the folders of PATH, which only a search for a program needs.
+void add_program_folders(SearchOrder& order, Folders& folders, const Machine& machine);
 
 /// A path from a variable, without the blanks, quotes and trailing slash that people leave on it.
 std::string clean_path(std::string_view value);

@@ -17,7 +17,10 @@ int major_in_name(std::string_view name) {
 }
 
 bool has_name(const Wheel& wheel, const catalog::Entry& entry) {
-  if (wheel.cuda_major != 0) return wheel.name == catalog::wheel_name(entry, wheel.cuda_major);
+  if (wheel.cuda_major != 0) {
+    return base::replace_all(wheel.name, catalog::wheel_variant, "") ==
+           catalog::wheel_name(entry, wheel.cuda_major);
+  }
   return std::any_of(
       catalog::cuda.majors.begin(), catalog::cuda.majors.end(), [&](const catalog::Major& row) {
         return row.wheel_suffix.empty() && wheel.name == catalog::wheel_name(entry, row.number);
@@ -149,6 +152,31 @@ Strings site_packages_of(Folders& folders, const Machine& machine) {
   // The wheels of a merely activated environment must not outrank the binary's own environment.
   const Strings conda = conda_prefixes(machine);
   if (!conda.empty()) add_environment(folders, conda.front(), found);
+  return found;
+}
+
+Strings default_site_packages(Folders& folders, const Machine& machine) {
+  Strings found;
+  if (os::is_windows || !machine.python_path.empty()) return found;
+  Strings libs;
+  const std::string home = os::tidy(machine.environment.get("HOME"));
+  if (os::is_absolute(home)) {
+    libs.push_back(os::child(home, ".local/lib"));
+    const std::string versions = os::child(home, ".pyenv/versions");
+    for (const std::string& version : folders.names(versions))
+      libs.push_back(base::cat(versions, "/", version, "/lib"));
+  }
+  for (const char* lib : {"/usr/local/lib", "/usr/local/lib64", "/usr/lib", "/usr/lib64"})
+    libs.push_back(machine.root + lib);
+  for (const std::string& lib : libs) {
+    for (const std::string& python : folders.names(lib, "python3")) {
+      for (const char* name : {"site-packages", "dist-packages"}) {
+        std::string folder = base::cat(lib, "/", python, "/", name);
+        if (!folders.existing(folder, catalog::wheel_roots).empty())
+          found.push_back(std::move(folder));
+      }
+    }
+  }
   return found;
 }
 

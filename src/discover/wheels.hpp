@@ -38,4 +38,8 @@ std::string site_packages_above(Folders& folders, const std::string& folder);
 /// The site-packages folders that belong to a process, in the order of Python's own search.
 base::Strings site_packages_of(Folders& folders, const Machine& machine);
 
+/// Where a plain `pip install` puts NVIDIA's wheels when no environment is active: the folders of
+/// the user, of pyenv and of the system that have any. None under Python, which knows its own.
+base::Strings default_site_packages(Folders& folders, const Machine& machine);
+
 }  // namespace softcu::discover

@@ -104,7 +104,8 @@ void check_gpus(Examination& exam) {
 
   const Candidate* library =
       exam.chosen("cudart") != nullptr ? exam.chosen("cudart") : exam.chosen("nvrtc");
-  const int major = library != nullptr ? std::min(library->cuda_major, catalog::newest_major()) : 0;
+  if (library == nullptr) return;
+  const int major = std::min(library->cuda_major, catalog::newest_major());
   for (const Gpu& gpu : exam.gpus) {
     int newest = major;
     while (newest >= catalog::oldest_major() &&

@@ -41,6 +41,7 @@ std::string_view id_of(const Failure& failure) {
 
 /// A package that searches for CUDA itself compiles its kernels as it runs, and no binary says so.
 Needs with_compiler(Needs needs) {
+  if (needs.kind != Needs::Kind::package) return needs;
   for (subject::Binary& binary : needs.binaries) {
     for (const Use& use : binary.uses) {
       const int major = catalog::major_of(catalog::parse_library_name(use.soname));

@@ -62,6 +62,7 @@ std::string_view finding_id(const Rejection& rejection) {
     case Rejection::wsl_shadowed:
       return "wsl-driver-shadowed";
     case Rejection::compat_too_old:
+    case Rejection::compat_wrong_branch:
     case Rejection::compat_wrong_gpu:
       return "compat-driver";
     case Rejection::module_mismatch:

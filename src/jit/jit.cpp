@@ -58,6 +58,14 @@ Result<Target> choose_target(const Options& options, const Library& nvrtc, bool 
   }
   if (target.format == Format::automatic) {
     target.format = is_real || !driver_reads_ptx ? Format::cubin : Format::ptx;
+    // The caller wanted PTX, which would have run on any later GPU. A cubin must be for this one.
+    // With a suffix, as in compute_90a, PTX is bound to its architecture too.
+    const base::Version wanted(target.number);
+    if (target.format == Format::cubin && !is_real && wanted.text() == target.number) {
+      const std::string gpu = first_gpu_architecture();
+      target.number = gpu.empty() || base::Version(gpu) < wanted ? target.number : gpu;
+      if (gpu.empty()) target.format = Format::ptx;
+    }
   }
   if (target.format == Format::cubin && target.number.empty())
     target.number = first_gpu_architecture();

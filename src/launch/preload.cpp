@@ -5,6 +5,7 @@
 #include "catalog/file_names.hpp"
 #include "discover/inspect.hpp"
 #include "load/search.hpp"
+#include "os/exit_guard.hpp"
 #include "os/files.hpp"
 #include "os/loader.hpp"
 
@@ -60,8 +61,9 @@ Preload plan_preload(const discover::Machine& machine, const Needs& package) {
 }
 
 Preload preload(const Needs& package) {
-  const os::ForkGuard fork_guard;
+  const os::Unobtrusive unobtrusive;
   Preload plan = plan_preload(loading::this_machine(), package);
+  const os::ExitGuard exit_guard;
   for (const subject::ProvidedFile& file : plan.files) {
     if (file.role == Role::by_name) continue;
     loading::trace(cat("loading ", file.path));

@@ -1,26 +1,72 @@
 #include "link/api.hpp"
 
+#include <cerrno>
+#include <cstring>
 #include <exception>
+#include <utility>
 
 #include "base/quoting.hpp"
 #include "load/known_hangs.hpp"
 #include "load/loader.hpp"
+#include "os/shortage.hpp"
 
 namespace softcu::link {
 namespace {
 
 using base::cat;
 
-void record_failure(Api& api, const Error& error, const void* configuration) {
+Api* required_apis;
+
+const char* on_one_line(const Error& error) {
   const std::string line = cat(error.cause, error.fix.empty() ? "" : "; fix: ", error.fix);
-  api.failure_line = loading::intern(base::printable(base::replace_all(line, "\n", " ")));
-  loading::trace(cat(api.descriptor.table.component, " is absent: ", api.failure_line.load()));
-  api.failed_configuration = configuration;
-  api.failure = loading::remember(error);
+  return loading::intern(base::printable(base::replace_all(line, "\n", " ")));
 }
 
-bool open_now(Api& api, const void* configuration) {
-  const Result<Library> library = api.descriptor.open(api.descriptor, {});
+void record_failure(Api& api, const Error& error, const void* configuration) {
+  api.failure_line = on_one_line(error);
+  loading::trace(cat(api.descriptor.table.component, " is absent: ", api.failure_line.load()));
+  const char* message = loading::intern(error.message());
+  loading::set_last_error(message);
+  if (os::shortage() != 0) return;
+  api.failed_configuration = configuration;
+  api.failure = message;
+}
+
+/// A program learns from these two whether there is a GPU.
+bool shows_devices(const Api& api) {
+  const std::string_view name = api.descriptor.table.component;
+  return name == "cudart" || name == "cuda";
+}
+
+std::optional<Error> unmet_requirement() {
+  for (Api* api = required_apis; api != nullptr; api = api->next_required) {
+    if (shows_devices(*api) || open(*api)) continue;
+    const char* reason = api->failure_line;
+    return Error{cat("this program uses a GPU only with ", api->descriptor.table.component, ": ",
+                     reason != nullptr ? reason : ""),
+                 ""};
+  }
+  return std::nullopt;
+}
+
+/// Where the program's release is not known, the function at hand is the only hint.
+const char* newest_function(const Api& api, const char* at_hand) {
+  if (built_for_release / 1000 != api.descriptor.built_for) return at_hand;
+  for (int minor = built_for_release % 1000 / 10; minor > 0; --minor) {
+    if (const char* name = api.first_functions.at(static_cast<std::size_t>(minor))) return name;
+  }
+  return nullptr;
+}
+
+bool open_now(Api& api, const char* function, const void* configuration) {
+  os::forget_shortage();
+  if (const std::optional<Error> error = shows_devices(api) ? unmet_requirement() : std::nullopt) {
+    record_failure(api, *error, configuration);
+    return false;
+  }
+  Descriptor descriptor = api.descriptor;
+  descriptor.newest_function = newest_function(api, function);
+  const Result<Library> library = descriptor.open(descriptor, {});
   if (const auto error = library ? loading::known_hang(*library) : library.error()) {
     record_failure(api, *error, configuration);
     return false;
@@ -51,7 +97,7 @@ bool would_choose(const Descriptor& descriptor, const char* path) noexcept {
   }
 }
 
-bool open(Api& api) noexcept {
+bool open(Api& api, const char* function) noexcept {
   if (api.handle != nullptr) return true;
   const void* configuration = loading::current_configuration();
   if (const char* failure = api.failure;
@@ -60,10 +106,38 @@ bool open(Api& api) noexcept {
     return false;
   }
   try {
-    const os::ForkGuard fork_guard;
-    return open_now(api, configuration);
+    const os::Unobtrusive unobtrusive;
+    return open_now(api, function, configuration);
   } catch (const std::exception&) {
+    os::note_if_shortage(ENOMEM);
+    api.failure_line = "softcu ran out of memory; the next call tries again";
     return false;
+  }
+}
+
+void require(Api& api) noexcept { api.next_required = std::exchange(required_apis, &api); }
+
+Result<Library> softcu_open_runtime(const Descriptor& descriptor, const Query& query) {
+  return search(descriptor, query);
+}
+
+const char* why_no_driver() noexcept {
+  try {
+    const Result<Component> driver = find("cuda");
+    return driver ? nullptr : on_one_line(driver.error());
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
+void clear_outputs(const std::int16_t* sizes, const std::uintptr_t* arguments,
+                   std::size_t count) noexcept {
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::size_t size =
+        sizes[index] < 0 ? arguments[index + 1] : static_cast<std::size_t>(sizes[index]);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer.
+    if (size != 0 && arguments[index] != 0)
+      std::memset(reinterpret_cast<void*>(arguments[index]), 0, size);
   }
 }
 
@@ -80,9 +154,10 @@ status refuse(Api& api, const Symbol& symbol, std::string_view reason) noexcept 
 }
 
 Lookup look_up(Api& api, Slot& slot, Adapters adapters) noexcept {
-  if (!open(api)) return {nullptr, api.absent};
   const Symbol symbol{reinterpret_cast<const char*>(&slot + 1), slot.majors};
+  if (!open(api, symbol.name)) return {nullptr, api.absent};
   try {
+    const os::Unobtrusive unobtrusive;
     void* address = api.binding().route(symbol, adapters);
     if (address == nullptr) return {nullptr, refuse(api, symbol)};
     slot.address.store(address, std::memory_order_release);

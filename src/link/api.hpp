@@ -1,6 +1,7 @@
 // The library behind one table's entry points: opened at the first call, and then kept.
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "bind/binding.hpp"
@@ -19,6 +20,9 @@ struct Api {
   /// Hears of each error that softcu returns in the library's place. Null for most.
   void (*note_error)(status error);
 
+  /// For each minor of the program's major, a function that it brought; null where it brought none.
+  const std::array<const char*, 10>& first_functions;
+
   // Constant-initialised and never destroyed, so calls work before main and after it.
   std::atomic<void*> handle{};
   std::atomic<int> found{};
@@ -26,6 +30,8 @@ struct Api {
   std::atomic<const char*> failure{};  ///< As last_error gives it
   std::atomic<const char*> failure_line{};
   std::atomic<const void*> failed_configuration{};
+
+  Api* next_required{};
 
   /// Only once the library is open.
   Binding binding() const { return {&descriptor, handle, found, description}; }
@@ -55,8 +61,23 @@ struct Lookup {
 /// Opens the library if need be, finds what serves a symbol, and keeps that in its slot.
 Lookup look_up(Api& api, Slot& slot, Adapters adapters) noexcept;
 
-/// Opens the library if need be. A failure stands until `configure` is called.
-bool open(Api& api) noexcept;
+/// Opens the library if need be. A failure stands until `configure` is called, unless it came of a
+/// passing shortage. `function` is the one that is about to be called, if any.
+bool open(Api& api, const char* function = nullptr) noexcept;
+
+/// From now on the runtime and the driver count as absent, unless this library can be opened too.
+/// Call it before main.
+void require(Api& api) noexcept;
+
+/// The descriptor's `open` for the runtime. The link of a program with a built-in runtime wraps it.
+extern "C" Result<Library> softcu_open_runtime(const Descriptor& descriptor, const Query& query);
+
+/// On one line; null if there is a usable driver.
+const char* why_no_driver() noexcept;
+
+/// Zeroes as many bytes as `sizes` says, at each of `count` arguments; see Clears in rules.hpp.
+void clear_outputs(const std::int16_t* sizes, const std::uintptr_t* arguments,
+                   std::size_t count) noexcept;
 
 /// Whether a descriptor's callers would get the library at `path`. It loads nothing.
 bool would_choose(const Descriptor& descriptor, const char* path) noexcept;

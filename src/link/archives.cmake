@@ -24,11 +24,39 @@ function(softcu_add_entry_points target type api built_for rows_of)
   if(api STREQUAL "cudart")
     target_compile_definitions(${target} PRIVATE SOFTCU_IS_RUNTIME)
     target_sources(${target} PRIVATE link/runtime/registration.cpp)
+  elseif(api STREQUAL "cuda_driver")
+    target_compile_definitions(${target} PRIVATE SOFTCU_IS_DRIVER)
   endif()
+endfunction()
+
+# The linker's arguments that keep NVIDIA's static runtime behind the entry points. The second file
+# also names that archive, for builds that have its folder on their library path.
+function(softcu_write_wrappers)
+  set(text "--wrap=softcu_open_runtime\n")
+  foreach(kind table overlay)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/api/cudart.${kind}" rows REGEX "^FUNCTION")
+    string(REGEX MATCHALL "FUNCTION\\([A-Za-z0-9_]+" names "${rows}")
+    list(REMOVE_DUPLICATES names)
+    string(REPLACE "FUNCTION(" "--wrap=" names "${names}")
+    string(REPLACE ";" "\n" names "${names}")
+    string(APPEND text "${names}\n")
+  endforeach()
+  set(folder "${PROJECT_BINARY_DIR}/lib/softcu")
+  file(CONFIGURE OUTPUT "${folder}/wrap-runtime.flags" CONTENT "${text}")
+  file(CONFIGURE OUTPUT "${folder}/static-runtime.flags"
+    CONTENT "${text}--whole-archive\n-lcudart_static\n--no-whole-archive\n")
 endfunction()
 
 function(softcu_add_link_archive api name built_for rows_of)
   softcu_add_entry_points(softcu_${name} STATIC ${api} ${built_for} ${rows_of})
+  if(NOT MSVC AND NOT api MATCHES "/")
+    target_sources(softcu_${name} PRIVATE link/required.cpp)
+    target_compile_definitions(softcu_${name} PRIVATE
+      SOFTCU_REQUIRE=softcu_require_${api} SOFTCU_API_OF=softcu_api_of_${api})
+  endif()
+  if(NOT WIN32 AND api STREQUAL "cudart")
+    target_sources(softcu_${name} PRIVATE link/runtime/built_in.cpp)
+  endif()
   add_library(softcu::${name} ALIAS softcu_${name})
   set_target_properties(softcu_${name} PROPERTIES EXPORT_NAME ${name})
   set(SOFTCU_ARCHIVES ${SOFTCU_ARCHIVES} softcu_${name} PARENT_SCOPE)
@@ -64,6 +92,25 @@ foreach(table IN LISTS tables)
   endforeach()
 endforeach()
 list(REMOVE_DUPLICATES SOFTCU_CUDA_MAJORS)
+softcu_write_wrappers()
+
+# A link that names one of these functions, with -u, tells softcu the program's release.
+foreach(major IN LISTS SOFTCU_CUDA_MAJORS)
+  foreach(minor RANGE 9)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/built_for_${major}_${minor}.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "namespace softcu::bind {
+extern int built_for_release;
+extern \"C\" [[gnu::constructor(101)]] void softcu_built_for_${major}_${minor}() {
+  built_for_release = ${major}0${minor}0;
+}
+}
+")
+    if(NOT MSVC)
+      target_sources(softcu_core PRIVATE "${source}")
+      set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endforeach()
 
 file(GENERATE OUTPUT listings.inc CONTENT "${namespaces}constexpr Listing listings[] = {\n${listings}};\n")
 target_include_directories(softcu_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

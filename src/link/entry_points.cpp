@@ -5,7 +5,18 @@
 //
 // Each #include of a table or an overlay expands just the sections whose macro is defined at the
 // time. Every function has sections of its own, so the linker keeps only those that are called.
+#include "link/dlopen_note.hpp"
 #include "link/rules.hpp"
+
+#ifdef SOFTCU_IS_DRIVER
+#pragma push_macro("SOFTCU_API")
+#undef SOFTCU_API
+#include "bind/older_drivers.hpp"
+#pragma pop_macro("SOFTCU_API")
+namespace softcu::link {
+namespace adapters = bind::older_drivers;
+}
+#endif
 
 #ifdef SOFTCU_IS_RUNTIME
 #include "link/runtime/adapters.hpp"
@@ -21,13 +32,51 @@ namespace {
 
 #include "bind/table.inc"
 
+/// A name that the table lacks runs off the end, which stops the compiler.
 constexpr status status_named(std::string_view wanted) {
-#define STATUS(type, name, first, last, value) \
-  if (wanted == #name) return status{value};
+  std::pair<std::string_view, i32> rows[] = {
+#define STATUS(type, name, first, last, value) {#name, value},
 #include SOFTCU_TABLE
 #undef STATUS
-  throw "an overlay names a status that its table lacks";
+  };
+  std::size_t index = 0;
+  while (rows[index].first != wanted) ++index;
+  return status{rows[index].second};
 }
+
+constexpr std::array<const char*, 10> functions_by_minor() {
+  std::array<const char*, 10> names{};
+  // What the oldest scanned release has may be far older still.
+  int oldest = LATEST;
+#define RELEASE(number) \
+  if (number / 1000 == SOFTCU_BUILT_FOR) oldest = std::min(oldest, number);
+#define FUNCTION(name, first, ...) \
+  if (first / 1000 == SOFTCU_BUILT_FOR && first > oldest) names[first % 100 / 10] = #name;
+#include SOFTCU_TABLE
+#undef FUNCTION
+#undef RELEASE
+  static_cast<void>(oldest);
+  return names;
+}
+constexpr std::array<const char*, 10> first_functions = functions_by_minor();
+
+#if defined(__ELF__) && !defined(SOFTCU_BRIDGE_TO)
+constexpr NoteText note_text() {
+  std::string_view file = table.component;
+#define FILE_NAME(name) file = name;
+#include SOFTCU_OVERLAY
+#undef FILE_NAME
+  const SonameRow rows[] = {
+#define SONAME(major, number) {major, #number},
+#include SOFTCU_OVERLAY
+#include SOFTCU_TABLE
+#undef SONAME
+      {}};
+  return dlopen_text(file, rows, SOFTCU_BUILT_FOR);
+}
+[[gnu::used, gnu::section(".note.dlopen"), gnu::aligned(4)]] constexpr DlopenNote<note_text().size>
+    dlopen_note(note_text());
+#endif
 
 #ifndef SOFTCU_IS_RUNTIME
 constexpr auto replay_registrations = nullptr;
@@ -37,6 +86,10 @@ constexpr auto note_runtime_error = nullptr;
 #ifdef SOFTCU_BRIDGE_TO
 #define LINKAGE extern "C" SOFTCU_EXPORTED
 constexpr Descriptor descriptor = bridging(table, SOFTCU_BUILT_FOR, SOFTCU_BRIDGE_TO);
+#elif defined(SOFTCU_IS_RUNTIME)
+#define LINKAGE extern "C"
+constexpr Descriptor descriptor = {table, SOFTCU_BUILT_FOR, SOFTCU_BUILT_FOR, table.majors,
+                                   softcu_open_runtime};
 #else
 #define LINKAGE extern "C"
 constexpr Descriptor descriptor = compiled_for(table, SOFTCU_BUILT_FOR);
@@ -48,7 +101,8 @@ constexpr Descriptor descriptor = compiled_for(table, SOFTCU_BUILT_FOR);
 #include SOFTCU_OVERLAY
 #undef LIBRARY
 
-Api api = {descriptor, absent_status, unsupported_status, replay_registrations, note_runtime_error};
+Api api = {descriptor,           absent_status,      unsupported_status,
+           replay_registrations, note_runtime_error, first_functions};
 
 using NamesStatus = DescribesStatus<api, status_name, false>;
 using ExplainsStatus = DescribesStatus<api, status_name, true>;
@@ -69,6 +123,7 @@ struct RuleOf {
   struct tag_##name;       \
   template <class = void>  \
   std::true_type is_adapted(tag_##name*);
+#include SOFTCU_OUTPUTS
 #include SOFTCU_OVERLAY
 #undef ADAPTER
 #undef RULE
@@ -108,11 +163,27 @@ LINKAGE int softcu_bridge() { return SOFTCU_BRIDGE_TO; }
 Api& runtime_api() { return api; }
 #endif
 
+#ifdef SOFTCU_API_OF
+extern "C" Api* SOFTCU_API_OF() { return &api; }  // For required.cpp
+#endif
+
+// To keep NVIDIA's static runtime in a program, the linker is told to wrap every function. Calls
+// then go to __wrap_NAME, and NAME itself gives way to NVIDIA's. See runtime/built_in.cpp.
+#if defined(SOFTCU_IS_RUNTIME) && defined(__ELF__) && !defined(SOFTCU_BRIDGE_TO)
+#define ALSO_WRAPPED(name, result, parameters)                                    \
+  LINKAGE [[gnu::weak]] SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)); \
+  LINKAGE [[gnu::weak, gnu::alias(#name)]] SOFTCU_RESULT result __wrap_##name(    \
+      SOFTCU_PARAMETERS(parameters));
+#else
+#define ALSO_WRAPPED(...)
+#endif
+
 #define FUNCTION(name, first, last, result, parameters)                                          \
   namespace {                                                                                    \
   struct tag_##name;                                                                             \
   NamedSlot<sizeof #name> slot_##name = {{{nullptr}, {first / 1000, last / 1000}}, #name};       \
   }                                                                                              \
+  ALSO_WRAPPED(name, result, parameters)                                                         \
   LINKAGE SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)) {                             \
     using Call = Entry<api, RuleOf<tag_##name>::Type, adapters_of<tag_##name, decltype(name)>(), \
                        decltype(name)>;                                                          \

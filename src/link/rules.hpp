@@ -1,6 +1,8 @@
 // The rules that overlays give to functions which do more than return an error without a library.
 #pragma once
 
+#include <array>
+
 #include "link/entry.hpp"
 #include "os/platform.hpp"
 
@@ -9,12 +11,37 @@ namespace softcu::link {
 /// From the API's table; null for a value that it does not have.
 using StatusNamer = const char* (*)(status value);
 
-/// Every argument points to an int that callers read, often without checking the status.
-struct ZeroesCounts : Forwards {
-  template <class Result, class... Counts>
-  static Result without_library(status error, Counts... counts) {
-    ((counts != nullptr ? *static_cast<i32*>(counts) = 0 : 0), ...);
+/// For `Clears`: a buffer for text, whose size is the next argument.
+constexpr int sized_text = -1;
+
+/// Zeroes outputs, which callers often read without checking the status. Each number says how many
+/// bytes one argument points to, or is 0. tools/outputs.py writes the rules that use this.
+template <int... sizes>
+struct Clears : Forwards {
+  template <class Result, class... Arguments>
+  static Result without_library(status error, Arguments... arguments) {
+    static constexpr std::array<std::int16_t, sizeof...(sizes)> bytes = {sizes...};
+    const std::array<std::uintptr_t, sizeof...(arguments)> words = {word_of(arguments)...};
+    clear_outputs(bytes.data(), words.data(), bytes.size());
     return failed<Result>(error);
+  }
+
+  template <class Argument>
+  static std::uintptr_t word_of([[maybe_unused]] Argument argument) {
+    if constexpr (std::is_same_v<Argument, ptr>) return reinterpret_cast<std::uintptr_t>(argument);
+    if constexpr (std::is_integral_v<Argument>) return static_cast<std::uintptr_t>(argument > 0);
+    return 0;
+  }
+};
+
+/// The real library gives such an answer too where there is no driver.
+template <class Rule>
+struct Succeeds : Forwards {
+  static constexpr bool notes_error = false;
+
+  template <class Result, class... Arguments>
+  static Result without_library(status /*error*/, Arguments... arguments) {
+    return Rule::template without_library<Result>(status::success, arguments...);
   }
 };
 
@@ -49,9 +76,10 @@ struct DescribesStatus : Forwards {
     return result != nullptr ? result : without_library<text>({}, value);
   }
 
+  static bool is_absence(i32 value) { return status{value} == api.absent; }
+
   static const char* describe(i32 value) {
-    const char* reason =
-        explains && status{value} == api.absent ? api.failure_line.load() : nullptr;
+    const char* reason = explains && is_absence(value) ? api.failure_line.load() : nullptr;
     return reason != nullptr ? reason : name_of(status{value});
   }
 

@@ -4,6 +4,7 @@
 #include "load/loader.hpp"
 #include "os/loader.hpp"
 #include "os/path.hpp"
+#include "os/shared_text.hpp"
 
 namespace softcu {
 namespace {
@@ -63,7 +64,7 @@ std::string explain(std::string_view name, const Query& query) {
   if (!made) return made.error().message() + "\n";
   resolve::Request request = *made;
   request.judge_all = true;
-  loading::Search search;
+  loading::Search search(loading::Search::afresh);
   return search.explain(search.resolve(request), request);
 }
 
@@ -75,6 +76,7 @@ std::optional<Error> configure(const Config& config) {
   base::Strings fields = config.paths;
   fields.insert(fields.begin(), base::decimal(config.cuda_major));
   loading::decisions().append(loading::Record::configuration, fields);
+  os::set_shared_text(os::ProcessBlock::listings, "");
   return std::nullopt;
 }
 

@@ -85,4 +85,6 @@ const char* softcu_explain(const char* name, const softcu_query* query) {
       [&] { return intern(softcu::explain(or_empty(name), query_from(query))); });
 }
 
-const char* softcu_last_error() { return softcu::loading::last_error(); }
+const char* softcu_last_error() {
+  return without_exceptions([] { return intern(softcu::loading::last_error()); });
+}

@@ -3,12 +3,23 @@
 #include <cstring>
 #include <new>
 
+#include "os/fork_guard.hpp"
+#include "os/shared_text.hpp"
+
 namespace softcu::loading {
 namespace {
+
+/// For texts that nobody has asked to keep, such as the logs of failed compilations.
+constexpr std::size_t budget_for_errors = std::size_t{64} << 10U;
+
+/// The last error is this while the real one lies in its own slot. Earlier releases show it as it
+/// is.
+constexpr std::string_view stand_in = "error: a call failed; only its own result has the message";
 
 const char* first_field(const Record& record) { return reinterpret_cast<const char*>(&record + 1); }
 
 Record* make_record(Record::Kind kind, const base::Strings& fields, void* handle) {
+  const os::Unobtrusive unobtrusive;
   std::string packed;
   for (const std::string& field : fields) packed.append(field, 0, field.find('\0')).push_back('\0');
   void* memory = os::allocate_shared(sizeof(Record) + packed.size());
@@ -77,9 +88,21 @@ const char* intern(std::string_view text) {
 
 void set_last_error(const char* text) { last_error_slot() = const_cast<char*>(text); }
 
-const char* last_error() {
+void keep_as_last_error(std::string_view text) {
+  std::size_t total = text.size();
+  for (const Record* record = notes().newest(); record != nullptr; record = record->older) {
+    if (record->kind != Record::text) continue;
+    if (first_field(*record) == text) return set_last_error(first_field(*record));
+    total += std::strlen(first_field(*record));
+  }
+  if (total > budget_for_errors) os::set_shared_text(os::ProcessBlock::long_error, text);
+  set_last_error(intern(total > budget_for_errors ? stand_in : text));
+}
+
+std::string last_error() {
   const auto* text = static_cast<const char*>(last_error_slot().load());
-  return text != nullptr ? text : "";
+  if (text == nullptr) return "";
+  return text == stand_in ? os::shared_text(os::ProcessBlock::long_error) : text;
 }
 
 }  // namespace softcu::loading

@@ -66,6 +66,10 @@ const char* intern(std::string_view text);
 
 /// `text` must come from `intern`, or be null.
 void set_last_error(const char* text);
-const char* last_error();
+
+/// Takes any text. Past a budget for all such texts, only the newest is kept.
+void keep_as_last_error(std::string_view text);
+
+std::string last_error();
 
 }  // namespace softcu::loading

@@ -2,8 +2,10 @@
 
 #include "discover/dlls.hpp"
 #include "discover/inspect.hpp"
+#include "os/exit_guard.hpp"
 #include "os/loader.hpp"
 #include "os/platform.hpp"
+#include "os/shortage.hpp"
 
 namespace softcu::loading {
 namespace {
@@ -73,7 +75,12 @@ bool publish(const Search& search, const resolve::Resolution& resolution) {
 void* open(const Candidate& candidate) {
   if (!candidate.loaded) trace(cat("loading ", candidate.path));
   os::OpenedLibrary opened = os::open_library(candidate.path);
-  if (opened.handle == nullptr) {
+  for (const auto& [name, soname] : catalog::forgotten_links) {
+    if (opened.handle != nullptr || name != candidate.entry->name) continue;
+    os::open_for_all(soname);
+    opened = os::open_library(candidate.path);
+  }
+  if (opened.handle == nullptr && os::shortage() == 0) {
     if constexpr (os::is_windows) {
       const std::string missing = discover::missing_dll(this_machine(), candidate.path);
       if (!missing.empty()) opened.problem = "it " + discover::missing_dll_text(missing);
@@ -86,6 +93,9 @@ void* open(const Candidate& candidate) {
 
 /// The choice's handle, or null if something that it needs is broken.
 void* open_all(const resolve::Resolution& resolution) {
+  const os::Unobtrusive unobtrusive;
+  const os::ExitGuard exit_guard;
+  const os::ForkGuard fork_guard;
   void* chosen = nullptr;
   for (const Candidate* member : resolution.required) {
     void* handle = open(*member);
@@ -104,7 +114,7 @@ void remember_missing_driver(Search& search, const catalog::Entry& entry) {
     return;
   resolve::Request request;
   request.entry = catalog::named("cuda");
-  const resolve::Resolution resolution = search.resolve(request);
+  const resolve::Resolution resolution = search.resolver().resolve(request);
   remember({resolution.cause, resolution.fix});
 }
 
@@ -127,18 +137,16 @@ Result<Library> load_library(const resolve::Request& request) {
     if (resolution.choice == nullptr) return Error{resolution.cause, resolution.fix};
     if (!publish(search, resolution)) continue;
     if (void* handle = open_all(resolution)) {
+      os::forget_shortage();  // It can have cost only a helper.
       Library library{component_of(resolution), handle};
       note_loaded(key, library);
       if (request.built_for != 0) remember_missing_driver(search, *request.entry);
       return library;
     }
+    if (std::optional<Error> error = shortage_error()) return std::move(*error);
   }
 }
 
-const char* remember(const Error& error) {
-  const char* text = intern(error.message());
-  set_last_error(text);
-  return text;
-}
+void remember(const Error& error) { keep_as_last_error(error.message()); }
 
 }  // namespace softcu::loading

@@ -8,7 +8,7 @@ namespace softcu::loading {
 /// broken for the whole process, and the search runs again without it.
 Result<Library> load_library(const resolve::Request& request);
 
-/// Keeps the error's message as the last error, and returns the lasting copy.
-const char* remember(const Error& error);
+/// Keeps the error's message as the last error.
+void remember(const Error& error);
 
 }  // namespace softcu::loading

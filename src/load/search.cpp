@@ -1,7 +1,10 @@
 #include "load/search.hpp"
 
 #include "base/quoting.hpp"
+#include "os/exit_guard.hpp"
 #include "os/loader.hpp"
+#include "os/shared_text.hpp"
+#include "os/shortage.hpp"
 
 namespace softcu::loading {
 namespace {
@@ -13,6 +16,8 @@ constexpr const char* major_variable = "SOFTCU_CUDA_MAJOR";
 /// cuDriverGetVersion is the one call that needs no cuInit.
 base::Version ask_driver(const std::string& path) {
   trace(cat("loading ", path, " to learn its version"));
+  const os::ExitGuard exit_guard;
+  const os::ForkGuard fork_guard;
   void* handle = os::open_library(path).handle;
   void* function = handle != nullptr ? os::find_symbol(handle, "cuDriverGetVersion") : nullptr;
   int number = 0;
@@ -55,6 +60,7 @@ discover::Machine this_machine(const Record* basis) {
     machine.binary = os::own_library_path();
     if (machine.binary.empty()) machine.binary = machine.executable;
   }
+  machine.search_path = os::own_search_path();
   machine.system_folder = os::system_folder();
   machine.ask_driver = ask_driver;
   bool is_configured = false;
@@ -116,16 +122,43 @@ std::optional<Error> why_disabled() {
   return std::nullopt;
 }
 
-Search::Search() : basis_(decisions().newest()), index_(this_machine(basis_)), resolver_(index_) {}
+std::optional<Error> shortage_error() {
+  if (os::shortage() == 0) return std::nullopt;
+  return Error{
+      cat("the process ran short while it looked for CUDA: ", os::error_text(os::shortage())),
+      "free some, or raise the limit with ulimit; the next call tries again"};
+}
+
+Search::Search(Start start) : basis_(decisions().newest()) {
+  os::forget_shortage();
+  begin(start);
+}
+
+void Search::begin(Start start) {
+  discover::Machine machine = this_machine(basis_);
+  if (start == from_memory) machine.kept_listings = os::shared_text(os::ProcessBlock::listings);
+  passes_.emplace_back(std::move(machine));
+}
 
 resolve::Resolution Search::resolve(resolve::Request request) {
   resolve::Resolution resolution;
   request.judge_all |= tracing();
-  if (std::optional<Error> error = why_disabled()) {
+  std::optional<Error> error = why_disabled();
+  if (!error) {
+    resolution = resolver().resolve(request);
+    if (resolution.choice == nullptr && index().folders().has_trusted()) {
+      begin(afresh);
+      resolution = resolver().resolve(request);
+    }
+    // Even a choice may then be a worse one than the machine has.
+    error = shortage_error();
+  }
+  if (error) {
+    resolution = {};
     resolution.cause = std::move(error->cause);
     resolution.fix = std::move(error->fix);
-  } else {
-    resolution = resolver_.resolve(request);
+  } else if (const std::optional<std::string> listings = index().folders().to_keep()) {
+    os::set_shared_text(os::ProcessBlock::listings, *listings);
   }
   if (tracing()) trace(explain(resolution, request));
   return resolution;
@@ -133,7 +166,7 @@ resolve::Resolution Search::resolve(resolve::Request request) {
 
 std::string Search::explain(const resolve::Resolution& resolution,
                             const resolve::Request& request) {
-  std::string text = base::printable(resolve::explanation(resolution, request, index_.warnings()));
+  std::string text = base::printable(resolve::explanation(resolution, request, index().warnings()));
   if (resolution.choice != nullptr) return text;
   return cat(text, "\n", Error{resolution.cause, resolution.fix}.message(), "\n");
 }

@@ -19,27 +19,42 @@ std::optional<Error> why_disabled();
 /// The real machine and this process, with the decisions up to `basis`.
 discover::Machine this_machine(const Record* basis = decisions().newest());
 
+/// Set if this thread has run short of descriptors or memory since its search began.
+std::optional<Error> shortage_error();
+
 class Search {
  public:
-  Search();
+  /// A search takes over what the process knows of its folders, unless it is to start afresh.
+  enum Start { from_memory, afresh };
+
+  explicit Search(Start start = from_memory);
 
   /// The newest of the decisions that this search takes into account.
   const Record* basis() const { return basis_; }
 
-  discover::CandidateIndex& index() { return index_; }
-  resolve::Resolver& resolver() { return resolver_; }
+  discover::CandidateIndex& index() { return passes_.back().index; }
+  resolve::Resolver& resolver() { return passes_.back().resolver; }
 
-  /// As the resolver's, but traced, and without a choice where there is a `why_disabled`.
+  /// As the resolver's, but traced, and without a choice where there is a `why_disabled` or a
+  /// `shortage_error`. Before it fails, it looks again at the folders that it took on trust.
   resolve::Resolution resolve(resolve::Request request);
 
   /// The text of softcu::explain.
   std::string explain(const resolve::Resolution& resolution, const resolve::Request& request);
 
  private:
-  os::ForkGuard fork_guard_;
+  struct Pass {
+    explicit Pass(discover::Machine machine) : index(std::move(machine)), resolver(index) {}
+
+    discover::CandidateIndex index;
+    resolve::Resolver resolver;
+  };
+
+  void begin(Start start);
+
+  os::Unobtrusive unobtrusive_;
   const Record* basis_;
-  discover::CandidateIndex index_;
-  resolve::Resolver resolver_;
+  std::list<Pass> passes_;  ///< Earlier resolutions still point into the first
 };
 
 Component component_of(const resolve::Resolution& resolution);

@@ -15,10 +15,14 @@ base::Strings program_arguments(int count, char** words);
 
 // Those that give a string give "" on success, and else the system's reason.
 
+inline std::string larger_than(std::size_t limit) {
+  return base::cat("it is larger than ", base::decimal(limit >> 20U), " MiB");
+}
+
 /// Also reads pipes; "-" is standard input. Fails past `limit` bytes.
 std::string read_whole(const std::string& path, std::size_t limit, std::string& bytes);
 
-/// A regular file is replaced at once, so a failure leaves the old one whole.
+/// A regular file is replaced at once, so a failure leaves the old one whole. It keeps its mode.
 std::string write_whole(const std::string& path, std::string_view bytes);
 
 std::string write_to_stdout(std::string_view bytes);

@@ -27,6 +27,21 @@ class Environment {
   Variables variables_;
 };
 
+/// While one lives, this thread reads the variables as they were when it was made. Another thread's
+/// setenv may move the list of them, so make it under whatever lock setenv is called with, such as
+/// Python's GIL. Windows guards its list itself.
+class FrozenEnvironment {
+ public:
+  FrozenEnvironment();
+  ~FrozenEnvironment();
+  FrozenEnvironment(const FrozenEnvironment&) = delete;
+  FrozenEnvironment& operator=(const FrozenEnvironment&) = delete;
+
+ private:
+  std::vector<char*> entries_;
+  [[maybe_unused]] char** outer_ = nullptr;
+};
+
 /// Whether the process is set-uid or the like, so that its caller must not steer what it loads.
 bool is_privileged();
 

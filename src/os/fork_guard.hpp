@@ -2,22 +2,32 @@
 
 namespace softcu::os {
 
-/// While one lives, a fork in another thread waits, so that no child starts with a library half
-/// loaded or a lock held. After some seconds the fork goes on, and the child's process block is
-/// marked. It is no lock: any number may live at once, and they nest.
-///
-/// It also holds off thread cancellation and restores errno, as callers of CUDA expect neither.
-/// Windows has no fork, so there it only restores errno and GetLastError.
-class ForkGuard {
+/// Hides softcu's work from the calling thread, as callers of CUDA expect: while one lives the
+/// thread cannot be cancelled, and afterwards errno, or Windows' GetLastError, is as it was.
+class Unobtrusive {
  public:
-  ForkGuard();
-  ~ForkGuard();
-  ForkGuard(const ForkGuard&) = delete;
-  ForkGuard& operator=(const ForkGuard&) = delete;
+  Unobtrusive();
+  ~Unobtrusive();
+  Unobtrusive(const Unobtrusive&) = delete;
+  Unobtrusive& operator=(const Unobtrusive&) = delete;
 
  private:
   int saved_errno_;
   int saved_state_ = 0;
+};
+
+/// While one lives, a fork in another thread waits, so that no child starts with a library half
+/// loaded or a lock held. After some seconds the fork goes on, and the child's process block is
+/// marked. It is no lock: any number may live at once, and they nest. Windows has no fork.
+class ForkGuard {
+ public:
+  ForkGuard();
+  ~ForkGuard();  // NOLINT(performance-trivially-destructible): it is only so on Windows.
+  ForkGuard(const ForkGuard&) = delete;
+  ForkGuard& operator=(const ForkGuard&) = delete;
+
+ private:
+  Unobtrusive unobtrusive_;
 };
 
 /// Whether a lock may have lost its holder: in a child whose fork could not wait, or once Windows

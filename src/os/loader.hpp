@@ -12,6 +12,8 @@ struct OpenedLibrary {
   std::string problem;
 };
 
+/// A pending dlerror stays pending. A shortage is noted; see shortage.hpp.
+///
 /// The library stays for the life of the process, and its symbols stay private. Windows looks for
 /// its dependencies beside it, beside the executable, in folders that the program has added, and in
 /// System32; for those of a library in System32, only there.
@@ -23,7 +25,16 @@ void* find_symbol(void* handle, const char* name);
 /// The paths of the shared objects in this process, in load order.
 base::Strings loaded_objects();
 
+/// Loads a system library with its symbols visible to all, for one that forgot to link against it.
+void open_for_all(const char* soname);
+
+// These tell where things were when the process or the library was loaded.
+
 std::string executable_path();
+
+/// The absolute folders that the dynamic loader would search on behalf of the binary that holds
+/// this copy of softcu: its RUNPATH, or else its RPATH and the program's. Windows has none.
+base::Strings own_search_path();
 
 /// Windows' System32; "" elsewhere.
 std::string system_folder();

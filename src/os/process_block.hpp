@@ -21,6 +21,9 @@ struct ProcessBlock {
     registrations,
     runtime_errors,
     cufile,
+    exit_gate,
+    long_error,
+    listings,
     slot_count = 31
   };
 

@@ -1,6 +1,5 @@
 #include "resolve/driver.hpp"
 
-#include "discover/system.hpp"
 #include "os/path.hpp"
 
 namespace softcu::resolve {
@@ -8,16 +7,25 @@ namespace {
 
 using base::Version;
 
-/// The forward-compatibility driver, which runs on an older kernel module.
+bool has_note(const Candidate& candidate) { return !candidate.compat_branches.empty(); }
+
+/// The forward-compatibility driver, which runs on an older kernel module. Older ones have no note,
+/// nor have the libraries beside it, so only their folder tells.
 bool is_compat(const Candidate& candidate) {
+  if (has_note(candidate)) return true;
   const auto says_so = [](std::string_view folder) {
     return base::has_text(os::file_name(folder), "compat") || base::has_text(folder, "/compat/");
   };
   return says_so(candidate.real_folder) || says_so(os::parent(candidate.path));
 }
 
-bool is_consumer_gpu(std::string_view model) {
-  return base::has_text(model, "GeForce") || base::has_text(model, "TITAN");
+/// Only these two brands can be told from a GPU's name.
+bool runs_on(const Candidate& compat, std::string_view model) {
+  constexpr std::pair<std::string_view, int> brands[] = {{"GeForce", 5}, {"TITAN", 6}};
+  return std::none_of(std::begin(brands), std::end(brands), [&](const auto& brand) {
+    return base::has_text(model, brand.first) &&
+           !base::contains(compat.compat_brands, brand.second);
+  });
 }
 
 bool is_imposed(const Candidate& candidate) {
@@ -58,23 +66,28 @@ Rejection DriverRules::module_rejection(const Candidate& candidate) {
   const Version& module = index_.module_version();
   const Version& version = candidate.version;
   if (module.empty() || version.empty() || version.agrees_with(module)) return {};
-  const bool may_run_ahead =
-      candidate.entry->is(catalog::Entry::the_driver) && version[0] > module[0];
+  const bool is_newer = has_note(candidate) ? module < version : version[0] > module[0];
+  const bool may_run_ahead = candidate.entry->is(catalog::Entry::the_driver) && is_newer;
   if (may_run_ahead && is_imposed(candidate)) return {};
   if (!is_compat(candidate)) return {Rejection::module_mismatch, module.text()};
   if (!may_run_ahead) return {Rejection::compat_too_old, module.text()};
+  if (has_note(candidate) && !base::contains(candidate.compat_branches, module[0]))
+    return {Rejection::compat_wrong_branch, module.text()};
   for (const std::string& model : index_.gpu_models()) {
-    if (is_consumer_gpu(model)) return {Rejection::compat_wrong_gpu, model};
+    if (!runs_on(candidate, model)) return {Rejection::compat_wrong_gpu, model};
   }
   return {};
 }
 
 Rejection DriverRules::rejection(const Candidate& candidate) {
   if (candidate.rejection) return candidate.rejection;
-  if (!discover::is_wsl_folder(candidate.path) && !is_imposed(candidate)) {
-    for (const Candidate* other : index_.candidates(*candidate.entry)) {
-      if (discover::is_wsl_folder(other->path) && !other->rejection) return Rejection::wsl_shadowed;
-    }
+  for (const Candidate* other : index_.candidates(*candidate.entry)) {
+    if (other->rejection || other == &candidate) continue;
+    // NVIDIA's libraries would bind to the first, and the program's own calls to the second.
+    if (other->loaded && !candidate.loaded && candidate.entry->is(catalog::Entry::the_driver))
+      return {Rejection::clashes, "", other};
+    if (other->is_wsls && !candidate.is_wsls && !is_imposed(candidate))
+      return Rejection::wsl_shadowed;
   }
   return module_rejection(candidate);
 }
@@ -88,8 +101,10 @@ const Candidate* DriverRules::choose(const catalog::Entry& entry, base::Range so
       return false;
     const base::Strings models = index_.gpu_models();
     return index_.module_version().empty() || models.empty() ||
-           std::any_of(models.begin(), models.end(), [](const std::string& model) {
-             return base::has_text(model, "RTX") || base::has_text(model, "Quadro");
+           std::any_of(models.begin(), models.end(), [&](const std::string& model) {
+             // Without a note, nothing says which workstation cards it serves.
+             return !has_note(candidate) &&
+                    (base::has_text(model, "RTX") || base::has_text(model, "Quadro"));
            });
   };
   const Candidate* best = nullptr;

@@ -94,6 +94,10 @@ Message about_driver(const Candidate& candidate, const Rejection& why) {
       return {cat("is a compatibility driver no newer than the kernel module, ", why.detail,
                   " (error 803)"),
               no_compat};
+    case Rejection::compat_wrong_branch:
+      return {cat("is a compatibility driver for other branches than the kernel module's, ",
+                  why.detail, " (error 803)"),
+              no_compat};
     case Rejection::compat_wrong_gpu:
       return {cat("is a compatibility driver, which cannot run on ", why.detail, " (error 804)"),
               no_compat};

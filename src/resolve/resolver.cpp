@@ -10,7 +10,15 @@ using base::cat;
 using catalog::Entry;
 using catalog::Kind;
 
-enum Grade { together, same_release, unrelated, unknown_release, other_release, other_platform };
+enum Grade {
+  together,
+  same_release,
+  unrelated,
+  behind,
+  unknown_release,
+  other_release,
+  other_platform
+};
 
 /// How well headers, bitcode or a program suit the library that they are used with.
 Grade grade_against(const Candidate& candidate, const Candidate& leader) {
@@ -65,6 +73,16 @@ Rejection version_rejection(const Candidate& candidate, const Request& request) 
   return rejection;
 }
 
+/// A copy that was named, or that the program brings along, keeps its place.
+bool is_behind(const Candidate& candidate, const Request& request, const Candidate* compiler) {
+  if (candidate.rejection || candidate.dir->tier <= discover::Tier::beside_binary) return false;
+  if (compiler != nullptr && candidate.version.size() >= 2 &&
+      candidate.version.first(2) < compiler->version.first(2))
+    return true;
+  return !request.newest_function.empty() && candidate.stack_major() == request.built_for &&
+         !discover::CandidateIndex::exports(candidate, request.newest_function);
+}
+
 Candidates without(const Candidates& all, const Candidates& unwanted) {
   Candidates rest;
   for (const Candidate* candidate : all) {
@@ -92,7 +110,9 @@ Candidates Resolution::libraries() const {
 }
 
 std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuilder& builder,
-                                                    const Candidates& beside, int built_for) {
+                                                    const Candidates& beside,
+                                                    const Request& request) {
+  const int built_for = request.built_for;
   const Candidates candidates = candidates_for(index_, entry);
   Candidates leaders_set = beside;
   const Candidate* leader = nullptr;
@@ -100,6 +120,11 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
     for (const Entry* followed : catalog::all_named(entry.follows)) {
       if (leader == nullptr) leader = add_best(*followed, builder, leaders_set);
     }
+  }
+  const Candidate* compiler = nullptr;
+  if (candidates.size() > 1 && entry.is(Entry::links_nvrtcs_output)) {
+    Candidates its_set = beside;
+    compiler = add_best(*catalog::named("nvrtc"), builder, its_set);
   }
   std::vector<Option> options;
   for (const Candidate* candidate : candidates) {
@@ -116,6 +141,7 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
                                   candidate->stack_major() != built_for;
       if (is_other_major || (leader != nullptr && !is_used_by(*candidate, *leader, leaders_set)))
         option.grade = unrelated;
+      if (candidates.size() > 1 && is_behind(*candidate, request, compiler)) option.grade = behind;
       if (const Candidate* part = builder.stray_part(*candidate)) {
         option = {candidate, other_release, {Warning::missing_part, candidate, part}};
       }
@@ -138,7 +164,7 @@ const Candidate* Resolver::add_best(const Entry& entry, SetBuilder& builder, Can
     if (chosen != nullptr) base::add_once(set, chosen);
     return chosen;
   }
-  for (const Option& option : options_for(entry, builder, set, 0)) {
+  for (const Option& option : options_for(entry, builder, set, {})) {
     if (!builder.add(*option.candidate, set)) return option.candidate;
   }
   return nullptr;
@@ -206,7 +232,7 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   resolution.cuda_major = attempt.major;
   resolution.major_reason = attempt.major != 0 ? attempt.reason : "";
   SetBuilder builder(index_, driver_, attempt.major, attempt.driverless_may_be_newer);
-  for (const Option& option : options_for(*request.entry, builder, beside, request.built_for)) {
+  for (const Option& option : options_for(*request.entry, builder, beside, request)) {
     const Candidate& candidate = *option.candidate;
     Candidates set = beside;
     // That it is for another major says more than its soname does, and the builder will say so.

@@ -30,6 +30,9 @@ struct Request {
   /// Also try the candidates that rank below the choice, to say what is wrong with each.
   bool judge_all = false;
 
+  /// A function that the caller may use, and that older minors lack. A copy with it comes first.
+  std::string_view newest_function{};
+
   bool has_bounds() const;
 
   /// Lets only the number in a name such as libcudnn.so.8 pass, if it has one.
@@ -91,7 +94,7 @@ class Resolver {
   std::vector<Attempt> attempts_for(const Request& request);
   Resolution attempt(const Request& request, const Attempt& attempt, const Candidates& beside);
   std::vector<Option> options_for(const catalog::Entry& entry, SetBuilder& builder,
-                                  const Candidates& beside, int built_for);
+                                  const Candidates& beside, const Request& request);
   const Candidate* add_best(const catalog::Entry& entry, SetBuilder& builder, Candidates& set);
   void complete(Resolution& resolution, SetBuilder& builder, const Candidates& beside,
                 Candidates set);

@@ -100,6 +100,7 @@ class NeedsReader {
     needs.roots = {file.is_shared_library
                        ? os::child(os::real_path(os::parent(binary)), os::file_name(binary))
                        : real};
+    needs.searches_itself = !binary::Image(needs.roots[0]).notes("softcu").empty();
     add_binaries(files_below(needs.roots[0]), needs);
     return finished(std::move(needs), {});
   }

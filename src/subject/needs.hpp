@@ -67,7 +67,7 @@ struct Needs {
   std::vector<Binary> binaries;
   std::vector<Stamp> stamps;
 
-  /// The package finds CUDA at run time, through cuda.pathfinder or softcu, ahead of the loader.
+  /// The subject finds CUDA at run time, through cuda.pathfinder or softcu, ahead of the loader.
   bool searches_itself = false;
 
   /// Nobody named it: it is merely installed in the environment, and may never be imported.

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/json_reader.hpp"
 #include "binary/constants.hpp"
 #include "binary/image.hpp"
 #include "os/path.hpp"
@@ -124,6 +125,24 @@ void add_opened(const std::vector<binary::Extent>& constants, Binary& result) {
   mark_static_helpers(named, result);
 }
 
+/// What the binary itself says that it opens, in the standard note.
+void add_declared(binary::Image& image, Binary& result) {
+  for (const std::string& note : image.notes("FDO")) {
+    std::size_t position = 0;
+    const base::JsonValue features = base::read_json(note, position).value_or(base::JsonValue());
+    for (const base::JsonValue& feature : features.children) {
+      for (const base::JsonValue& soname : feature["soname"].children) {
+        const auto is_it = [&](const Use& use) { return use.soname == soname.text; };
+        if (entry_of(soname.text) == nullptr ||
+            std::any_of(result.uses.begin(), result.uses.end(), is_it))
+          continue;
+        const bool is_optional = feature["priority"].text != "required";
+        result.uses.push_back({soname.text, Use::How::opened, {}, {}, is_optional});
+      }
+    }
+  }
+}
+
 bool has_parts(const Entry& entry) {
   const std::vector<const Entry*> companions = catalog::all_named(entry.companions);
   return !companions.empty() && companions.front()->is(Entry::optional_part);
@@ -161,6 +180,7 @@ Binary read_binary(const Linkage& linkage) {
     binary::Image image(linkage.path);
     const std::vector<binary::Import> imports = image.imports();
     add_imports(image, imports, result);
+    add_declared(image, result);
     // A binary that links CUDA may hand a name to a function of another library, which opens it.
     if (!is_nvidias && (opens_libraries(imports) || !result.uses.empty())) {
       add_opened(binary::Image(linkage.path).constant_data(), result);

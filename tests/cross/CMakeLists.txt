@@ -29,6 +29,7 @@ softcu_configure_test(linked_directly)
 target_include_directories(linked_directly SYSTEM PRIVATE ${headers})
 target_link_libraries(linked_directly PRIVATE "${runtime}")
 set_target_properties(linked_directly PROPERTIES SKIP_BUILD_RPATH ON)
+add_dependencies(linked_directly softcu_bridge12_cudart softcu_bridge13_cudart)
 
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 add_test(NAME scenarios.test_programs

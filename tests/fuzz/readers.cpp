@@ -35,6 +35,7 @@ void read_image(Image& image, const std::string& path) {
   for (const char* name : {"anything", "cuInit", ""}) image.exports(name);
   catalog::parse_library_name(image.soname());
   image.is_stub();
+  image.notes("GNU");
   image.needed_versions();
   image.defined_versions();
   for (const std::string& name :

@@ -17,7 +17,9 @@ SOURCES = [
     "src/catalog/*.cpp",
     "src/discover/conda.cpp",
     "src/discover/folders.cpp",
+    "src/discover/kept_listings.cpp",
     "src/discover/record.cpp",
+    "src/discover/system.cpp",
     "src/discover/toolkit.cpp",
     "src/doctor/comparison.cpp",
     "src/doctor/saved_reports.cpp",
@@ -26,6 +28,7 @@ SOURCES = [
     "src/os/path.cpp",
     "src/os/posix/environment.cpp",
     "src/os/posix/files.cpp",
+    "src/os/shortage.cpp",
     "src/subject/needs_json.cpp",
     "src/subject/uses.cpp",
 ]

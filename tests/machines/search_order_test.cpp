@@ -120,7 +120,7 @@ TEST_F(SearchOrder, WheelsAreFoundByEveryRoute) {
         << route;
     EXPECT_EQ(outcome.version, "12.5.4.7") << route;
     EXPECT_THAT(outcome.source, HasSubstr("wheel nvidia-cusparse-cu12")) << route;
-    machine = {machine.root, {}, {}, {}, {}, "", "", "", {}};
+    machine.root = std::exchange(machine, {}).root;
     EXPECT_EQ(path_of("cusparse"), "");
   };
   set("VIRTUAL_ENV", "/venv");

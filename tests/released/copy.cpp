@@ -27,7 +27,7 @@ std::string answer(const std::string& step, const std::string& argument) {
     cudaRuntimeGetVersion(&version);
     return std::to_string(version);
   }
-  if (step == "last_error") return softcu::last_error();
+  if (step == "last_error") return softcu::last_error().substr(0, softcu::last_error().find('\n'));
   if (step == "cudaGetLastError") return std::to_string(cudaGetLastError());
   return "no such step";
 }

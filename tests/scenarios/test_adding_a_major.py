@@ -43,7 +43,9 @@ def publish_cuda_14(deps):
         files = folder / "files.txt"
         files.write_text(re.sub(r"\.so\.\d+", ".so.14", files.read_text()))
     header = deps / "interfaces/nvidia-cuda-nvrtc-14.0.0/include/nvrtc.h"
-    changed = re.sub(r"nvrtcGetNumSupportedArchs\(int", r"\g<0> flags, int", header.read_text())
+    changed = re.sub(
+        r"nvrtcGetLTOIRSize\((?=nvrtcProgram)", r"\g<0>int flags, ", header.read_text()
+    )
     header.write_text(changed)
 
 
@@ -65,7 +67,7 @@ def build(tmp_path_factory):
 def cuda_14(tmp_path):
     folder = tmp_path / "site-packages/nvidia/cu14/lib"
     source = """int nvrtcVersion(int* major) { *major = 14; return 0; }
-        int nvrtcGetNumSupportedArchs(int flags, int* count) { *count = 9; return 0; }"""
+        int nvrtcGetLTOIRSize(int flags, void* program, long* count) { *count = 9; return 0; }"""
     fake_library(folder / "libnvrtc.so.14", source)
     fake_library(folder / "libnvrtc-builtins.so.14.0")
     fake_library(folder / "libcurand.so.10")
@@ -73,10 +75,11 @@ def cuda_14(tmp_path):
 
 
 PROGRAM = """int main() {{
-    int major = 0, minor, count = 0;
+    int major = 0, minor;
+    long count = 0;
     nvrtcVersion(&major, &minor);
-    nvrtcGetNumSupportedArchs({flags}&count);
-    printf("%d %d %s", major, count, softcu_last_error());
+    nvrtcGetLTOIRSize({flags}0L, &count);
+    printf("%d %ld %s", major, count, softcu_last_error());
 }}"""
 
 

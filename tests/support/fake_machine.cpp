@@ -4,6 +4,7 @@
 #include <fstream>
 #include <random>
 
+#include "binary/image.hpp"
 #include "discover/candidate_index.hpp"
 #include "os/files.hpp"
 #include "os/platform.hpp"
@@ -80,6 +81,7 @@ void FakeMachine::set(const std::string& variable, const std::string& value) {
 void FakeMachine::run_from(const std::string& path) {
   if (!fs::exists(fs::u8path(on_disk(path)))) program(path);
   machine.binary = machine.executable = on_disk(path);
+  machine.search_path = binary::Image(machine.binary).search_path();
 }
 
 void FakeMachine::program(const std::string& path) const {
@@ -112,6 +114,7 @@ Outcome FakeMachine::find(const std::string& name, const Query& query, int built
                            built_for,
                            built_for != 0 ? base::Range{12, 13} : base::Range(),
                            {},
+                           0,
                            true};
   request.bound_by(catalog::parse_library_name(name));
   return outcome_of(request);
@@ -119,7 +122,7 @@ Outcome FakeMachine::find(const std::string& name, const Query& query, int built
 
 Outcome FakeMachine::find_within(const std::string& name, base::Range soname_numbers,
                                  base::Range majors) const {
-  return outcome_of({catalog::named(name), {}, 0, "", 0, majors, soname_numbers, true});
+  return outcome_of({catalog::named(name), {}, 0, "", 0, majors, soname_numbers, 0, true});
 }
 
 Outcome FakeMachine::outcome_of(const resolve::Request& request) const {

@@ -2,6 +2,7 @@
 // name, and those are called directly; these fall back on the older functions.
 #pragma once
 
+#include "bind/graph_edges.hpp"
 #include "link/runtime/memory_location.hpp"
 #include "link/runtime/struct_adapters.hpp"
 
@@ -10,8 +11,7 @@ namespace softcu::link::adapters {
 constexpr Major<12> on_12;
 constexpr const char* no_numa = "cannot name a NUMA node in";
 
-/// A cudaGraphEdgeData. All zeros mean an ordinary edge, the only kind before CUDA 12.3.
-constexpr std::size_t edge_size = layout_of("cudaGraphEdgeData_st", 13).size;
+static_assert(layout_of("cudaGraphEdgeData_st", 13).size == edge_size);
 
 constexpr Attribute properties_that_12_lacks[] = {
     attribute("deviceNumaConfig", "cudaDevAttrNumaConfig"),
@@ -69,28 +69,6 @@ status memcpy_3d_batch(u64 count, ptr copies, u64 flags, ptr stream) {
   return call(count, copies, &failed_index, flags, stream);
 }
 
-/// Makes a call that has no edge data, if the caller's asks for nothing special.
-template <class Call, class... Arguments>
-status with_ordinary_edges(ptr edges, u64 count, Call& call, Arguments... arguments) {
-  const auto* bytes = static_cast<const char*>(edges);
-  if (edges != nullptr &&
-      std::any_of(bytes, bytes + count * edge_size, [](char byte) { return byte != 0; })) {
-    return call.refuse("takes no edge data in");
-  }
-  return call(arguments...);
-}
-
-/// Makes a query that has no edge data, and reports ordinary edges. `count` comes in as the room.
-template <class Call, class... Arguments>
-status reporting_ordinary_edges(ptr edges, ptr count, Call& call, Arguments... arguments) {
-  const u64 room = edges != nullptr && count != nullptr ? *static_cast<u64*>(count) : 0;
-  const status result = call(arguments..., count);
-  if (result == status::success && room != 0) {
-    std::memset(edges, 0, std::min(room, *static_cast<u64*>(count)) * edge_size);
-  }
-  return result;
-}
-
 inline status graph_add_node(ptr node, ptr graph, ptr dependencies, ptr edges, u64 count,
                              ptr parameters) {
   static Import call(cudart::cudaGraphAddNode(on_12));
@@ -126,17 +104,7 @@ template <DefaultStream stream_kind>
 status get_capture_info(ptr stream, ptr state, ptr id, ptr graph, ptr dependencies, ptr edges,
                         ptr count) {
   static Import call(SOFTCU_FOR_STREAM(cudaStreamGetCaptureInfo_v2, on_12));
-  if (edges == nullptr) return call(stream, state, id, graph, dependencies, count);
-  // The caller gets a view that it does not own. Never written, these zeros take no memory.
-  constexpr u64 most_edges = 8192;
-  static std::array<u64, most_edges * edge_size / sizeof(u64)> ordinary_edges;
-  u64 found = 0;
-  const status result = call(stream, state, id, graph, dependencies, &found);
-  if (result != status::success) return result;
-  if (found > most_edges) return call.refuse("gives no edge data in");
-  *static_cast<ptr*>(edges) = found != 0 ? ordinary_edges.data() : nullptr;
-  if (count != nullptr) *static_cast<u64*>(count) = found;
-  return result;
+  return showing_ordinary_edges(edges, count, call, stream, state, id, graph, dependencies);
 }
 
 template <DefaultStream stream_kind>

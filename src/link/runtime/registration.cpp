@@ -42,6 +42,21 @@ struct Registry {
 
 static_assert(sizeof(Call) == 88 && sizeof(Module) == 48 && sizeof(Registry) == 1040);
 
+/// Only the copy that made a module knows it as this. The shared list has neither a tail nor back
+/// links, and these links spare a walk through all of it for each module.
+struct OwnModule {
+  Module shared;
+  OwnModule* older;
+  OwnModule* newer;
+};
+
+// The registry's lock guards these two.
+OwnModule* newest_own;
+std::atomic<bool> is_built_in;
+
+/// The last runtime of another major that this copy would not choose.
+std::atomic<void*> declined;
+
 Registry* registry_of_this_copy() {
 #ifdef SOFTCU_BRIDGE_TO
   // Older copies of softcu take a bridge for the real runtime. They replay their kernels to it with
@@ -135,6 +150,13 @@ void serve(std::uint32_t major, Runtime runtime) {
   }
 }
 
+/// The link that leads to `module`, or to the end if that is null. `start` comes before it.
+Module** link_to(const Module* module, OwnModule* start, const Locked& registry) {
+  Module** link = start != nullptr ? &start->shared.next : &registry->modules;
+  while (*link != nullptr && *link != module) link = &(*link)->next;
+  return link;
+}
+
 std::uint32_t own_major() { return static_cast<std::uint32_t>(runtime_api().descriptor.built_for); }
 
 /// The runtime's own handle of a module that has been replayed, else null.
@@ -151,7 +173,24 @@ void* real_handle_of(const Module& module) {
 
 }  // namespace
 
+bool uses_built_in_runtime() { return is_built_in; }
+
+bool use_built_in_runtime(void* runtime) {
+  const Locked registry;
+  if (!registry || is_built_in || has_functions) return is_built_in;
+  OwnModule* oldest = nullptr;
+  for (OwnModule* own = newest_own; own != nullptr; own = own->older) {
+    if (own->shared.is_replayed) return false;
+    oldest = own;
+  }
+  look_up_functions(runtime);  // For this runtime, that does not call the dynamic loader.
+  for (OwnModule* own = oldest; own != nullptr; own = own->newer) replay(own->shared);
+  is_built_in = true;
+  return true;
+}
+
 void replay_registrations(void* runtime, const char* path) {
+  if (is_built_in) return;
   serve(own_major(), {runtime, path});
   // Code of another major may hand its kernels to this one without ever making a call itself.
   std::uint64_t waiting = 0;
@@ -169,25 +208,34 @@ void replay_registrations(void* runtime, const char* path) {
 }
 
 void* open_module(void* fat_binary) noexcept {
-  auto* module =
-      os::new_shared<Module>(fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr);
-  Runtime own{};
+  auto* own = os::new_shared<OwnModule>(
+      Module{fat_binary, nullptr, own_major(), false, nullptr, nullptr, nullptr}, nullptr, nullptr);
+  if (own == nullptr) return nullptr;
+  Runtime chosen{};
   Runtime other{};
-  if (const Locked registry; registry && module != nullptr) {
-    Module** end = &registry->modules;
-    while (*end != nullptr) end = &(*end)->next;
-    *end = module;
-    own = registry->runtime_of_major[own_major()];
+  if (const Locked registry; registry) {
+    *link_to(nullptr, newest_own, registry) = &own->shared;
+    own->older = std::exchange(newest_own, own);
+    if (own->older != nullptr) own->older->newer = own;
+    chosen = registry->runtime_of_major[own_major()];
+    if (is_built_in || (chosen.handle != nullptr && has_functions)) {
+      replay(own->shared);
+      return own;
+    }
     for (const Runtime& runtime : registry->runtime_of_major) {
       if (runtime.handle != nullptr) other = runtime;
     }
   }
-  if (own.handle != nullptr) {
-    serve(own_major(), own);
-  } else if (other.handle != nullptr && would_choose(runtime_api().descriptor, other.path)) {
-    serve(own_major(), other);
+  if (chosen.handle != nullptr) {
+    serve(own_major(), chosen);
+  } else if (other.handle != nullptr && declined != other.handle) {
+    if (would_choose(runtime_api().descriptor, other.path)) {
+      serve(own_major(), other);
+    } else {
+      declined = other.handle;
+    }
   }
-  return module;
+  return own;
 }
 
 void record_registration(Registration registration, void* handle, const Words& arguments) noexcept {
@@ -204,14 +252,17 @@ void record_registration(Registration registration, void* handle, const Words& a
 }
 
 void close_module(void* handle) noexcept {
-  auto* module = static_cast<Module*>(handle);
+  auto* own = static_cast<OwnModule*>(handle);
+  if (own == nullptr) return;
+  Module* module = &own->shared;
   {
     const Locked registry;
-    if (!registry || module == nullptr) return;
-    Module** link = &registry->modules;
-    while (*link != nullptr && *link != module) link = &(*link)->next;
+    if (!registry) return;
+    Module** link = link_to(module, own->older, registry);
     if (*link == nullptr) return;
     *link = module->next;
+    (own->newer != nullptr ? own->newer->older : newest_own) = own->older;
+    if (own->older != nullptr) own->older->newer = own->newer;
   }
   if (void* real_handle = real_handle_of(*module)) call(unregister_fat_binary, real_handle);
   drop_calls(*module);

@@ -35,4 +35,9 @@ i8 initialise_module(void* handle) noexcept;
 /// Hands a runtime the records of every copy of softcu that would choose it.
 void replay_registrations(void* runtime, const char* path);
 
+/// Hands this copy's records, now and from now on, to the runtime that is built into its binary. No
+/// other copy ever gets that runtime. It fails if a shared runtime has got some of them already.
+bool use_built_in_runtime(void* runtime);
+bool uses_built_in_runtime();
+
 }  // namespace softcu::link

@@ -58,6 +58,36 @@ struct Releases : Forwards {
   }
 };
 
+/// With no driver at all, the runtime says that the driver's version is insufficient.
+template <class Explains>
+struct NamesMissingDriver : Explains {
+  static constexpr Forwards::Mode mode = Forwards::wrapped;
+
+  static text call(text (*function)(i32), i32 value) {
+    const char* reason = Explains::is_absence(value) ? why_no_driver() : nullptr;
+    return reason != nullptr ? reason : Explains::call(function, value);
+  }
+};
+
+/// A runtime hands out the driver's functions with the prototypes of its own release, which need
+/// not be those that the program was compiled with.
+template <DefaultStream stream_kind>
+struct KeepsOwnPrototypes : Forwards {
+  static constexpr Mode mode = wrapped;
+
+  static status call(status (*function)(ptr, ptr, u64, ptr), ptr symbol, ptr address, u64 flags,
+                     ptr result) {
+    static Import by_version(SOFTCU_FOR_STREAM(cudaGetDriverEntryPointByVersion, Major<12>()));
+    static Import driver_version(cudart::cudaDriverGetVersion(Major<12>()));
+    // Asking for a release that is newer than the driver is an error.
+    i32 newest = 0;
+    if (built_for_release == 0 || !by_version.exists() ||
+        driver_version(&newest) != status::success || newest < built_for_release)
+      return function(symbol, address, flags, result);
+    return by_version(symbol, address, static_cast<u32>(built_for_release), flags, result);
+  }
+};
+
 /// Any result but 0 makes nvcc's code skip the launch, which it must: it would cache a null kernel.
 struct SkipsLaunch : Forwards {
   template <class Result, class... Arguments>

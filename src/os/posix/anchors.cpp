@@ -1,8 +1,11 @@
 #include "os/anchors.hpp"
 
+#include <libintl.h>
 #include <link.h>
 
+#include <array>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -18,8 +21,15 @@ asm(R"(
   .popsection
 )");
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(const void* object);
+
 namespace softcu::os {
 namespace {
+
+/// gettext's table of message folders is the C library's one place for a named text that every
+/// module can read, and that no child program inherits.
+constexpr const char* domain = "softcu-process-block-1";
 
 Anchor* anchor_in(char* notes, std::size_t size, std::size_t alignment) {
   constexpr char owner[] = "softcu";
@@ -77,6 +87,21 @@ Anchor* anchor_of(const dl_phdr_info& object) {
 void* allocate_shared(std::size_t size) noexcept { return std::malloc(size); }
 
 void free_shared(void* memory) noexcept { std::free(memory); }
+
+void leave_behind(ProcessBlock* block) noexcept {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "/softcu/%p", static_cast<void*>(block));
+  ::bindtextdomain(domain, text.data());
+  // LeakSanitizer cannot follow a pointer that is kept as text.
+  if (__lsan_ignore_object != nullptr) __lsan_ignore_object(block);
+}
+
+ProcessBlock* block_left_behind() noexcept {
+  const char* text = ::bindtextdomain(domain, nullptr);
+  void* block = nullptr;
+  if (text == nullptr || std::sscanf(text, "/softcu/%p", &block) != 1) return nullptr;
+  return static_cast<ProcessBlock*>(block);
+}
 
 void agree_with_every_copy(ProcessBlock*& block) noexcept {
   ::dl_iterate_phdr(

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <random>
 
 #include "os/environment.hpp"
 #include "os/files.hpp"
@@ -28,13 +29,11 @@ std::string write_to(std::FILE* stream, std::string_view bytes) {
   return is_written ? "" : last_problem();
 }
 
-std::string write_in_place(const std::string& path, std::string_view bytes) {
-  return write_to(Stream(std::fopen(path.c_str(), "wbe"), std::fclose).get(), bytes);
-}
-
+/// Containers and machines that share a folder have equal process numbers.
 std::string staging_name(const std::string& path) {
+  std::random_device random;
   return child(parent(path),
-               base::cat(".softcu-", base::decimal(static_cast<unsigned>(::getpid()))));
+               base::cat(".softcu-", base::decimal(random()), base::decimal(random())));
 }
 
 std::string move_into_place(const std::string& staged, const std::string& path,
@@ -50,21 +49,29 @@ std::string read_whole(const std::string& path, std::size_t limit, std::string& 
   const Stream file(path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"), std::fclose);
   std::FILE* stream = path == "-" ? stdin : file.get();
   if (stream == nullptr) return last_problem();
+  if (file && status(path).size > limit) return larger_than(limit);
   std::array<char, 65536> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
     bytes.append(block.data(), count);
-    if (bytes.size() > limit)
-      return base::cat("it is larger than ", base::decimal(limit >> 20U), " MiB");
+    if (bytes.size() > limit) return larger_than(limit);
   }
   return std::ferror(stream) != 0 ? last_problem() : "";
 }
 
 std::string write_whole(const std::string& path, std::string_view bytes) {
-  const FileStatus::Kind kind = status(path).kind;
-  if (kind == FileStatus::Kind::special) return write_in_place(path, bytes);
-  const std::string target = kind == FileStatus::Kind::file ? real_path(path) : path;
+  struct stat old {};
+  const bool exists = ::stat(path.c_str(), &old) == 0;
+  // Names such as /dev/stdout stand for a file that somebody has open, and may be appending to.
+  const bool is_stream =
+      base::starts_with(path, "/dev/std") || base::ends_with(parent(path), "/fd");
+  if (exists && (is_stream || !S_ISREG(old.st_mode)))
+    return write_to(Stream(std::fopen(path.c_str(), "abe"), std::fclose).get(), bytes);
+  const std::string target = exists ? real_path(path) : path;
   const std::string staged = staging_name(target);
-  return move_into_place(staged, target, write_in_place(staged, bytes));
+  const Stream file(std::fopen(staged.c_str(), "wbxe"), std::fclose);
+  if (!file) return last_problem();
+  if (exists) ::fchmod(::fileno(file.get()), old.st_mode & ACCESSPERMS);
+  return move_into_place(staged, target, write_to(file.get(), bytes));
 }
 
 std::string write_to_stdout(std::string_view bytes) { return write_to(stdout, bytes); }
@@ -110,7 +117,6 @@ std::string place_link(const std::string& target, const std::string& link) {
   std::string current(target.size() + 1, '\0');
   const ssize_t size = ::readlink(link.c_str(), current.data(), current.size());
   if (size >= 0 && current.substr(0, static_cast<std::size_t>(size)) == target) return "";
-  // Jobs on several machines share one home folder, and may have equal process numbers.
   if (size < 0 &&
       (::symlink(target.c_str(), link.c_str()) == 0 || real_path(link) == real_path(target)))
     return "";

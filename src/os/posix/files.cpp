@@ -9,11 +9,28 @@
 #include <cstdlib>
 #include <memory>
 
+#include "os/shortage.hpp"
+
 namespace softcu::os {
+namespace {
+
+/// Repeats a call that a signal has interrupted, as one can on a network's file system.
+template <class Call>
+bool succeeds(Call call) {
+  constexpr int most_tries = 100;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    if (call()) return true;
+    if (errno != EINTR) break;
+  }
+  note_if_shortage(errno);
+  return false;
+}
+
+}  // namespace
 
 FileStatus status(const std::string& path) {
   struct stat facts {};
-  if (::stat(path.c_str(), &facts) != 0) return {};
+  if (!succeeds([&] { return ::stat(path.c_str(), &facts) == 0; })) return {};
   using Kind = FileStatus::Kind;
   const Kind kind = S_ISREG(facts.st_mode)   ? Kind::file
                     : S_ISDIR(facts.st_mode) ? Kind::folder
@@ -28,7 +45,11 @@ FileStatus status(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> real(::realpath(path.c_str(), nullptr), std::free);
+  std::unique_ptr<char, void (*)(void*)> real(nullptr, std::free);
+  succeeds([&] {
+    real.reset(::realpath(path.c_str(), nullptr));
+    return real != nullptr;
+  });
   return real ? real.get() : "";
 }
 
@@ -36,7 +57,11 @@ std::string in_code_page(const std::string& path) { return path; }
 
 base::Strings list_folder(const std::string& folder) {
   base::Strings names;
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), ::closedir);
+  std::unique_ptr<DIR, int (*)(DIR*)> stream(nullptr, ::closedir);
+  succeeds([&] {
+    stream.reset(::opendir(folder.c_str()));
+    return stream != nullptr;
+  });
   while (stream && names.size() < most_folder_entries) {
     const dirent* entry = ::readdir(stream.get());
     if (entry == nullptr) break;
@@ -49,13 +74,16 @@ base::Strings list_folder(const std::string& folder) {
 File::File(const std::string& path) {
   // Merely opening a device can have effects, so look first.
   struct stat facts {};
-  const bool exists = ::stat(path.c_str(), &facts) == 0;
+  const bool exists = succeeds([&] { return ::stat(path.c_str(), &facts) == 0; });
   if (exists && !S_ISREG(facts.st_mode)) {
     problem_ = S_ISDIR(facts.st_mode) ? "it is a folder" : "it is not a regular file";
     return;
   }
-  if (exists) descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (descriptor_ < 0) problem_ = error_text(errno);
+  const auto opens = [&] {
+    descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    return descriptor_ >= 0;
+  };
+  if (!exists || !succeeds(opens)) problem_ = error_text(errno);
   size_ = static_cast<std::uint64_t>(facts.st_size);
 }
 
@@ -70,6 +98,7 @@ std::string File::read(std::uint64_t offset, std::size_t count) const {
     const ssize_t got = ::pread(static_cast<int>(descriptor_), &bytes[done], bytes.size() - done,
                                 static_cast<off_t>(offset + done));
     if (got < 0 && errno == EINTR) continue;
+    if (got < 0) note_if_shortage(errno);
     if (got <= 0) break;
     done += static_cast<std::size_t>(got);
   }

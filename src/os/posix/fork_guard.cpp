@@ -9,25 +9,46 @@
 
 #include "os/process_block.hpp"
 
+// ThreadSanitizer defines these.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreWritesBegin(const char*, int);
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreWritesEnd(const char*, int);
+}
+// NOLINTEND(readability-identifier-naming)
+
 namespace softcu::os {
 namespace {
 
-// One word counts the guarded threads and the forks under way, so each side sees the other. Guards
-// pass a fork that is still waiting: a guarded thread may itself be waiting for them.
+// One word counts the guarded threads and the forks under way, so each side sees the other. A new
+// guard lets a waiting fork go first, but only briefly: a guarded thread may be waiting for it.
 constexpr unsigned one_fork = 1U << 20U;
 constexpr std::chrono::seconds longest_wait(10);
+constexpr std::chrono::milliseconds longest_yield(20);
 
 std::atomic<unsigned> activity;
+std::atomic<unsigned> waiting_forks;
 thread_local unsigned guard_depth;
+
+/// A program's ThreadSanitizer sees softcu's calls to malloc and memcpy, but not the atomics that
+/// order them, unless softcu is itself built with it.
+bool hides_from_sanitizer() {
+#ifdef __SANITIZE_THREAD__
+  return false;
+#else
+  return AnnotateIgnoreWritesBegin != nullptr && AnnotateIgnoreWritesEnd != nullptr;
+#endif
+}
 
 unsigned guarded_threads(unsigned state) { return state % one_fork; }
 
 /// Adds `amount` to the activity once `is_clear` holds, or when the time is up.
 template <class Condition>
 void add_when(Condition is_clear, unsigned amount) {
-  const auto deadline = std::chrono::steady_clock::now() + longest_wait;
+  const auto start = std::chrono::steady_clock::now();
   for (unsigned state = activity.load();; state = activity.load()) {
-    if (!is_clear(state) && std::chrono::steady_clock::now() < deadline) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (!is_clear(state, waited) && waited < longest_wait) {
       pause_briefly();
     } else if (activity.compare_exchange_weak(state, state + amount)) {
       return;
@@ -39,12 +60,15 @@ void add_when(Condition is_clear, unsigned amount) {
 unsigned own_guards() { return guard_depth > 0 ? 1 : 0; }
 
 void before_fork() {
-  add_when([](unsigned state) { return guarded_threads(state) == own_guards(); }, one_fork);
+  ++waiting_forks;
+  add_when([](unsigned state, auto) { return guarded_threads(state) == own_guards(); }, one_fork);
+  --waiting_forks;
 }
 
 void in_parent() { activity -= one_fork; }
 
 void in_child() {
+  waiting_forks = 0;
   if (guarded_threads(activity.exchange(own_guards())) != own_guards()) {
     process_block().forked_mid_load = true;
   }
@@ -55,15 +79,26 @@ void in_child() {
 
 }  // namespace
 
-ForkGuard::ForkGuard() : saved_errno_(errno) {
+Unobtrusive::Unobtrusive() : saved_errno_(errno) {
   ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_state_);
-  if (guard_depth++ == 0) add_when([](unsigned state) { return state < one_fork; }, 1);
+  if (hides_from_sanitizer()) AnnotateIgnoreWritesBegin("", 0);
+}
+
+Unobtrusive::~Unobtrusive() {
+  if (hides_from_sanitizer()) AnnotateIgnoreWritesEnd("", 0);
+  ::pthread_setcancelstate(saved_state_, nullptr);
+  errno = saved_errno_;
+}
+
+ForkGuard::ForkGuard() {
+  const auto is_clear = [](unsigned state, auto waited) {
+    return state < one_fork && (waiting_forks == 0 || waited > longest_yield);
+  };
+  if (guard_depth++ == 0) add_when(is_clear, 1);
 }
 
 ForkGuard::~ForkGuard() {
   if (--guard_depth == 0) --activity;
-  ::pthread_setcancelstate(saved_state_, nullptr);
-  errno = saved_errno_;
 }
 
 bool other_threads_are_gone() { return process_block().forked_mid_load; }

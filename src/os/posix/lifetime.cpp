@@ -9,6 +9,7 @@
 
 #include "os/fork_guard.hpp"
 #include "os/loader.hpp"
+#include "os/posix/pending_error.hpp"
 
 namespace softcu::os {
 namespace {
@@ -28,11 +29,10 @@ std::uint64_t process_id() { return static_cast<std::uint64_t>(::getpid()); }
 void keep_own_code() {
   if (is_kept) return;
   const ForkGuard fork_guard;
+  const PendingError pending;
   Dl_info own{};
-  if (!own_library_path().empty() && ::dladdr(&is_kept, &own) != 0 &&
-      ::dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) {
-    ::dlerror();  // Or the program would take it for an error of its own.
-  }
+  if (!own_library_path().empty() && ::dladdr(&is_kept, &own) != 0)
+    ::dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   is_kept = true;
 }
 

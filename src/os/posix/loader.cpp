@@ -2,23 +2,19 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/mman.h>
 
+#include <cerrno>
 #include <exception>
 
 #include "os/files.hpp"
+#include "os/fork_guard.hpp"
 #include "os/path.hpp"
+#include "os/posix/pending_error.hpp"
+#include "os/shortage.hpp"
 
 namespace softcu::os {
 namespace {
-
-bool holds_address(const dl_phdr_info& object, const void* address) {
-  const auto offset = reinterpret_cast<ElfW(Addr)>(address) - object.dlpi_addr;
-  for (int index = 0; index < object.dlpi_phnum; ++index) {
-    const ElfW(Phdr)& segment = object.dlpi_phdr[index];
-    if (segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz) return true;
-  }
-  return false;
-}
 
 /// The linker guards the name with a lock that ThreadSanitizer cannot see. A sanitized program
 /// would get a report from strlen or memcpy, even if softcu itself is built without it.
@@ -29,59 +25,69 @@ bool holds_address(const dl_phdr_info& object, const void* address) {
   return name;
 }
 
-/// The named objects: all of them, or the one that holds `address`.
-base::Strings object_paths(const void* address) {
-  struct Search {
-    const void* address;
-    base::Strings paths;
-  } search{address, {}};
-  ::dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* context) {
-        auto& [wanted, paths] = *static_cast<Search*>(context);
-        if (wanted != nullptr && !holds_address(*object, wanted)) return 0;
-        try {
-          if (std::string name = name_of(*object); !name.empty()) paths.push_back(std::move(name));
-        } catch (const std::exception&) {
-          return 1;  // Unwinding would leave the linker's lock held.
-        }
-        return 0;
-      },
-      &search);
-  for (std::string& path : search.paths) {
-    const bool is_indirect = !is_absolute(path) || base::has_text(path, "/../");
-    if (!is_indirect || !base::has_text(path, "/")) continue;
-    const std::string folder = real_path(parent(path));
-    if (!folder.empty()) path = child(folder, file_name(path));
-  }
-  return std::move(search.paths);
+/// The loader gives its reason only in words, so this tries what the loader must have tried.
+bool is_short_of_room_for(const std::string& path) {
+  const File file(path);
+  if (shortage() != 0) return true;
+  if (file.size() == 0) return false;
+  void* room = ::mmap(nullptr, file.size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  room == MAP_FAILED ? note_if_shortage(errno) : static_cast<void>(::munmap(room, file.size()));
+  return shortage() != 0;
 }
 
 }  // namespace
 
 OpenedLibrary open_library(const std::string& path) {
-  // RTLD_NOW makes a missing import an error here; lazy binding would end the process later.
-  void* handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-  if (handle != nullptr) return {handle, ""};
-  const char* problem = ::dlerror();
-  return {nullptr, problem != nullptr ? problem : "dlopen failed"};
+  const ForkGuard fork_guard;
+  const PendingError pending;
+  // The second try is for a shortage that ended just after the first.
+  for (int tries = 1;; ++tries) {
+    // RTLD_NOW makes a missing import an error here; lazy binding would end the process later.
+    void* handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (handle != nullptr) return {handle, ""};
+    const char* reason = ::dlerror();
+    std::string problem = reason != nullptr ? reason : "dlopen failed";
+    if (is_short_of_room_for(path) || tries == 2) return {nullptr, std::move(problem)};
+  }
+}
+
+void open_for_all(const char* soname) {
+  const ForkGuard fork_guard;
+  const PendingError pending;
+  ::dlopen(soname, RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE);
 }
 
 void* find_symbol(void* handle, const char* name) {
-  void* address = ::dlsym(handle, name);
-  if (address == nullptr) ::dlerror();  // Or the program would take it for an error of its own.
-  return address;
+  const PendingError pending;
+  return ::dlsym(handle, name);
 }
 
-base::Strings loaded_objects() { return object_paths(nullptr); }
-
-std::string executable_path() { return real_path("/proc/self/exe"); }
+base::Strings loaded_objects() {
+  base::Strings paths;
+  {
+    const ForkGuard fork_guard;  // A child would inherit the loader's lock.
+    ::dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
+          try {
+            if (std::string name = name_of(*object); !name.empty())
+              static_cast<base::Strings*>(found)->push_back(std::move(name));
+          } catch (const std::exception&) {
+            note_if_shortage(ENOMEM);
+            return 1;  // Unwinding would leave the loader's lock held.
+          }
+          return 0;
+        },
+        &paths);
+  }
+  for (std::string& path : paths) {
+    const bool is_indirect = !is_absolute(path) || base::has_text(path, "/../");
+    if (!is_indirect || !base::has_text(path, "/")) continue;
+    const std::string folder = real_path(parent(path));
+    if (!folder.empty()) path = child(folder, file_name(path));
+  }
+  return paths;
+}
 
 std::string system_folder() { return ""; }
-
-std::string own_library_path() {
-  static const char marker = 0;
-  const base::Strings paths = object_paths(&marker);
-  return paths.empty() ? "" : paths.front();
-}
 
 }  // namespace softcu::os

@@ -61,6 +61,11 @@ void free_shared(void* memory) noexcept {
   if (memory != nullptr) ::HeapFree(::GetProcessHeap(), 0, memory);
 }
 
+/// Windows has no such place that is private to a process, so each reload costs a block there.
+void leave_behind(ProcessBlock* /*block*/) noexcept {}
+
+ProcessBlock* block_left_behind() noexcept { return nullptr; }
+
 void agree_with_every_copy(ProcessBlock*& block) noexcept {
   try {
     for (HMODULE module : loaded_modules()) agree_with(module, block);

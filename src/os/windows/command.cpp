@@ -1,5 +1,7 @@
 #include "os/command.hpp"
 
+#include <random>
+
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
@@ -26,14 +28,14 @@ std::string read_whole(const std::string& path, std::size_t limit, std::string& 
   const std::wstring native = native_path(path);
   const Handle file(path == "-" ? nullptr : open_existing(native, GENERIC_READ));
   if (path != "-" && !file) return windows_error_text();
+  if (file && status(path).size > limit) return larger_than(limit);
   HANDLE input = file ? file.get() : ::GetStdHandle(STD_INPUT_HANDLE);
   std::string block(65536, '\0');
   DWORD count = 0;
   while (::ReadFile(input, block.data(), static_cast<DWORD>(block.size()), &count, nullptr) != 0) {
     if (count == 0) return "";
     bytes.append(block, 0, count);
-    if (bytes.size() > limit)
-      return base::cat("it is larger than ", base::decimal(limit >> 20U), " MiB");
+    if (bytes.size() > limit) return larger_than(limit);
   }
   return ::GetLastError() == ERROR_BROKEN_PIPE ? "" : windows_error_text();
 }
@@ -46,9 +48,9 @@ std::string write_whole(const std::string& path, std::string_view bytes) {
   }
   const std::string target = kind == FileStatus::Kind::file ? real_path(path) : path;
   const std::wstring staged =
-      native_path(child(parent(target), ".softcu-" + base::decimal(::GetCurrentProcessId())));
+      native_path(child(parent(target), ".softcu-" + base::decimal(std::random_device()())));
   const std::wstring native = native_path(target);
-  std::string problem = write_in_place(staged, CREATE_ALWAYS, bytes);
+  std::string problem = write_in_place(staged, CREATE_NEW, bytes);
   if (problem.empty() &&
       ::MoveFileExW(staged.c_str(), native.c_str(), MOVEFILE_REPLACE_EXISTING) == 0) {
     problem = windows_error_text();

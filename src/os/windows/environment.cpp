@@ -31,6 +31,10 @@ std::string_view keep(std::string text) {
 /// An elevated process gets its environment from the system, and not from its caller.
 bool is_privileged() { return false; }
 
+FrozenEnvironment::FrozenEnvironment() = default;
+
+FrozenEnvironment::~FrozenEnvironment() = default;
+
 Environment Environment::current() {
   Environment environment;
   const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> block(

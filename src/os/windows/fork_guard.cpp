@@ -16,12 +16,17 @@ void* const shutdown_query = reinterpret_cast<void*>(
 
 }  // namespace
 
-ForkGuard::ForkGuard() : saved_errno_(errno), saved_state_(static_cast<int>(::GetLastError())) {}
+Unobtrusive::Unobtrusive()
+    : saved_errno_(errno), saved_state_(static_cast<int>(::GetLastError())) {}
 
-ForkGuard::~ForkGuard() {
+Unobtrusive::~Unobtrusive() {
   errno = saved_errno_;
   ::SetLastError(static_cast<DWORD>(saved_state_));
 }
+
+ForkGuard::ForkGuard() = default;
+
+ForkGuard::~ForkGuard() = default;
 
 bool other_threads_are_gone() {
   return shutdown_query != nullptr && reinterpret_cast<ShutdownQuery>(shutdown_query)() != 0;

@@ -48,6 +48,10 @@ base::Strings loaded_objects() {
   return paths;
 }
 
+void open_for_all(const char* /*soname*/) {}
+
+base::Strings own_search_path() { return {}; }
+
 std::string executable_path() { return path_of(nullptr); }
 
 std::string system_folder() { return tidy(narrow(filled(::GetSystemDirectoryW))); }

@@ -1,0 +1,31 @@
+#include "binary/elf.hpp"
+
+namespace softcu::binary {
+
+base::Strings Elf::notes(std::string_view owner) {
+  struct Note {
+    std::uint32_t owner_size;
+    std::uint32_t content_size;
+    std::uint32_t type;
+  };
+  base::Strings found;
+  for (const elf::Segment& segment : note_segments_) {
+    // The loader does not need notes, so one that lies outside the file is no damage.
+    if (segment.offset > reader_.size() || segment.file_size > reader_.size() - segment.offset)
+      continue;
+    const std::uint64_t step = segment.alignment == 8 ? 8 : 4;
+    const auto aligned = [&](std::uint64_t at) { return (at + step - 1) / step * step; };
+    for (std::uint64_t at = 0; at + sizeof(Note) <= segment.file_size && !reader_.failed();) {
+      const auto note = reader_.read<Note>(segment.offset + at);
+      const std::uint64_t name = at + sizeof note;
+      const std::uint64_t content = aligned(name + note.owner_size);
+      if (content + note.content_size > segment.file_size || found.size() >= most_entries) break;
+      if (note.owner_size == owner.size() + 1 && reader_.text(segment.offset + name) == owner)
+        found.push_back(reader_.text(segment.offset + content).substr(0, note.content_size));
+      at = aligned(content + note.content_size);
+    }
+  }
+  return found;
+}
+
+}  // namespace softcu::binary

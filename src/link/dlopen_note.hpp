@@ -1,0 +1,62 @@
+// The standard ELF note that tells packaging tools which libraries a binary opens as it runs:
+// https://systemd.io/ELF_DLOPEN_METADATA
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace softcu::link {
+
+struct NoteText {
+  std::array<char, 256> letters{};
+  std::uint32_t size = 0;
+
+  constexpr void add(std::string_view text) {
+    for (const char letter : text) letters.at(size++) = letter;
+  }
+};
+
+/// One SONAME row. The last of a list has no number.
+struct SonameRow {
+  int major;
+  std::string_view number;
+};
+
+/// The sonames are alternatives, best first. CUDA 11's are left out, since they serve few calls.
+template <std::size_t count>
+constexpr NoteText dlopen_text(std::string_view file, const SonameRow (&rows)[count],
+                               int built_for) {
+  NoteText text;
+  text.add(R"([{"feature":"gpu","priority":"suggested","soname":[)");
+  std::string_view first;
+  for (const bool is_own : {true, false}) {
+    for (const SonameRow& row : rows) {
+      if (row.number.empty() || (row.major == built_for) != is_own || row.major == 11 ||
+          row.number == first)
+        continue;
+      for (const std::string_view piece : {std::string_view(first.empty() ? "\"lib" : ",\"lib"),
+                                           file, std::string_view(".so."), row.number})
+        text.add(piece);
+      text.add("\"");
+      if (first.empty()) first = row.number;
+    }
+  }
+  text.add("]}]");
+  return text;
+}
+
+template <std::uint32_t size>
+struct DlopenNote {
+  std::uint32_t owner_size = 4;
+  std::uint32_t text_size = size + 1;
+  std::uint32_t type = 0x407c0c0a;
+  std::array<char, 4> owner = {'F', 'D', 'O', '\0'};
+  std::array<char, size / 4 * 4 + 4> text{};
+
+  explicit constexpr DlopenNote(const NoteText& source) {
+    for (std::size_t at = 0; at < size; ++at) text[at] = source.letters[at];
+  }
+};
+
+}  // namespace softcu::link

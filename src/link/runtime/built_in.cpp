@@ -1,0 +1,102 @@
+// NVIDIA's static runtime, as the last resort of a program that had it before it was relinked.
+//
+// The link takes NVIDIA's archive whole and unaltered, with --wrap for each of its functions. The
+// program's calls then reach softcu's entry points, and __real_NAME is NVIDIA's own function. It
+// also wraps softcu_open_runtime, and only that brings this object in.
+#include "link/runtime/registration.hpp"
+#include "load/loader.hpp"
+#include "os/loader.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-duplicate-include,readability-identifier-naming)
+#define MAJORS(first, last) ((first) <= SOFTCU_ROWS_OF && SOFTCU_ROWS_OF <= (last))
+
+extern "C" {
+#define FUNCTION(name, ...) SOFTCU_HIDDEN extern const char __real_##name, __wrap_##name;
+#include SOFTCU_OVERLAY
+#include SOFTCU_TABLE
+#undef FUNCTION
+}
+
+namespace softcu::link {
+namespace {
+
+void* find_built_in(std::string_view wanted) {
+  static constexpr struct {
+    const char* name;
+    const char* real;
+    const char* own;
+  } rows[] = {
+#define FUNCTION(name, ...) {#name, &__real_##name, &__wrap_##name},
+#include SOFTCU_OVERLAY
+#include SOFTCU_TABLE
+#undef FUNCTION
+  };
+  // Where the toolkit lacks a function, its name still stands for softcu's own entry point.
+  for (const auto& row : rows) {
+    if (row.name == wanted && row.real != row.own) return const_cast<char*>(row.real);
+  }
+  return nullptr;
+}
+
+constexpr BuiltIn runtime{find_built_in};
+
+/// The newest function that the program could have been linked with; null if none is newer than the
+/// major's first release.
+const char* newest_built_in() {
+  const char* newest = nullptr;
+  for (const char* name : runtime_api().first_functions) {
+    if (name != nullptr && find_built_in(name) != nullptr) newest = name;
+  }
+  return newest;
+}
+
+/// Whether a shared runtime of the program's own major would do, or the built-in one cannot.
+bool prefers_shared(const Descriptor& own) {
+  const Result<resolve::Request> request = request_for(own);
+  if (!request || loading::why_disabled()) return true;
+  if (request->pinned_major != 0 && request->pinned_major != own.built_for) return true;
+  loading::Search search;
+  if (!search.index().override_of(*request->entry).empty()) return true;
+  if (const resolve::Candidate* choice = search.resolve(*request).choice) {
+    return own.newest_function == nullptr ||
+           discover::CandidateIndex::exports(*choice, own.newest_function);
+  }
+  resolve::DriverRules& driver = search.resolver().driver();
+  return loading::shortage_error() || !driver.runs(own.built_for) ||
+         driver.truncated_driver() != nullptr;
+}
+
+Library as_library(const Descriptor& descriptor) {
+  const std::string library = os::own_library_path();
+  return {{"cudart",
+           library.empty() ? os::executable_path() : library,
+           base::decimal(descriptor.built_for),
+           descriptor.built_for,
+           "built into the program",
+           {}},
+          const_cast<BuiltIn*>(&runtime)};
+}
+
+}  // namespace
+
+extern "C" Result<Library> __wrap_softcu_open_runtime(const Descriptor& descriptor,
+                                                      const Query& query) {
+  built_in = &runtime;
+  Descriptor wanted = descriptor;
+  wanted.newest_function = newest_built_in();
+  Descriptor own = wanted;
+  own.majors = {descriptor.built_for, descriptor.built_for};
+  if (!uses_built_in_runtime() && prefers_shared(own)) {
+    Result<Library> shared = search(wanted, query);
+    // A copy that would not load is marked by now, and is not preferred again.
+    if (shared || prefers_shared(own)) return shared;
+  }
+  // The runtime opens the driver by bare name, and so gets the one that is loaded.
+  const bool has_driver = bool(load("cuda"));
+  if (!use_built_in_runtime(const_cast<BuiltIn*>(&runtime))) return search(wanted, query);
+  loading::trace(base::cat("taking the built-in runtime", has_driver ? "" : ", with no driver"));
+  return as_library(descriptor);
+}
+
+}  // namespace softcu::link
+// NOLINTEND(bugprone-reserved-identifier,readability-duplicate-include,readability-identifier-naming)
