@@ -76,7 +76,11 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
               os::is_absolute(override_path) ? cat("holds no ", name) : "is not an absolute path");
     }
     resolution.fix = cat("point ", variable, " at a usable copy, or unset it");
-  } else if (each == nullptr || each->rejection.worst() <= Rejection::stub ||
+    return;
+  }
+  // No wheel holds a driver, and asking would touch every folder of the wider search.
+  if (entry.is(Entry::in_driver)) return;
+  if (each == nullptr || each->rejection.worst() <= Rejection::stub ||
              each->rejection.worst() == Rejection::wrong_major) {
     const std::string wheel = index.listed_wheel(entry, resolution.cuda_major);
     if (!wheel.empty()) {

@@ -112,9 +112,45 @@ TEST_F(Driver, ACompatibilityDriverIsTakenOnlyWhereItWorks) {
   }
 }
 
+TEST_F(Driver, ACompatibilityDriversNoteDecidesWhereverItLies) {
+  const std::string compat = "/mounted/libcuda.so.1";
+  ElfSpec spec = {"libcuda.so.1"};
+  spec.compat_note = R"({"format":1,"CUDA version":"13.2","driver":[535, 580,595],"device":[1,2,13]})";
+  library("/mounted", spec, "595.45.04");
+  linker_cache({compat, host_driver});
+  for (const auto& [host, gpu, expected, reason] :
+       {std::tuple{"535.104.05", "NVIDIA RTX A4000", compat, "another is preferred"},
+        {"595.10.01", "NVIDIA H100 PCIe", compat, "another is preferred"},
+        {"550.90.07", "NVIDIA H100 PCIe", host_driver, "for other branches"},
+        {"595.58.03", "NVIDIA H100 PCIe", host_driver, "803"},
+        {"580.65.06", "NVIDIA GeForce RTX 4090", host_driver, "804"}}) {
+    remove("/usr");
+    driver(system_lib, host);
+    kernel_module(host, gpu);
+    EXPECT_EQ(path_of("driver"), expected) << host;
+    EXPECT_THAT(find("driver").explanation, HasSubstr(reason)) << host;
+  }
+}
+
+TEST_F(Driver, IsNeverLoadedBesideAnother) {
+  driver(system_lib, "550.90.07");
+  driver("/other", "550.90.07");
+  load(host_driver);
+  set("SOFTCU_CUDA_PATH", "/other");
+  EXPECT_THAT(find("driver").libraries, Not(Contains("/other/libcuda.so.1")));
+  EXPECT_THAT(find("driver").explanation, HasSubstr(host_driver));
+}
+
+TEST_F(Driver, WslsIsNoStubWhereDockerMountsIt) {
+  library(system_lib, {"libcuda.so.1", {}, {}, {"cuInit", "cuDeviceGet", "cuMemAlloc_v2"}, "", 16});
+  EXPECT_THAT(find("driver").failure, HasSubstr("is a stub"));
+  write("/dev/dxg", "");
+  EXPECT_EQ(path_of("driver"), host_driver);
+}
+
 TEST_F(Driver, IsFoundWherePlatformsHideIt) {
   for (const std::string folder :
-       {"/usr/local/nvidia/lib64", "/run/opengl-driver/lib", "/.singularity.d/libs"}) {
+       {"/usr/lib64-nvidia", "/usr/local/nvidia/lib64", "/run/opengl-driver/lib", "/.singularity.d/libs"}) {
     driver(folder, "550.90.07");
     library(folder, {"libnvidia-ptxjitcompiler.so.1"}, "550.90.07");
     EXPECT_EQ(find("driver").version, "550.90.07");

@@ -255,5 +255,37 @@ TEST_F(SearchOrder, AReleaseNewerThanAnyKnownIsAccepted) {
   EXPECT_THAT(find("nvrtc", {}, 13).failure, HasSubstr("a program built for CUDA 13 cannot use"));
 }
 
+TEST_F(SearchOrder, APlainPipInstallIsFoundWithNoEnvironment) {
+  set("HOME", "/home/user");
+  for (const std::string folder :
+       {"/home/user/.local/lib/python3.12/site-packages", "/usr/local/lib/python3.11/dist-packages",
+        "/home/user/.pyenv/versions/3.13.1/lib/python3.13/site-packages"}) {
+    wheel(folder, "nvrtc", "12.8");
+    EXPECT_THAT(path_of("nvrtc"), HasSubstr(folder));
+    toolkit("/usr/local/cuda", "12.4");
+    EXPECT_EQ(path_of("nvrtc"), "/usr/local/cuda/lib64/libnvrtc.so.12");
+    remove("/usr");
+    remove("/home");
+  }
+}
+
+TEST_F(SearchOrder, TheSmallerBuildOfCudnnIsKnownByItsOwnWheel) {
+  const std::string folder = "/env/lib/python3.12/site-packages";
+  set("VIRTUAL_ENV", "/env");
+  library(folder + "/nvidia/cudnn_jit/lib", {"libcudnn.so.9"});
+  record(folder, "nvidia_cudnn_jit_cu12-9.13.0.50", {"nvidia/cudnn_jit/lib/libcudnn.so.9"});
+  EXPECT_EQ(find("cudnn").version, "9.13.0.50");
+  EXPECT_EQ(find("cudnn").cuda_major, 12);
+}
+
+TEST_F(SearchOrder, AnNvJitLinkAsNewAsNvrtcComesFirst) {
+  set("VIRTUAL_ENV", "/env");
+  wheel("/env/lib/python3.12/site-packages", "nvrtc", "12.8");
+  wheel("/env/lib/python3.12/site-packages", "nvJitLink", "12.4");
+  EXPECT_EQ(find("nvJitLink").version, "12.4.99");
+  toolkit("/usr/local/cuda", "12.9");
+  EXPECT_EQ(find("nvJitLink").version, "12.9.99");
+}
+
 }  // namespace
 }  // namespace softcu::testing

@@ -147,7 +147,7 @@ def test_per_thread_default_stream(check, own, peers, suffix):
 def test_symbols_of_cuda_13_and_older_drivers(check):
     check("""
         for call, symbol in (
-            (lambda: d.cuCtxCreate(None, 0, 0), b"cuCtxCreate_v4"),
+            (lambda: d.cuCtxCreate(None, 0, 0), b"cuCtxCreate_v2"),
             (lambda: d.cuGraphInstantiate(0, 0), b"cuGraphInstantiateWithFlags"),
             (lambda: d.cuEventElapsedTime(0, 0), b"cuEventElapsedTime"),
         ):

@@ -1,6 +1,7 @@
 """softcu.find, load, explain, jit and pathfinder."""
 
 import inspect
+import os
 import pickle
 
 import cuda.bindings
@@ -170,3 +171,36 @@ def test_cuda_path_outranks_cuda_home(monkeypatch):
     monkeypatch.setenv("CUDA_PATH", "/path")
     with pytest.warns(UserWarning, match="differs"):
         assert softcu.pathfinder.get_cuda_path_or_home() == "/path"
+
+
+# docs/contributing.md says when to ask for more.
+ROUNDS = int(os.environ.get("SOFTCU_TEST_RACES", 3))
+
+
+@pytest.mark.parametrize("index", range(ROUNDS))
+def test_another_thread_may_set_variables_during_a_search(index):
+    run(
+        f"""
+        import os, softcu, threading, time
+        def search():
+            while True:
+                softcu.find("nvrtc")
+        threading.Thread(target=search, daemon=True).start()
+        for number in range(600):
+            os.environ[f"NAME_{index}_{{number}}"] = "value"
+            time.sleep(1e-4)
+        """,
+        path=[wheels(13)],
+    )
+
+
+@pytest.mark.parametrize("index", range(ROUNDS))
+def test_python_may_exit_during_another_threads_load(index):
+    run(
+        f"""
+        import softcu, threading, time
+        threading.Thread(target=softcu.load, args=["nvrtc"], daemon=True).start()
+        time.sleep({0.03 * index / ROUNDS})
+        """,
+        path=[wheels(13)],
+    )

@@ -209,13 +209,32 @@ def test_a_failed_compile_says_why_and_loses_nothing(softcu, tmp_path, arguments
     assert (tmp_path / "k.cu").read_text() == KERNEL
 
 
+def test_an_output_keeps_its_mode_and_a_log_its_lines(softcu, wheels, tmp_path):
+    (tmp_path / "k.ptx").touch(0o600)
+    softcu("compile", "k.cu", "-o", "k.ptx")
+    assert (tmp_path / "k.ptx").stat().st_mode & 0o777 == 0o600
+    script = 'echo first >log; "$0" compile k.cu -o /dev/stdout >>log'
+    run("sh", "-c", script, SOFTCU, cwd=tmp_path, PYTHONPATH=wheels("12.9"))
+    assert (tmp_path / "log").read_text() == "first\n" + (tmp_path / "k.ptx").read_text()
+
+
+@pytest.mark.parametrize("command", ["compile", "compare"])
+def test_an_oversized_input_is_refused_unread(command, tmp_path):
+    with (tmp_path / "large").open("wb") as file:
+        file.truncate(3 << 30)
+    tracer = ["strace", "-o", "trace", "-e", "trace=read,pread64", "-P", tmp_path / "large"]
+    result = run(*tracer, SOFTCU, command, "large", code=None, cwd=tmp_path)
+    assert result.returncode != 0 and "larger than" in result.stdout + result.stderr
+    assert "read" not in (tmp_path / "trace").read_text()
+
+
 @pytest.mark.parametrize("arch", [[], ["--arch=compute_80"]])
 def test_an_older_driver_gets_cubin(softcu, tmp_path, arch):
     driver = {"SOFTCU_CUDA_PATH": FAKES / "driver"}
     report = json.loads(softcu("compile", "k.cu", *arch, "-o", "out", "--json", **driver).stdout)
     assert report["format"] == "cubin"
     architecture = (tmp_path / "out").read_bytes()[48]  # The low byte of the ELF flags
-    assert architecture == (80 if arch else 86)
+    assert architecture == 86, "the fake GPU's"
     assert "too old for the PTX" in softcu("compile", "k.cu", *arch, **driver).stderr
 
 

@@ -34,6 +34,7 @@ def test_absent_library_gives_its_own_error(api, major):
     special = {
         "cuGetErrorName": 0,
         "cuGetErrorString": 0,
+        "cudaDriverGetVersion": 0,
         "__cudaPushCallConfiguration": absent,
         **dict.fromkeys(["cuFileRead", "cuFileWrite", "cuFileReadv", "cuFileWritev"], -absent),
     }

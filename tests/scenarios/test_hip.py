@@ -158,9 +158,10 @@ def test_no_symbol_reaches_a_function_with_another_abi(built_for, found, tmp_pat
     library = tmp_path / f"libamdhip64.so.{found}"
     run("gcc", "-xc", "-", "-shared", "-fPIC", "-o", library, stdin=fake)
     own = [row[0] for row in functions_in(HIP, min(built_for, 7)) if row[3].startswith("(status")]
-    calls = "".join(f'printf("%d ", {name}(room, room, room, room));' for name in own)
+    arguments = ", ".join(["0L"] * 16)
+    calls = "".join(f'printf("%d ", {name}({arguments}));' for name in own)
     caller = link(
-        f"char room[256]; int main() {{ {calls} return 0; }}", built_for, tmp_path / "caller"
+        f"int main() {{ {calls} return 0; }}", built_for, tmp_path / "caller"
     )
     results = dict(zip(own, run(caller, SOFTCU_HIP_PATH=library).stdout.split(), strict=True))
 

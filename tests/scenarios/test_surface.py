@@ -8,7 +8,7 @@ from harness import BUILD, FAKES, PREFIX, ROOT, SOFTCU, run
 
 COMPONENT = "name path version cuda_major source"
 TARGETS = """softcu cuda_driver nvml cudart nvrtc nvvm nvJitLink nvfatbin cublas cublasLt cufft curand
-    cusparse cusolver cuFile cudnn nccl hip hiprtc"""
+    cusparse cusolver cuFile cudnn nccl hip hiprtc cudart_static"""
 PACKAGES = "softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-hip7"
 # Besides those of cuda.pathfinder, which test_docs.py holds.
 NAMES = """driver cuda_driver runtime device tensorrt npp nvshmem thrust cub libdevice hip hiprtc crt
@@ -126,9 +126,13 @@ def test_cmake_targets_and_pkg_config_files(tmp_path):
         "cmake_minimum_required(VERSION 3.21)\nproject(user CXX)\nset(SOFTCU_CUDA_MAJOR 13)\n"
         f"find_package(softcu 0.1 REQUIRED)\n{wanted}"
         "add_library(user INTERFACE)\nsoftcu_relink(user)\n"
+        "add_library(other INTERFACE)\nsoftcu_relink(other REQUIRE cublas nvrtc)\n"
     )
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={PREFIX}")
-    run("pkg-config", "--exists", *PACKAGES.split(), PKG_CONFIG_PATH=PREFIX / "lib/pkgconfig")
+    folder = {"PKG_CONFIG_PATH": PREFIX / "lib/pkgconfig"}
+    run("pkg-config", "--exists", *PACKAGES.split(), **folder)
+    variables = run("pkg-config", "--print-variables", "softcu-cuda13", **folder).stdout.split()
+    assert {"static_runtime", "cxx_runtime"} <= set(variables)
 
 
 def test_the_headers(tmp_path):

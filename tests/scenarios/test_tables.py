@@ -12,10 +12,12 @@ from api_tables import (
     all_apis,
     generated_code_header,
     holds,
+    rocm_apis,
     rows,
     split_arguments,
 )
 from harness import BUILD, ROOT, place_for_fake, run
+from outputs import outputs_file
 
 CHECKS = r"""
 #include <cstddef>
@@ -324,3 +326,8 @@ def test_tables_of_the_driver_and_the_runtime_are_current():
         inherit=True,
     )
     assert result.stdout.count("is current") == 2
+
+
+@pytest.mark.parametrize("api", [*all_apis(), *rocm_apis()], ids=lambda api: api.name)
+def test_the_lists_of_outputs_are_current(api):
+    assert outputs_file(api) == api.table.with_suffix(".outputs").read_text()

@@ -32,11 +32,20 @@ Elf64_Ehdr header_for(const ElfSpec& spec, std::size_t sections) {
   header.e_machine = spec.foreign ? EM_PPC64 : os::elf_machine;
   header.e_phoff = sizeof header;
   header.e_phentsize = sizeof(Elf64_Phdr);
-  header.e_phnum = 2;
+  header.e_phnum = 3;
   header.e_shoff = sections;
   header.e_shentsize = sizeof(Elf64_Shdr);
   header.e_shnum = 1;
   return header;
+}
+
+/// Gives where the note starts. There is none for an empty text.
+std::size_t append_note(std::string& bytes, const std::string& owner, const std::string& text) {
+  if (text.empty()) return bytes.size();
+  const auto size_of = [](const std::string& part) { return std::uint32_t(part.size() + 1); };
+  const std::size_t start = append(bytes, std::vector{size_of(owner), size_of(text), 2U});
+  for (const std::string& part : {owner, text}) bytes.append(part).append(4 - part.size() % 4, '\0');
+  return start;
 }
 
 }  // namespace
@@ -60,8 +69,10 @@ std::string elf_bytes(const ElfSpec& spec) {
   if (!spec.runpath.empty()) dynamic.push_back({DT_RUNPATH, {add_string(strings, spec.runpath)}});
   if (!spec.rpath.empty()) dynamic.push_back({DT_RPATH, {add_string(strings, spec.rpath)}});
 
-  std::string bytes(sizeof(Elf64_Ehdr) + 2 * sizeof(Elf64_Phdr), '\0');
+  std::string bytes(sizeof(Elf64_Ehdr) + 3 * sizeof(Elf64_Phdr), '\0');
   for (const auto& text : spec.constants) bytes += '\0' + text + '\0';
+  const std::size_t note_at = append_note(bytes, "NVIDIA Corporation", spec.compat_note);
+  const std::size_t note_size = bytes.size() - note_at;
   dynamic.push_back({DT_HASH, {append(bytes, hash)}});
   dynamic.push_back({DT_SYMTAB, {append(bytes, symbols)}});
   dynamic.push_back({DT_STRTAB, {append(bytes, strings)}});
@@ -72,7 +83,8 @@ std::string elf_bytes(const ElfSpec& spec) {
   const std::size_t code_at = append(bytes, code);
   const Elf64_Phdr segments[] = {
       {PT_LOAD, PF_R | PF_X, 0, 0, 0, bytes.size(), bytes.size(), 4096},
-      {PT_DYNAMIC, PF_R, dynamic_at, dynamic_at, 0, dynamic_size, dynamic_size, 8}};
+      {PT_DYNAMIC, PF_R, dynamic_at, dynamic_at, 0, dynamic_size, dynamic_size, 8},
+      {PT_NOTE, PF_R, note_at, note_at, 0, note_size, note_size, 4}};
   const Elf64_Shdr text = {
       0, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, code_at, code_at, code.size(), 0, 0, 1, 0};
   const Elf64_Ehdr header = header_for(spec, append(bytes, std::vector{text}));

@@ -18,6 +18,7 @@ struct ElfSpec {
   bool foreign = false;
   std::vector<std::string> constants = {};  ///< Strings in its read-only data
   std::string rpath = {};
+  std::string compat_note = {};  ///< The JSON in a forward-compatibility driver's note
 };
 
 std::string elf_bytes(const ElfSpec& spec);
