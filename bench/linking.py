@@ -15,6 +15,11 @@ def link(output: Path, *inputs: str | Path) -> Path:
     return output
 
 
+def softcu_flags(build: Path) -> list[str]:
+    paths = f"{build}/prefix/lib/pkgconfig"
+    return output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths).split()
+
+
 def call_times(program: Path, libraries: Path) -> dict[str, float]:
     flags = ["--benchmark_format=json", "--benchmark_min_time=0.05"]
     runs = json.loads(output_of(program, *flags, SOFTCU_PATH=libraries))["benchmarks"]
@@ -69,8 +74,7 @@ def run(build: Path) -> None:
 
     folder = build / "bench"
     libraries = maths_wheels() / "nvidia/cu13/lib"
-    paths = f"{build}/prefix/lib/pkgconfig"
-    softcu = output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths).split()
+    softcu = softcu_flags(build)
     real = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-l:libcudart.so.13", "-l:libnvrtc.so.13"]
 
     calls = [str(next(folder.rglob("calls.cpp.o"))), "-lbenchmark"]

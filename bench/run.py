@@ -6,8 +6,14 @@ from pathlib import Path
 import diagnosing
 import finding
 import linking
+import long_path
 
 if __name__ == "__main__":
-    benchmarks = {"linking": linking.run, "finding": finding.run, "diagnosing": diagnosing.run}
+    benchmarks = {
+        "linking": linking.run,
+        "finding": finding.run,
+        "long_path": long_path.run,
+        "diagnosing": diagnosing.run,
+    }
     for name in sys.argv[2:] or benchmarks:
         benchmarks[name](Path(sys.argv[1]).resolve())

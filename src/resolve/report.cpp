@@ -81,7 +81,7 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
   // No wheel holds a driver, and asking would touch every folder of the wider search.
   if (entry.is(Entry::in_driver)) return;
   if (each == nullptr || each->rejection.worst() <= Rejection::stub ||
-             each->rejection.worst() == Rejection::wrong_major) {
+      each->rejection.worst() == Rejection::wrong_major) {
     const std::string wheel = index.listed_wheel(entry, resolution.cuda_major);
     if (!wheel.empty()) {
       resolution.cause = cat("pip lists ", wheel, ", but its ", name, " is gone or unusable");

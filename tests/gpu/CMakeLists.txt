@@ -90,6 +90,17 @@ link_both_ways(library_user EXECUTABLE SOURCES library_user.cu)
 target_link_libraries(library_user_direct PRIVATE kernels_direct)
 target_link_libraries(library_user_relinked PRIVATE kernels_relinked)
 
+# With nvcc's default, the static runtime, a program needs nothing but the driver.
+foreach(name variables thrust separate)
+  add_executable(${name}_built_in)
+  target_link_libraries(${name}_built_in PRIVATE ${name}_objects)
+  add_executable(${name}_static)
+  target_link_libraries(${name}_static PRIVATE ${name}_objects)
+  set_target_properties(${name}_built_in ${name}_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  softcu_relink(${name}_built_in)
+endforeach()
+set_target_properties(separate_built_in separate_static PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+
 add_executable(plugin_host plugin_host.cpp)
 target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
 

@@ -115,7 +115,8 @@ TEST_F(Driver, ACompatibilityDriverIsTakenOnlyWhereItWorks) {
 TEST_F(Driver, ACompatibilityDriversNoteDecidesWhereverItLies) {
   const std::string compat = "/mounted/libcuda.so.1";
   ElfSpec spec = {"libcuda.so.1"};
-  spec.compat_note = R"({"format":1,"CUDA version":"13.2","driver":[535, 580,595],"device":[1,2,13]})";
+  spec.compat_note =
+      R"({"format":1,"CUDA version":"13.2","driver":[535, 580,595],"device":[1,2,13]})";
   library("/mounted", spec, "595.45.04");
   linker_cache({compat, host_driver});
   for (const auto& [host, gpu, expected, reason] :
@@ -149,8 +150,8 @@ TEST_F(Driver, WslsIsNoStubWhereDockerMountsIt) {
 }
 
 TEST_F(Driver, IsFoundWherePlatformsHideIt) {
-  for (const std::string folder :
-       {"/usr/lib64-nvidia", "/usr/local/nvidia/lib64", "/run/opengl-driver/lib", "/.singularity.d/libs"}) {
+  for (const std::string folder : {"/usr/lib64-nvidia", "/usr/local/nvidia/lib64",
+                                   "/run/opengl-driver/lib", "/.singularity.d/libs"}) {
     driver(folder, "550.90.07");
     library(folder, {"libnvidia-ptxjitcompiler.so.1"}, "550.90.07");
     EXPECT_EQ(find("driver").version, "550.90.07");

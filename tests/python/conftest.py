@@ -49,7 +49,12 @@ def build_fakes(folder, without, *flags):
 
 @pytest.fixture(scope="session")
 def fakes(tmp_path_factory):
-    absent = "cuCtxCreate_v4", "cuEventElapsedTime_v2", "cuStreamGetDevice", "nvmlDeviceGetGpuUptime_v1"
+    absent = (
+        "cuCtxCreate_v4",
+        "cuEventElapsedTime_v2",
+        "cuStreamGetDevice",
+        "nvmlDeviceGetGpuUptime_v1",
+    )
     return build_fakes(tmp_path_factory.mktemp("fakes"), absent)
 
 

@@ -68,7 +68,9 @@ def built(cuda_root, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def own_version(cuda_root):
-    return re.search(r"CUDART_VERSION +(\d+)", (cuda_root / "include/cuda_runtime_api.h").read_text())[1]
+    return re.search(
+        r"CUDART_VERSION +(\d+)", (cuda_root / "include/cuda_runtime_api.h").read_text()
+    )[1]
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +171,10 @@ def test_without_a_required_library_there_is_no_device(built, wheels, tmp_path):
         char* cudaGetErrorString() { return "no error"; }"""
     variables = {"SOFTCU_CUDART_PATH": fake_library(tmp_path / "libcudart.so.13", source)}
     variables |= NO_DRIVER
-    assert run(built / "requiring", code=2, PYTHONPATH=wheels("13.0"), **variables).stdout == "13000|no error"
+    assert (
+        run(built / "requiring", code=2, PYTHONPATH=wheels("13.0"), **variables).stdout
+        == "13000|no error"
+    )
     output = run(built / "requiring", SOFTCU_NVRTC_PATH="/no/nvrtc", **variables).stdout
     assert output.startswith("0|this program uses a GPU only with nvrtc: SOFTCU_NVRTC_PATH names")
 

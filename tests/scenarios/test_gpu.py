@@ -169,6 +169,23 @@ def test_one_binary_with_a_single_installation_visible(visible):
     assert {"site-packages" in path for path in paths} == {visible == "wheels"}
 
 
+@pytest.mark.parametrize("name", ["variables", "thrust", "separate"])
+def test_with_only_a_driver_a_relinked_program_equals_nvccs_own(name):
+    require(os.geteuid() == 0, "needs root", "SOFTCU_REQUIRE_GPU")
+    listing = json.loads(run(SOFTCU, "list", "--json", inherit=True, **WHEELS).stdout)
+    roots = {
+        installation["root"]
+        for installation in listing["installations"]
+        if any(component["name"] == "cudart" for component in installation["components"])
+    }
+    hidden = hiding(sorted(roots, reverse=True))
+    result = run(*hidden, GPU / f"{name}_built_in", SOFTCU_DEBUG=1, **WHEELS)
+    assert "taking the built-in runtime" in result.stderr
+    assert result.stdout == run(*hidden, GPU / f"{name}_static").stdout != ""
+    # Where a shared runtime is to be had, the built-in one stays idle.
+    assert program(f"{name}_built_in").stdout == result.stdout
+
+
 def folders_of(soname, name):
     """Where the dynamic loader finds a library for one of the programs, if anywhere."""
     return re.findall(rf"=> (/.*)/{soname}", run("ldd", GPU / name, inherit=True).stdout)

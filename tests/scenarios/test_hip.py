@@ -160,9 +160,7 @@ def test_no_symbol_reaches_a_function_with_another_abi(built_for, found, tmp_pat
     own = [row[0] for row in functions_in(HIP, min(built_for, 7)) if row[3].startswith("(status")]
     arguments = ", ".join(["0L"] * 16)
     calls = "".join(f'printf("%d ", {name}({arguments}));' for name in own)
-    caller = link(
-        f"int main() {{ {calls} return 0; }}", built_for, tmp_path / "caller"
-    )
+    caller = link(f"int main() {{ {calls} return 0; }}", built_for, tmp_path / "caller")
     results = dict(zip(own, run(caller, SOFTCU_HIP_PATH=library).stdout.split(), strict=True))
 
     if (built_for > 7) != (found > 7):

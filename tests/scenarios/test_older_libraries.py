@@ -63,7 +63,9 @@ ON_R570 = {
 }
 
 
-@pytest.mark.parametrize(("release", "calls"), [("12.0", ON_R525), ("12.2", ON_R535), ("12.8", ON_R570)])
+@pytest.mark.parametrize(
+    ("release", "calls"), [("12.0", ON_R525), ("12.2", ON_R535), ("12.8", ON_R570)]
+)
 def test_driver_functions_reach_their_older_forms(release, calls, tmp_path):
     body = "".join(f'printf("%d\\n", {call});' for call in calls)
     source = f"long room[8]; int main() {{ {body} }}"

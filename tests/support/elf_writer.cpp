@@ -44,7 +44,8 @@ std::size_t append_note(std::string& bytes, const std::string& owner, const std:
   if (text.empty()) return bytes.size();
   const auto size_of = [](const std::string& part) { return std::uint32_t(part.size() + 1); };
   const std::size_t start = append(bytes, std::vector{size_of(owner), size_of(text), 2U});
-  for (const std::string& part : {owner, text}) bytes.append(part).append(4 - part.size() % 4, '\0');
+  for (const std::string& part : {owner, text})
+    bytes.append(part).append(4 - part.size() % 4, '\0');
   return start;
 }
 
