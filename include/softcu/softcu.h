@@ -1,6 +1,7 @@
 /* The C form of softcu.hpp, which says what each function does.
  *
  * Strings that these functions return belong to softcu, and stay valid for the life of the process.
+ * Each distinct text is kept once. To poll for a component, use softcu_available, which keeps none.
  * Start each struct as {0}, since later releases may add fields. */
 #ifndef SOFTCU_SOFTCU_H
 #define SOFTCU_SOFTCU_H

@@ -77,7 +77,12 @@ void* softcu_symbol(const softcu_component* library, const char* exact_name) {
 }
 
 int softcu_available(const char* name, const softcu_query* query) {
-  return softcu_find(name, query, nullptr) == nullptr ? 1 : 0;
+  // Not through softcu_find, which would keep each error's text for the life of the process.
+  try {
+    return softcu::available(or_empty(name), query_from(query)) ? 1 : 0;
+  } catch (const std::exception&) {
+    return 0;
+  }
 }
 
 const char* softcu_explain(const char* name, const softcu_query* query) {

@@ -5,7 +5,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import FAKES, fake_library, link_program, require, run
+from harness import BUILD, FAKES, fake_library, link_program, require, run
 
 # docs/contributing.md says when to ask for more.
 ROUNDS = int(os.environ.get("SOFTCU_TEST_RACES", 10))
@@ -60,7 +60,8 @@ def test_exit_at_any_moment_of_a_real_librarys_first_call(build, wheels):
         """void* first_call(void* unused) { int a, b; nvrtcVersion(&a, &b); pause(); }
         int main(int count, char** words) { pthread_t thread;
           pthread_create(&thread, 0, first_call, 0); usleep(atoi(words[1])); return 0; }""",
-        "-Wl,--unresolved-symbols=ignore-all",
+        f"-L{BUILD}/lib",
+        "-lsoftcu_link13_cudart",
         archive="link13_nvrtc",
     )
     variables = {"PYTHONPATH": wheels("13.0"), **NO_DRIVER}

@@ -4,7 +4,9 @@
 #include <link.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <exception>
 
 #include "os/files.hpp"
@@ -25,13 +27,30 @@ namespace {
   return name;
 }
 
+/// The address space that a library takes, which its zeroed data can make larger than its file.
+std::size_t mapped_size(const File& file) {
+  ElfW(Ehdr) header{};
+  file.read(0, sizeof header).copy(reinterpret_cast<char*>(&header), sizeof header);
+  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return 0;
+  if (header.e_phentsize != sizeof(ElfW(Phdr))) return 0;
+  std::size_t size = 0;
+  for (std::size_t index = 0; index < header.e_phnum; ++index) {
+    ElfW(Phdr) segment{};
+    file.read(header.e_phoff + index * sizeof segment, sizeof segment)
+        .copy(reinterpret_cast<char*>(&segment), sizeof segment);
+    if (segment.p_type == PT_LOAD) size = std::max(size, segment.p_vaddr + segment.p_memsz);
+  }
+  return size;
+}
+
 /// The loader gives its reason only in words, so this tries what the loader must have tried.
 bool is_short_of_room_for(const std::string& path) {
   const File file(path);
   if (shortage() != 0) return true;
-  if (file.size() == 0) return false;
-  void* room = ::mmap(nullptr, file.size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  room == MAP_FAILED ? note_if_shortage(errno) : static_cast<void>(::munmap(room, file.size()));
+  const std::size_t size = mapped_size(file);
+  if (size == 0) return false;
+  void* room = ::mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  room == MAP_FAILED ? note_if_shortage(errno) : static_cast<void>(::munmap(room, size));
   return shortage() != 0;
 }
 
