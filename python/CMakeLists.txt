@@ -22,7 +22,14 @@ target_include_directories(_native PRIVATE native "${generated}" ../src ../api)
 target_compile_definitions(_native PRIVATE SOFTCU_VERSION="${PROJECT_VERSION}")
 target_compile_options(_native PRIVATE -O2 -fno-plt -Wall -Wextra -Wshadow)
 target_link_libraries(_native PRIVATE softcu_cli softcu_link13_cudart)
+target_link_options(_native PRIVATE LINKER:--gc-sections)
 install(TARGETS _native LIBRARY DESTINATION .)
+
+# The archives' local symbols would make the wheel a twentieth larger, and no link needs them.
+install(CODE "
+  file(GLOB archives \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/*.a\")
+  execute_process(COMMAND \"${CMAKE_STRIP}\" --strip-unneeded -R .comment \${archives}
+    COMMAND_ERROR_IS_FATAL ANY)")
 
 # pyproject.toml has the build fetch the wheel that holds NVIDIA's archive.
 execute_process(

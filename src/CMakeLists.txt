@@ -67,6 +67,23 @@ add_executable(softcu_command cli/main.cpp)
 softcu_configure_target(softcu_command -Os)
 set_target_properties(softcu_command PROPERTIES OUTPUT_NAME softcu)
 target_link_libraries(softcu_command PRIVATE softcu_cli)
+if(NOT MSVC)
+  target_link_options(softcu_command PRIVATE LINKER:--gc-sections)
+endif()
+
+if(NOT WIN32)
+  add_library(softcu_watch MODULE doctor/audit/module.cpp)
+  softcu_configure_target(softcu_watch -Os)
+  set_target_properties(softcu_watch PROPERTIES PREFIX "" OUTPUT_NAME watch
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/softcu>")
+  # It must bring nothing but the C library into the programs that it watches.
+  target_compile_options(softcu_watch PRIVATE -fno-exceptions -fno-sanitize=all)
+  target_link_options(softcu_watch PRIVATE -s -fno-sanitize=all LINKER:--as-needed)
+  add_dependencies(softcu_command softcu_watch)
+  if(SOFTCU_INSTALL)
+    install(TARGETS softcu_watch LIBRARY DESTINATION lib/softcu)
+  endif()
+endif()
 
 include(link/archives.cmake)
 include(link/bridges.cmake)

@@ -51,6 +51,9 @@ class Elf {
   /// Where its string constants lie. That leaves out code and GPU kernels, most of a large file.
   std::vector<Extent> constant_data();
 
+  /// Where its GPU kernels lie, for read_fat_binaries.
+  std::vector<Extent> kernel_data();
+
   /// Whether it has too little code for its exports to do anything, like the libraries that NVIDIA
   /// ships only for linking.
   bool is_stub();
@@ -66,6 +69,9 @@ class Elf {
   std::uint64_t code_size();
   std::uint32_t end_of_imports();
   std::vector<elf::Section> sections();
+
+  /// Nothing if the sections have no names.
+  std::optional<std::vector<Extent>> sections_named(std::string_view start);
 
   struct VersionUse {
     elf::NeededVersion version;

@@ -141,11 +141,11 @@ std::vector<Import> Pe::imports() {
   return found;
 }
 
-std::vector<Extent> Pe::constant_data() const {
+std::vector<Extent> Pe::sections_named(std::string_view start) const {
   std::vector<Extent> found;
   for (const pe::Section& section : sections_) {
     const std::string_view name(section.name.data(), section.name.size());
-    if (base::starts_with(name, ".rdata")) found.push_back({section.offset, section.file_size});
+    if (base::starts_with(name, start)) found.push_back({section.offset, section.file_size});
   }
   return found;
 }

@@ -59,7 +59,10 @@ class Pe {
   static base::Strings defined_versions() { return {}; }
 
   /// Where its string constants lie.
-  std::vector<Extent> constant_data() const;
+  std::vector<Extent> constant_data() const { return sections_named(".rdata"); }
+
+  /// Where its GPU kernels lie. A section's name is cut after eight letters.
+  std::vector<Extent> kernel_data() const { return sections_named(".nv_fatb"); }
 
   /// Windows links against import libraries, so NVIDIA ships no stubs for it.
   static bool is_stub() { return false; }
@@ -67,6 +70,7 @@ class Pe {
   VersionResource version();
 
  private:
+  std::vector<Extent> sections_named(std::string_view start) const;
   bool read_headers();
   bool read_sections(std::uint64_t offset);
   void read_libraries();

@@ -54,8 +54,11 @@ std::string_view family_of(const Entry& entry);
 /// SOFTCU_<NAME>_PATH; for a library's headers, SOFTCU_<NAME>_HEADERS_PATH.
 std::string override_variable(const Entry& entry);
 
-/// The wheel that holds the entry in a CUDA major; "" if there is none.
+/// The name that the entry's wheel has, or would have, in a CUDA major; "" if it has none in any.
 std::string wheel_name(const Entry& entry, int major);
+
+/// The same if that wheel is published and holds the entry; else "".
+std::string installable_wheel(const Entry& entry, int major);
 
 /// A library that loads well, and then hangs on a machine where some file cannot be read.
 struct KnownHang {

@@ -9,13 +9,16 @@ using base::Version;
 #define ROW(major, ...) [] { Major row; row.number = major; __VA_ARGS__; return row; }(),
 #define DRIVERS(text) row.drivers = text
 #define OLDEST_GPU(text) row.oldest_gpu = text
+#define NEW_GPUS(text) row.new_gpus = text
+#define PTX_VERSIONS(text) row.ptx_versions = text
+#define IN_NO_WHEEL(text) row.in_no_wheel = text
 #define FIRST_VERSIONS(text) row.first_versions = text
 #define WHEEL_SUFFIX(text) row.wheel_suffix = text
 #define WHEEL_FOLDER(text) row.wheel_folder = text
 #define WHEELS_INSIDE(text) row.wheels_inside = text
 #define LIBRARIES_INSIDE(text) row.libraries_inside = text
 #define PROBES_DRIVER_FROM(text) row.probes_driver_from = text
-#define RELEASES(text) void()  // Only the tools need it.
+#define RELEASES(text) row.releases = text
 
 #define CUDA_MAJOR ROW
 #define ROCM_MAJOR(...)
@@ -82,8 +85,25 @@ Version cuda_of_driver(const Version& driver) {
   return {};
 }
 
-int minimum_driver_for(int cuda_major) {
-  return Version(value_in(cuda.row(cuda_major).drivers, base::decimal(cuda_major) + ".0"))[0];
+int minimum_driver_for(int cuda_major, int minor) {
+  return Version(value_in(cuda.row(cuda_major).drivers,
+                          base::cat(base::decimal(cuda_major), ".", base::decimal(minor))))[0];
+}
+
+Version published_release(const Version& release) {
+  Version found;
+  for (const std::string_view pair : base::split(cuda.row(release[0]).releases, ' ')) {
+    const Version each(pair);
+    if (each[0] == release[0] && !(release.first(2) < each)) found = each;
+  }
+  return found;
+}
+
+int newest_major_with(const Entry& entry, int abi_number, int limit) {
+  for (int major = limit; major >= oldest_major(); --major) {
+    if (abi_number >= first_version(entry, major)[0]) return major;
+  }
+  return 0;
 }
 
 Version version_in(const LibraryName& name) {

@@ -10,8 +10,8 @@ namespace softcu::catalog {
 /// A row of majors.def, which says what each fact means.
 struct Major {
   int number = 0;
-  std::string_view drivers, oldest_gpu, first_versions, wheel_suffix, wheel_folder, wheels_inside,
-      libraries_inside, probes_driver_from;
+  std::string_view drivers, oldest_gpu, new_gpus, ptx_versions, first_versions, wheel_suffix,
+      wheel_folder, wheels_inside, in_no_wheel, libraries_inside, probes_driver_from, releases;
 };
 
 struct Stack {
@@ -44,8 +44,14 @@ std::string_view value_in(std::string_view pairs, std::string_view key);
 /// The newest CUDA that a driver version runs; empty if it is newer than any that is known.
 base::Version cuda_of_driver(const base::Version& driver);
 
-/// The first driver branch that runs a CUDA major; 0 if that is not known.
-int minimum_driver_for(int cuda_major);
+/// The first driver branch that runs a CUDA major, or one of its minors; 0 if that is not known.
+int minimum_driver_for(int cuda_major, int minor = 0);
+
+/// The newest release with wheels that is of the same major and no newer; empty if there is none.
+base::Version published_release(const base::Version& release);
+
+/// The newest major, up to `limit`, for which a library has a wheel with that ABI number; else 0.
+int newest_major_with(const Entry& entry, int abi_number, int limit);
 
 /// What the numbers in a library's name say of its version; empty where they are no part of it.
 base::Version version_in(const LibraryName& name);

@@ -157,6 +157,13 @@ std::string wheel_name(const Entry& entry, int major) {
   return cat(outer.empty() ? entry.wheel : outer, row.wheel_suffix);
 }
 
+std::string installable_wheel(const Entry& entry, int major) {
+  const std::vector<std::string_view> absent = base::split(cuda.row(major).in_no_wheel, ' ');
+  const bool is_absent = major < oldest_major() || base::contains(absent, entry.wheel) ||
+                         (entry.kind != Kind::headers && base::contains(absent, entry.name));
+  return is_absent ? "" : wheel_name(entry, major);
+}
+
 std::string_view kind_name(Kind kind) {
   constexpr std::string_view names[] = {"library", "headers", "static library", "bitcode",
                                         "program"};

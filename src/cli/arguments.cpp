@@ -22,6 +22,9 @@ bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--json") return &arguments.json;
   if (flag == "--redact") return &arguments.redact;
   if (flag == "--no-probes") return &arguments.no_probes;
+  if (flag == "--all") return &arguments.all;
+  if (flag == "--watch") return &arguments.watch;
+  if (flag == "--framed") return &arguments.framed;
   if (flag == "--no-bridges") return &arguments.no_bridges;
   if (flag == "--dry-run" || flag == "--list" || flag == "--undo") return &arguments.fix_switch;
   if (flag == "--headers") return &arguments.query.headers;

@@ -14,6 +14,9 @@ struct Arguments {
   bool help = false;
   bool redact = false;
   bool no_probes = false;
+  bool all = false;
+  bool watch = false;
+  bool framed = false;
   bool no_bridges = false;
   bool fix_switch = false;  ///< Any of those of `fix`, which only the Python package acts on
   base::Strings subjects;   ///< From --for

@@ -49,9 +49,12 @@ constexpr Command commands[] = {
     {"fix", "[PACKAGE...] [--dry-run] [--list] [--undo] [--json]",
      "Make Python packages find their CUDA libraries in this environment from now on.",
      "--dry-run --list --undo --json", Command::any_operands, fix_command},
-    {"doctor", "[BINARY or PACKAGE] [--no-probes] [--timeout SECONDS] [--redact] [--json]",
-     "Name what is wrong with CUDA on this machine, or for one program, and how to fix it.",
-     "--no-probes --timeout --redact --json", Command::optional_operand, doctor_command},
+    {"doctor",
+     "[BINARY or PACKAGE] [--all] [--no-probes] [--timeout SECONDS] [--redact]\n"
+     "              [--json or --framed] [--watch -- COMMAND...]",
+     "Say whether CUDA, or one program, will run here; if not, why, and how to fix it.",
+     "--all --no-probes --timeout --redact --json --framed --watch", Command::optional_operand,
+     doctor_command},
     {"compare", "[REPORT.json...] [--json]",
      "Group many machines' doctor reports, and show how the odd ones differ.", "--json",
      Command::any_operands, compare_command},
@@ -75,6 +78,11 @@ int misuse(const std::string& cause, const std::string& help) {
 
 std::string operand_problem(const Command& command, Arguments& arguments) {
   if (command.takes == Command::program) return arguments.rest.empty() ? "no program to run" : "";
+  if (arguments.watch) {
+    return arguments.operands.empty() && !arguments.rest.empty()
+               ? ""
+               : "--watch takes a command after \"--\", and no other subject";
+  }
   const std::size_t wanted = command.takes == Command::nothing ? 0 : 1;
   // "--" also lets an operand start with a dash.
   while (!arguments.rest.empty() &&

@@ -1,9 +1,11 @@
 // doctor and compare.
-#include <softcu/doctor.hpp>
+#include <random>
 
 #include "base/quoting.hpp"
 #include "cli/output.hpp"
 #include "doctor/comparison.hpp"
+#include "doctor/examination.hpp"
+#include "doctor/frames.hpp"
 #include "os/command.hpp"
 #include "os/environment.hpp"
 
@@ -31,6 +33,16 @@ std::string on_one_line(std::string_view json) {
   std::string line;
   for (const std::string_view piece : base::split(json, '\n')) line += base::trim(piece);
   return line;
+}
+
+/// One write for each line, so that tasks which share a pipe mix only whole lines.
+int print_framed(std::string_view report) {
+  std::random_device random;
+  for (const std::string& line :
+       doctor::frames_of(report, std::uniform_int_distribution<std::uint64_t>()(random))) {
+    if (const int code = print(line); code != fine) return code;
+  }
+  return fine;
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {
@@ -85,8 +97,11 @@ int doctor_command(const Arguments& arguments) {
   if (arguments.timeout != 0) options.timeout_seconds = arguments.timeout;
   options.command = arguments.own_command;
   options.redact = arguments.redact;
-  const Result<doctor::Report> result = doctor::examine(options);
+  const Result<doctor::Report> result =
+      doctor::examine(options, {arguments.all, arguments.rest, arguments.json || arguments.framed});
   if (!result) return report(result.error(), arguments);
+  // A launcher ends the other tasks when one fails, and their reports would be lost.
+  if (arguments.framed) return print_framed(on_one_line(result->json));
   const int code =
       !arguments.json
           ? print(coloured(result->text))

@@ -335,6 +335,16 @@ std::vector<const Entry*> CandidateIndex::overridden() const {
   return entries;
 }
 
+std::vector<int> CandidateIndex::gpu_architectures() const {
+  std::vector<int> found;
+  if (!machine_.environment.get("CUDA_VISIBLE_DEVICES").empty()) return found;
+  for (const std::string& address : gpu_addresses(machine_)) {
+    if (const int architecture = read_gpu_architecture(machine_, address))
+      base::add_once(found, architecture);
+  }
+  return found;
+}
+
 std::string CandidateIndex::listed_wheel(const Entry& entry, int cuda_major) {
   for (const SearchDir& dir : order().dirs) {
     if (dir.tier != Tier::wheels) continue;

@@ -35,6 +35,9 @@ class CandidateIndex {
   /// The version of NVIDIA's kernel module; empty if it is not loaded.
   const base::Version& module_version();
   base::Strings gpu_models() const;
+
+  /// Those that are known without starting the driver. None if a variable may hide some GPUs.
+  std::vector<int> gpu_architectures() const;
   ArmPlatform arm_platform();
 
   /// The value of an entry's override variable; "" if it is unset.

@@ -1,7 +1,10 @@
 #include "discover/system.hpp"
 
+#include <cstdlib>
+
 #include "binary/linker_cache.hpp"
 #include "catalog/catalog.hpp"
+#include "catalog/gpus.hpp"
 #include "os/files.hpp"
 #include "os/path.hpp"
 
@@ -12,6 +15,7 @@ using base::cat;
 using base::Strings;
 
 constexpr std::size_t small_file = 4096;
+constexpr const char* gpus_folder = "/proc/driver/nvidia/gpus";
 
 Strings under_root(const Machine& machine, std::string_view folders) {
   Strings found;
@@ -73,13 +77,29 @@ base::Version read_module_version(const Machine& machine) {
   return base::Version(os::read_start(machine.root + "/sys/module/nvidia/version", small_file));
 }
 
+Strings gpu_addresses(const Machine& machine) {
+  return os::list_folder(machine.root + gpus_folder);
+}
+
+int read_gpu_architecture(const Machine& machine, const std::string& address) {
+  const std::string number =
+      os::read_start(cat(machine.root, "/sys/bus/pci/devices/", address, "/device"), small_file);
+  return catalog::architecture_of_device(
+      static_cast<unsigned>(std::strtoul(number.c_str(), nullptr, 16)));
+}
+
+std::string read_gpu_model(const Machine& machine, const std::string& address) {
+  const std::string facts =
+      os::read_start(cat(machine.root, gpus_folder, "/", address, "/information"), small_file);
+  const std::string_view model = base::after(facts, "Model:");
+  return std::string(base::trim(model.substr(0, model.find('\n'))));
+}
+
 Strings read_gpu_models(const Machine& machine) {
-  const std::string folder = machine.root + "/proc/driver/nvidia/gpus";
   Strings models;
-  for (const std::string& gpu : os::list_folder(folder)) {
-    const std::string facts = os::read_start(cat(folder, "/", gpu, "/information"), small_file);
-    const std::string_view model = base::after(facts, "Model:");
-    if (!model.empty()) models.emplace_back(base::trim(model.substr(0, model.find('\n'))));
+  for (const std::string& address : gpu_addresses(machine)) {
+    if (std::string model = read_gpu_model(machine, address); !model.empty())
+      models.push_back(std::move(model));
   }
   return models;
 }

@@ -23,7 +23,14 @@ bool is_wsl_folder(std::string_view folder);
 /// Empty if the module is not loaded.
 base::Version read_module_version(const Machine& machine);
 
-/// This can wake a sleeping GPU, so it is only for when the answer matters.
+/// The PCI addresses of the GPUs that the kernel module drives.
+base::Strings gpu_addresses(const Machine& machine);
+
+/// Such as 90; 0 if it is not known. The kernel has the answer at hand, so no GPU wakes.
+int read_gpu_architecture(const Machine& machine, const std::string& address);
+
+/// These can wake a sleeping GPU, so they are only for when the answer matters.
+std::string read_gpu_model(const Machine& machine, const std::string& address);
 base::Strings read_gpu_models(const Machine& machine);
 
 }  // namespace softcu::discover

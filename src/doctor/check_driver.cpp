@@ -1,7 +1,7 @@
-// The driver, and the GPUs.
+// The driver's libraries.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
-#include "doctor/examination.hpp"
+#include "doctor/devices.hpp"
 #include "os/path.hpp"
 #include "os/shell.hpp"
 
@@ -9,20 +9,6 @@ namespace softcu::doctor {
 namespace {
 
 using base::cat;
-
-bool has_nvidia_hardware(const Examination& exam) {
-  if constexpr (os::is_windows) return false;  // Only the registry would tell.
-  if (!exam.index().module_version().empty() ||
-      exam.index().arm_platform() == discover::ArmPlatform::jetson)
-    return true;
-  const std::string devices = exam.machine().root + "/sys/bus/pci/devices/";
-  const base::Strings names = os::list_folder(devices);
-  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-    constexpr std::size_t enough = 16;
-    return base::starts_with(os::read_start(cat(devices, name, "/vendor"), enough), "0x10de") &&
-           base::starts_with(os::read_start(cat(devices, name, "/class"), enough), "0x03");
-  });
-}
 
 /// A rejected driver matters where it is all there is, or where other programs would get it.
 void check_rejected(Examination& exam, const Candidate* loaders_choice) {
@@ -32,11 +18,13 @@ void check_rejected(Examination& exam, const Candidate* loaders_choice) {
         (resolution.choice != nullptr && candidate != loaders_choice))
       continue;
     const auto [text, fix] = message_of(*candidate, rejection);
-    exam.add(finding_id(rejection),
-             resolution.choice != nullptr ? Severity::warning : Severity::error,
-             cat("the driver ", candidate->version.text(), " in ", resolve::whereabouts(*candidate),
-                 " ", text),
-             fix);
+    // The subject's own check has said so if it would get this one.
+    if (resolution.choice != nullptr && exam.has(finding_id(rejection))) continue;
+    exam.add_about_driver(finding_id(rejection),
+                          resolution.choice != nullptr ? Severity::warning : Severity::error,
+                          cat("the driver ", candidate->version.text(), " in ",
+                              resolve::whereabouts(*candidate), " ", text),
+                          fix);
   }
 }
 
@@ -46,23 +34,60 @@ void check_missing(Examination& exam) {
       considered.begin(), considered.end(),
       [](const resolve::Considered& each) { return each.rejection.worst() > Rejection::stub; });
   if (exam.chosen("cuda") != nullptr || is_explained || exam.has("driver-missing")) return;
-  const bool has_gpu = has_nvidia_hardware(exam);
-  exam.add("driver-missing", has_gpu ? Severity::error : Severity::note,
-           has_gpu ? "there is an NVIDIA GPU, but no driver (libcuda.so.1)"
-                   : "there is no NVIDIA driver, so nothing can run on a GPU; compilers still work",
-           resolve::install_advice(*catalog::named("cuda"), 0));
+  const Error why = why_no_driver(exam);
+  const bool is_needed = exam.subject && exam.subject->needs_driver;
+  exam.add_about_driver("driver-missing",
+                        is_needed || (!exam.subject && has_nvidia_hardware(exam)) ? Severity::error
+                                                                                  : Severity::note,
+                        why.cause, why.fix)
+      .stops_every_program = true;
 }
 
-void check_ptx(Examination& exam) {
-  const Candidate* nvrtc = exam.chosen("nvrtc");
-  const base::Version& runs = exam.driver_cuda;
-  const resolve::Warning warning =
-      nvrtc != nullptr ? resolve::ptx_warning(*nvrtc, runs) : resolve::Warning();
-  if (!warning) return;
-  const std::string wheel = catalog::wheel_name(*nvrtc->entry, runs[0]);
-  exam.add("ptx-too-new", Severity::warning, resolve::text_of(warning),
-           cat("pip install ", base::shell_word(cat(wheel, "==", runs.text(), ".*")),
-               ", or update the driver, or compile with -arch=sm_NN"));
+/// Makes the link that the driver's installer or ldconfig should have made.
+std::string link_advice(const Candidate& library, std::string_view name) {
+  return cat("sudo ln -sf ", base::shell_word(os::file_name(os::real_path(library.path))), " ",
+             base::shell_word(os::child(library.real_folder, name)));
+}
+
+void check_reach(Examination& exam, const Candidate& driver) {
+  if (exam.subject && (exam.subject->needs_driver || exam.subject->is_known_to_use_cuda())) return;
+  if (!exam.loader().find(catalog::driver_file).path.empty()) return;
+  const std::string folder = os::parent(driver.path);
+  if (os::file_name(driver.path) != catalog::driver_file) {
+    exam.add("not-on-linker-path", Severity::warning,
+             cat("the driver in ", folder, " has no link named ", catalog::driver_file,
+                 ", which is what programs ask for"),
+             cat("sudo ldconfig ", base::shell_word(folder), ", or softcu run -- COMMAND"));
+  } else {
+    exam.add("not-on-linker-path", Severity::warning,
+             cat("the driver lies in ", folder, ", where the dynamic loader does not look"),
+             library_path_advice(driver.path));
+  }
+}
+
+void check_development_link(Examination& exam, const Candidate& driver) {
+  constexpr std::string_view name = "libcuda.so";
+  if (driver.version.empty() || os::is_file(os::child(driver.real_folder, name))) return;
+  exam.add_aside("companion-missing", Severity::note,
+                 cat("the driver has no link named ", name, ", which a build with -lcuda needs"),
+                 cat("softcu run -- COMMAND, or ", link_advice(driver, name)));
+}
+
+void check_ptx_compiler(Examination& exam, const Candidate& driver) {
+  constexpr std::string_view name = "libnvidia-ptxjitcompiler.so.1";
+  // WSL keeps the compiler elsewhere, and a driver without a version is of no layout that is known.
+  if (driver.version.empty() || driver.is_wsls) return;
+  if (os::is_file(os::child(driver.real_folder, name)) ||
+      !exam.loader().find(std::string(name)).path.empty())
+    return;
+  std::string fix = resolve::reinstall_advice(driver);
+  for (const Candidate* each : exam.index().candidates(*catalog::named("nvidia-ptxjitcompiler"))) {
+    if (!each->rejection && each->version.agrees_with(driver.version))
+      fix = link_advice(*each, name);
+  }
+  const Error lack{cat("the driver lacks ", name, ", so it cannot compile PTX (error 221)"), fix};
+  exam.add_about_driver("companion-missing", Severity::warning, lack.cause, lack.fix);
+  exam.lacks_ptx_compiler = lack;
 }
 
 void check_amd_driver(Examination& exam) {
@@ -72,9 +97,10 @@ void check_amd_driver(Examination& exam) {
   };
   // WSL has the second in place of the first.
   if (os::is_windows || hip == nullptr || exists("/dev/kfd") || exists("/dev/dxg")) return;
-  exam.add("amd-driver-missing", Severity::note,
-           cat(resolve::describe(*hip), " can reach no GPU, since there is no /dev/kfd"),
-           "load the amdgpu module; start a container with --device /dev/kfd --device /dev/dri");
+  exam.add_about(
+      hip->path, "amd-driver-missing", exam.subject ? Severity::error : Severity::note,
+      cat(resolve::describe(*hip), " can reach no GPU, since there is no /dev/kfd"),
+      "load the amdgpu module; start a container with --device /dev/kfd --device /dev/dri");
 }
 
 }  // namespace
@@ -86,40 +112,14 @@ std::string library_path_advice(const std::string& library) {
 }
 
 void check_driver(Examination& exam) {
-  const subject::Link link = exam.loader().find(catalog::driver_file);
-  check_rejected(exam, exam.candidate_at(*catalog::named("cuda"), link.path));
+  check_rejected(exam, exam.loaders_driver());
   check_missing(exam);
-  if (const Candidate* driver = exam.chosen("cuda");
-      driver != nullptr && link.path.empty() && !os::is_windows) {
-    exam.add("not-on-linker-path", Severity::warning,
-             cat("the driver lies in ", os::parent(driver->path),
-                 ", where the dynamic loader does not look"),
-             library_path_advice(driver->path));
+  if (const Candidate* driver = exam.chosen("cuda"); driver != nullptr && !os::is_windows) {
+    check_reach(exam, *driver);
+    check_development_link(exam, *driver);
+    check_ptx_compiler(exam, *driver);
   }
   check_amd_driver(exam);
-}
-
-void check_gpus(Examination& exam) {
-  check_ptx(exam);  // A probe may have learnt the driver's version.
-
-  const Candidate* library =
-      exam.chosen("cudart") != nullptr ? exam.chosen("cudart") : exam.chosen("nvrtc");
-  if (library == nullptr) return;
-  const int major = std::min(library->cuda_major, catalog::newest_major());
-  for (const Gpu& gpu : exam.gpus) {
-    int newest = major;
-    while (newest >= catalog::oldest_major() &&
-           gpu.architecture < base::Version(catalog::cuda.row(newest).oldest_gpu)[0])
-      --newest;
-    if (gpu.architecture == 0 || newest == major) continue;
-    exam.add("gpu-unsupported", Severity::error,
-             cat("CUDA ", base::decimal(library->cuda_major), " cannot serve the ", gpu.name,
-                 ", which is sm_", base::decimal(gpu.architecture)),
-             newest < catalog::oldest_major()
-                 ? "use a newer GPU"
-                 : cat(os::set_command("SOFTCU_CUDA_MAJOR", base::decimal(newest)),
-                       ", and use packages for CUDA ", base::decimal(newest)));
-  }
 }
 
 }  // namespace softcu::doctor

@@ -1,6 +1,8 @@
 // The files themselves, and whether they work together: for softcu, and for the dynamic loader.
 #include "base/quoting.hpp"
+#include "catalog/file_names.hpp"
 #include "discover/inspect.hpp"
+#include "discover/parts.hpp"
 #include "discover/record.hpp"
 #include "discover/wheels.hpp"
 #include "doctor/examination.hpp"
@@ -24,14 +26,25 @@ void check_files(Examination& exam, const Resolution& resolution) {
     const auto [text, fix] = message_of(file);
     if (file.rejection.code == Rejection::stub && file.dir->on_loader_path &&
         os::parent(file.path) == file.dir->folder) {
-      exam.add("stub-library", Severity::warning,
-               cat(file.path, " (", file.source, ") ", text, ", and programs may load it"),
-               resolve::removal_advice(file));
+      exam.add_about(file.path, "stub-library", Severity::warning,
+                     cat(file.path, " (", file.source, ") ", text, ", and programs may load it"),
+                     resolve::removal_advice(file));
     }
     if (!file.rejection.is_damage()) continue;
-    exam.add("damaged-file", resolution.choice != nullptr ? Severity::warning : Severity::error,
-             cat(file.path, " (", file.source, ") ", text), fix);
+    const Severity severity = resolution.choice != nullptr ? Severity::warning : Severity::error;
+    std::string message = cat(file.path, " (", file.source, ") ", text);
+    if (file.entry->is(Entry::the_driver) && resolution.choice == nullptr) {
+      exam.add_about_driver("damaged-file", severity, std::move(message), fix);
+    } else {
+      exam.add_about(file.path, "damaged-file", severity, std::move(message), fix);
+    }
   }
+}
+
+bool lacks_only_the_driver(const Rejection& rejection) {
+  if (!rejection.inner.empty()) return lacks_only_the_driver(rejection.inner[0]);
+  return rejection.code == Rejection::dependency_missing &&
+         rejection.detail == catalog::driver_file;
 }
 
 /// The best-ranked sound copy is the one that its owner means to use.
@@ -42,7 +55,8 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
                      [&](const resolve::Considered& one) { return one.candidate == candidate; });
     if (each == resolution.considered.end() || candidate->rejection) continue;
     const Rejection& rejection = each->rejection;
-    if (candidate->warning) continue;  // check_platform speaks of it.
+    if (candidate->warning) continue;              // check_platform speaks of it.
+    if (lacks_only_the_driver(rejection)) return;  // check_driver speaks of it.
     // Two majors side by side are no fault.
     if (rejection.worst() == Rejection::wrong_major) continue;
     if (rejection.worst() == Rejection::driver_too_old &&
@@ -51,10 +65,15 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
     const Severity severity = resolution.choice != nullptr ? Severity::warning : Severity::error;
     if (rejection && !rejection.is_damage()) {
       const auto [text, fix] = message_of(*candidate, rejection);
-      exam.add(finding_id(rejection), severity, cat(describe(*candidate), " ", text), fix);
+      // A subject's own search path may lead to what is lacking, and its own check knows that.
+      const bool is_its_own = rejection.code == Rejection::companion_missing ||
+                              rejection.code == Rejection::companion_rejected;
+      exam.add_about(is_its_own ? candidate->path : "", finding_id(rejection),
+                     exam.subject ? Severity::error : severity,
+                     cat(describe(*candidate), " ", text), fix);
     } else if (!rejection && each->warning && candidate != resolution.choice) {
-      exam.add("shadowed", severity, resolve::text_of(each->warning),
-               resolve::removal_advice(*candidate));
+      exam.add_about(candidate->path, "shadowed", severity, resolve::text_of(each->warning),
+                     resolve::removal_advice(*candidate));
     }
     return;
   }
@@ -77,19 +96,54 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
     if (given == nullptr || given->rejection) continue;
     const std::string gives = cat("the dynamic loader gives it ", entry->name, " ",
                                   given->version.text(), " from ", whereabouts(*given));
+    // A subject's links have been followed, but not those to the parts that are opened later.
+    const std::string concerned = entry->is(Entry::optional_part) ? user.path : "";
     const bool is_twin = user.version.size() >= 3 && given->version.size() >= 3 &&
                          user.version.agrees_with(given->version);
     const bool is_kin = catalog::family_of(*entry) == catalog::family_of(*user.entry);
     if (is_kin && !is_twin && !resolve::same_origin(user, *given)) {
-      exam.add("shadowed", Severity::warning,
-               cat(describe(user), " needs its own ", entry->name, ", but ", gives),
-               resolve::removal_advice(*given));
+      exam.add_about(concerned, "shadowed", Severity::warning,
+                     cat(describe(user), " needs its own ", entry->name, ", but ", gives),
+                     resolve::removal_advice(*given));
     } else if (const std::string& symbol = exam.index().missing_import(user, *given);
                !symbol.empty()) {
-      exam.add("dependency-too-old", Severity::warning,
-               cat(describe(user), " needs ", symbol, ", but ", gives),
-               resolve::removal_advice(*given));
+      exam.add_about(concerned, "dependency-too-old", Severity::warning,
+                     cat(describe(user), " needs ", symbol, ", but ", gives),
+                     resolve::removal_advice(*given));
     }
+  }
+}
+
+/// cuDNN asks for its parts by their whole version first, which the files in a wheel do not have.
+void check_twin_parts(Examination& exam, const Candidate& user) {
+  if (os::is_windows || user.version.size() < 3) return;
+  for (const Entry* part : catalog::all_named(user.entry->companions)) {
+    const std::string name = cat("lib", part->file, ".so.", user.version.first(3).text());
+    if (!part->is(Entry::optional_part) || os::is_file(os::child(user.real_folder, name))) continue;
+    const subject::Link link = exam.loader().find(name);
+    if (link.path.empty()) continue;
+    exam.add_about(user.path, "shadowed", Severity::warning,
+                   cat(describe(user), " asks for ", name, " first, and gets another copy's from ",
+                       os::parent(link.path)),
+                   "softcu run -- COMMAND, or remove that copy");
+  }
+}
+
+void check_built_for(Examination& exam, const Candidate& choice) {
+  if (choice.cuda_major != 0) return;  // Then the resolver has seen to it.
+  const int major = discover::built_for_major(choice);
+  if (major == 0) return;
+  const Candidate* runtime = exam.chosen("cudart");
+  if (const Rejection too_new = exam.resolver().driver().too_new(major)) {
+    if (exam.subject && exam.has("driver-too-old")) return;
+    const auto [text, fix] = message_of(choice, too_new);
+    exam.add_about(choice.path, "driver-too-old", Severity::error, cat(describe(choice), " ", text),
+                   fix);
+  } else if (runtime != nullptr && runtime->cuda_major != major) {
+    exam.add_aside("major-mismatch", Severity::warning,
+                   cat(describe(choice), " is for CUDA ", base::decimal(major), ", unlike ",
+                       describe(*runtime)),
+                   resolve::install_advice(*choice.entry, runtime->cuda_major));
   }
 }
 
@@ -104,24 +158,43 @@ void check_newer_copy(Examination& exam, const Resolution& resolution) {
         !(choice.version.first(2) < other->version.first(2)))
       continue;
     const bool is_packaged = !choice.wheel.empty() || choice.dir->tier == discover::Tier::conda;
-    exam.add("shadowed", is_packaged ? Severity::note : Severity::warning,
-             cat(choice.entry->name, " ", choice.version.text(), " in ", whereabouts(choice),
-                 " hides ", other->version.text(), " in ", whereabouts(*other)),
-             resolve::removal_advice(choice));
+    exam.add_about(choice.path, "shadowed", is_packaged ? Severity::note : Severity::warning,
+                   cat(choice.entry->name, " ", choice.version.text(), " in ", whereabouts(choice),
+                       " hides ", other->version.text(), " in ", whereabouts(*other)),
+                   resolve::removal_advice(choice));
   }
+}
+
+/// Whether a library of the subject's would open this file, which lies beside it.
+bool is_part_in_use(const Examination& exam, const std::string& path) {
+  if (!exam.subject) return false;
+  const Entry* part = catalog::parse_library_name(os::file_name(path)).entry;
+  return std::any_of(
+      exam.subject->files.begin(), exam.subject->files.end(), [&](const UsedFile& file) {
+        const Entry* user = catalog::parse_library_name(os::file_name(file.path)).entry;
+        return user != nullptr && base::contains(catalog::all_named(user->companions), part) &&
+               os::real_path(os::parent(file.path)) == os::real_path(os::parent(path));
+      });
 }
 
 void check_wheel(Examination& exam, const std::string& site_packages,
                  const discover::Wheel& wheel) {
   for (const auto& [file, size] : discover::read_record(wheel.record)) {
     if (catalog::parse_library_name(os::file_name(file)).entry == nullptr) continue;
-    const os::FileStatus status = os::status(os::child(site_packages, file));
+    const std::string path = os::child(site_packages, file);
+    const os::FileStatus status = os::status(path);
     const bool is_gone = status.kind == os::FileStatus::Kind::missing;
     if (!is_gone && size.value_or(status.size) == status.size) continue;
-    exam.add("damaged-file", is_gone ? Severity::error : Severity::warning,
-             cat("pip lists ", wheel.name, " ", wheel.version.text(), ", but ", site_packages, "/",
-                 file, is_gone ? " is gone" : " is not the file that it installed"),
-             resolve::reinstall_wheel(wheel.name, wheel.version));
+    const std::string message =
+        cat("pip lists ", wheel.name, " ", wheel.version.text(), ", but ", path,
+            is_gone ? " is gone" : " is not the file that it installed");
+    const std::string fix = resolve::reinstall_wheel(wheel.name, wheel.version);
+    if (is_gone && is_part_in_use(exam, path)) {
+      exam.add("damaged-file", Severity::warning, message, fix).hinders = true;
+    } else {
+      exam.add_about(path, "damaged-file", is_gone ? Severity::error : Severity::warning, message,
+                     fix);
+    }
   }
 }
 
@@ -147,12 +220,16 @@ void check_cufile(Examination& exam) {
   const std::string& root = exam.machine().root;
   if (const auto hang =
           loading::known_hang(loading::component_of(exam.resolution_of("cufile")), root)) {
-    exam.add("cufile-unusable", Severity::warning, hang->cause, hang->fix);
+    // Frameworks link cuFile, though few programs ever start it.
+    exam.add_about(cufile->path, "cufile-unusable",
+                   exam.subject && exam.subject->is_package ? Severity::note : Severity::warning,
+                   hang->cause, hang->fix);
   } else if (!os::is_folder(root + "/run/udev/data")) {
     // Most machines have cuFile only because something else brought it along.
-    exam.add("cufile-unusable", Severity::note,
-             "cuFile cannot register files here (error 5027), since udev's database is missing",
-             "start the container with -v /run/udev:/run/udev:ro");
+    exam.add_about(
+        cufile->path, "cufile-unusable", Severity::note,
+        "cuFile cannot register files here (error 5027), since udev's database is missing",
+        "start the container with -v /run/udev:/run/udev:ro");
   }
 }
 
@@ -165,6 +242,8 @@ void check_libraries(Examination& exam) {
     if (!entry->is(Entry::optional_part)) check_first_choice(exam, *entry, resolution);
     if (resolution.choice == nullptr) continue;
     check_loaders_choice(exam, *resolution.choice);
+    check_twin_parts(exam, *resolution.choice);
+    check_built_for(exam, *resolution.choice);
     check_newer_copy(exam, resolution);
   }
   check_wheels(exam);

@@ -12,9 +12,9 @@ using discover::ArmPlatform;
 [[maybe_unused]] void check_dlls(Examination& exam, const Candidate& choice) {
   const std::string name = missing_dll_of(exam, choice);
   if (name.empty()) return;
-  exam.add("dependency-missing", Severity::error,
-           cat(resolve::describe(choice), " ", discover::missing_dll_text(name)),
-           discover::missing_dll_advice(name, choice.path));
+  exam.add_about(choice.path, "dependency-missing", Severity::error,
+                 cat(resolve::describe(choice), " ", discover::missing_dll_text(name)),
+                 discover::missing_dll_advice(name, choice.path));
 }
 
 std::string arm_advice(const Candidate& candidate, ArmPlatform machine) {
@@ -32,8 +32,9 @@ std::string arm_advice(const Candidate& candidate, ArmPlatform machine) {
     if (!candidate->warning || (!is_choice && candidate->dir->rank >= choice.dir->rank)) {
       continue;
     }
-    exam.add("arm-platform-mismatch", is_choice ? Severity::error : Severity::warning,
-             resolve::text_of(candidate->warning), arm_advice(*candidate, machine));
+    exam.add_about(candidate->path, "arm-platform-mismatch",
+                   is_choice ? Severity::error : Severity::warning,
+                   resolve::text_of(candidate->warning), arm_advice(*candidate, machine));
   }
 }
 

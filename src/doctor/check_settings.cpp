@@ -1,5 +1,4 @@
 // Variables, and the parts that must match the compiler.
-#include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/examination.hpp"
@@ -32,50 +31,66 @@ std::string check_home(Examination& exam, const char* variable) {
   const std::string folder = os::is_file(path) ? os::parent(path) : path;
   const std::string root = discover::toolkit_root(folder);
   if (!holds_cuda(exam, os::real_path(root))) {
-    exam.add("bad-variable", Severity::warning,
-             cat(variable, " names ", path, ", which holds no CUDA"), cat("unset ", variable));
+    exam.add_aside("bad-variable", Severity::warning,
+                   cat(variable, " names ", path, ", which holds no CUDA"),
+                   cat("unset ", variable));
     return "";
   }
   // Conda's activation scripts point at targets/x86_64-linux or Library on purpose.
   const bool is_condas = base::has_text(path, "/targets/") ||
                          (os::is_windows && os::same_name(path, root + "/Library"));
   if (os::tidy(value) != root && !is_condas) {
-    exam.add("bad-variable", Severity::warning,
-             cat(variable, " is [", value, "], but other programs expect the toolkit's own folder"),
-             os::set_command(variable, root));
+    exam.add_aside(
+        "bad-variable", Severity::warning,
+        cat(variable, " is [", value, "], but other programs expect the toolkit's own folder"),
+        os::set_command(variable, root));
   }
   return os::real_path(root);
+}
+
+/// Only a program that uses softcu reads softcu's variables.
+void add_for_softcu(Examination& exam, Severity severity, const Error& error) {
+  if (exam.subject && exam.subject->uses_softcu) {
+    exam.add("bad-variable", severity, error.cause, error.fix);
+  } else {
+    exam.add_aside("bad-variable", severity, error.cause, error.fix);
+  }
 }
 
 void check_variables(Examination& exam) {
   for (const resolve::Warning& warning : exam.index().warnings()) {
     const bool can_unset =
         !warning.variable.empty() && warning.code != resolve::Warning::list_too_long;
-    exam.add("bad-variable", Severity::warning, resolve::text_of(warning),
-             can_unset ? cat("unset ", warning.variable) : "");
+    exam.add_aside("bad-variable", Severity::warning, resolve::text_of(warning),
+                   can_unset ? cat("unset ", warning.variable) : "");
   }
   const std::string path_root = check_home(exam, "CUDA_PATH");
   const std::string home_root = check_home(exam, "CUDA_HOME");
   if (!path_root.empty() && !home_root.empty() && path_root != home_root) {
-    exam.add("bad-variable", Severity::warning,
-             cat("CUDA_PATH leads to ", path_root, " but CUDA_HOME to ", home_root,
-                 "; programs differ in which they follow"),
-             os::set_command("CUDA_HOME", path_root));
+    exam.add_aside("bad-variable", Severity::warning,
+                   cat("CUDA_PATH leads to ", path_root, " but CUDA_HOME to ", home_root,
+                       "; programs differ in which they follow"),
+                   os::set_command("CUDA_HOME", path_root));
   }
   for (const auto& [entry, resolution] : exam.resolutions()) {
     if (resolution.choice != nullptr || exam.index().override_of(*entry).empty()) continue;
-    exam.add("bad-variable", Severity::error, resolution.cause,
-             cat("unset ", catalog::override_variable(*entry)));
+    add_for_softcu(exam, Severity::error,
+                   {resolution.cause, cat("unset ", catalog::override_variable(*entry))});
+  }
+  if (exam.bad_pin)
+    add_for_softcu(exam, Severity::error, {exam.bad_pin->cause, "unset SOFTCU_CUDA_MAJOR"});
+  if (exam.disabled) {
+    add_for_softcu(
+        exam, exam.subject ? Severity::error : Severity::warning,
+        {exam.disabled->cause + ", so programs that use softcu get no CUDA", exam.disabled->fix});
   }
 }
 
 /// Advice that names the release, since the newest wheel would match no better.
 std::string matching_install(const Entry& entry, const Candidate& leader) {
-  const std::string wheel = catalog::wheel_name(entry, leader.cuda_major);
-  if (wheel.empty() || leader.version.size() < 2)
+  if (leader.version[0] != leader.cuda_major)
     return resolve::install_advice(entry, leader.cuda_major);
-  return cat("pip install ",
-             base::shell_word(cat(wheel, "==", leader.version.first(2).text(), ".*")));
+  return release_advice(entry, leader.version);
 }
 
 const Candidate* leader_of(const Examination& exam, const Entry& entry) {
@@ -92,15 +107,33 @@ void check_companion(Examination& exam, std::string_view name, bool headers,
   if (leader == nullptr) return;
   const Resolution& resolution = exam.resolution_of(name, headers);
   if (resolution.choice == nullptr && if_absent) {
-    exam.add("not-found", *if_absent,
-             cat("found no ", catalog::title(entry), " for ", describe(*leader)),
-             matching_install(entry, *leader));
+    exam.add_aside("not-found", *if_absent,
+                   cat("found no ", catalog::title(entry), " for ", describe(*leader)),
+                   matching_install(entry, *leader));
   }
   for (const std::string& warning : resolve::texts_of(resolution.warnings)) {
     const bool is_certain = resolution.choice->version.size() >= 2 && leader->version.size() >= 2;
-    exam.add("version-mismatch", is_certain ? Severity::warning : Severity::note, warning,
-             matching_install(entry, *leader));
+    // A later ptxas of the same major reads the compiler's PTX just as well.
+    const bool is_harmless = entry.kind == catalog::Kind::program &&
+                             resolution.choice->cuda_major == leader->cuda_major &&
+                             leader->version < resolution.choice->version;
+    exam.add_aside("version-mismatch",
+                   is_certain && !is_harmless ? Severity::warning : Severity::note, warning,
+                   matching_install(entry, *leader));
   }
+}
+
+void check_linker(Examination& exam) {
+  const Candidate* linker = exam.chosen("nvJitLink");
+  const Candidate* compiler = exam.chosen("nvrtc");
+  if (linker == nullptr || compiler == nullptr || linker->version.size() < 2 ||
+      !(linker->version.first(2) < compiler->version.first(2)))
+    return;
+  exam.add_about(exam.use_of(compiler->path) != nullptr ? linker->path : "", "version-mismatch",
+                 Severity::warning,
+                 cat(describe(*linker), " is older than ", describe(*compiler),
+                     ", and cannot link its output"),
+                 matching_install(*linker->entry, *compiler));
 }
 
 /// Programs that start ptxas take the first on PATH, whatever softcu would choose.
@@ -114,10 +147,10 @@ void check_ptxas_on_path(Examination& exam) {
     if (leader == nullptr || chosen == nullptr || first == chosen ||
         first->version.first(2).agrees_with(leader->version))
       return;
-    exam.add("version-mismatch", Severity::warning,
-             cat("the ptxas on PATH, in ", folder, ", is ", first->version.text(),
-                 ", but the compiler is ", describe(*leader)),
-             os::prepend_to_path_command(os::parent(chosen->path)));
+    exam.add_aside("version-mismatch", Severity::warning,
+                   cat("the ptxas on PATH, in ", folder, ", is ", first->version.text(),
+                       ", but the compiler is ", describe(*leader)),
+                   os::prepend_to_path_command(os::parent(chosen->path)));
     return;
   }
 }
@@ -131,14 +164,15 @@ void check_settings(Examination& exam) {
   check_companion(exam, "cudadevrt", false, std::nullopt);
   // NVVM cannot compile a call to a maths function without it; NVRTC has its own.
   if (exam.chosen("nvvm") != nullptr) check_companion(exam, "libdevice", false, Severity::warning);
+  check_linker(exam);
   check_ptxas_on_path(exam);
   const bool has_any =
       std::any_of(exam.resolutions().begin(), exam.resolutions().end(),
                   [](const auto& each) { return !each.first->is(Entry::in_driver); });
   if (!has_any) {
     const int major = exam.driver_cuda.empty() ? 0 : exam.driver_cuda[0];
-    exam.add("not-found", Severity::note, "found no CUDA toolkit, wheel or conda package",
-             resolve::install_advice(*catalog::named("cudart"), major));
+    exam.add_aside("not-found", Severity::note, "found no CUDA toolkit, wheel or conda package",
+                   resolve::install_advice(*catalog::named("cudart"), major));
   }
 }
 

@@ -1,10 +1,12 @@
-// Reports the plan for one binary or package, so that the advice is what `run` and `fix` then do.
+// Weighs each of a subject's needs by what its lack would do, and reports the plan for it.
+#include <set>
+
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
-#include "doctor/examination.hpp"
+#include "doctor/decisions.hpp"
+#include "doctor/package.hpp"
 #include "os/loader_traits.hpp"
 #include "os/path.hpp"
-#include "subject/plan.hpp"
 #include "subject/process.hpp"
 #include "subject/uses.hpp"
 
@@ -13,31 +15,11 @@ namespace {
 
 using base::cat;
 using catalog::Entry;
+using subject::Binary;
 using subject::Decision;
-using subject::Failure;
 using subject::Needs;
 using subject::Outcome;
 using subject::Use;
-
-std::string_view id_of(const Failure& failure) {
-  switch (failure.code) {
-    case Failure::Code::not_found:
-      return "not-found";
-    case Failure::Code::no_driver:
-      return "driver-missing";
-    case Failure::Code::lacks_symbol:
-      return "dependency-too-old";
-    case Failure::Code::not_provided:
-      return "not-on-linker-path";
-    case Failure::Code::would_displace:
-      return "shadowed";
-    case Failure::Code::unusable:
-      return finding_id(failure.rejection).empty() ? "major-mismatch"
-                                                   : finding_id(failure.rejection);
-    default:
-      return "major-mismatch";
-  }
-}
 
 /// A package that searches for CUDA itself compiles its kernels as it runs, and no binary says so.
 Needs with_compiler(Needs needs) {
@@ -56,77 +38,120 @@ Needs with_compiler(Needs needs) {
 class SubjectCheck {
  public:
   SubjectCheck(Examination& exam, Needs needs)
-      : exam_(exam), needs_(with_compiler(std::move(needs))) {}
+      : exam_(exam),
+        needs_(with_compiler(std::move(needs))),
+        is_fixed_(is_package() && is_fixed(exam.machine(), needs_)),
+        remedies_{command(), needs_.searches_itself || looks_in_wheels(needs_),
+                  requirements_of(needs_, true)} {}
 
-  void run() {
-    discover::Machine machine = exam_.machine();
-    // A program starts afresh. A package may be imported into this very process.
-    if (!is_package()) machine.loaded.clear();
-    if (!is_package()) machine.executable.clear();
-    for (const Decision& decision :
-         subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major}).decisions) {
+  /// `machine.loaded` gains what the subject loads as it starts.
+  void run(discover::Machine& machine) {
+    const subject::Plan plan =
+        subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major});
+    choose_build(plan);
+    find_core(plan);
+    for (const Decision& decision : plan.decisions) {
       check(decision);
+      if (decision.how == Use::How::linked && !decision.path.empty() &&
+          core_.count(decision.soname) != 0)
+        machine.loaded.push_back(decision.path);
     }
+    for (const Binary& binary : needs_.binaries) add_kernels(binary);
     // The interpreter and the package's own start-up code provide much that a package links to.
-    if (!is_package()) check_other_libraries();
+    is_package() ? check_records(exam_, needs_) : check_other_libraries();
   }
 
  private:
   bool is_package() const { return needs_.kind == Needs::Kind::package; }
-
-  /// The decision with the file that has the need in the place of the subject.
-  Decision by_user(Decision decision) const {
-    if (is_package() || decision.user != needs_.roots.front())
-      decision.subject = os::file_name(decision.user);
-    return decision;
-  }
-
-  Severity severity_of(const Decision& decision) const {
-    if (!is_package() && decision.how == Use::How::linked) return Severity::error;
-    return decision.is_essential ? Severity::warning : Severity::note;
+  bool is_in_use(const Binary& binary) const {
+    return binary.build.empty() || binary.build == build_;
   }
 
   std::string command() const {
     const std::string name = base::shell_word(needs_.name);
-    if (is_package()) return cat("softcu fix ", name);
+    // Only a softcu that runs in the package's own Python can fix it.
+    if (is_package() && !exam_.machine().python_path.empty()) return cat("softcu fix ", name);
     return needs_.kind == Needs::Kind::program ? cat("softcu run -- ", name)
                                                : cat("softcu run --for ", name, " -- PROGRAM");
   }
 
-  void check_given(const Decision& decision) {
-    const Failure& failure = decision.given_failure;
-    const std::string flaw = describe_flaw(failure);
-    if (failure.rejection != Rejection::driver_too_old) {
-      exam_.add(id_of(failure), Severity::error,
-                cat(by_user(decision).subject, " gets ", failure.path, " through ",
-                    decision.given_by, ", which ", flaw),
-                failure.fix);
-    } else if (!exam_.has("driver-too-old")) {
-      exam_.add(
-          "driver-too-old", Severity::error, cat(needs_.name, " ", flaw),
-          decision.outcome == Outcome::bridge ? cat(command(), ", or ", failure.fix) : failure.fix);
+  void choose_build(const subject::Plan& plan) {
+    for (const Decision& decision : plan.decisions) {
+      for (const Binary& binary : needs_.binaries) {
+        if (binary.linkage.path == decision.user && !binary.build.empty()) build_ = binary.build;
+      }
     }
   }
 
-  void check_absent(const Decision& decision) {
-    const std::string need = describe_need(by_user(decision));
-    const Severity severity = severity_of(decision);
-    if (decision.outcome == Outcome::real_copy) {
-      exam_.add("not-on-linker-path", severity,
-                cat(need, ", which lies in ", os::parent(decision.path), " (", decision.source,
-                    "), where the dynamic loader does not look"),
-                command());
-    } else if (decision.outcome == Outcome::bridge) {
-      exam_.add("major-mismatch", severity,
-                cat(need, ", but this machine has only ", decision.real_name,
-                    "; softcu can bridge to that"),
-                command());
-    } else if (decision.how != Use::How::opened || decision.is_essential) {
-      const Error error = explain(by_user(decision));
-      const bool needs_path = decision.failure.code == Failure::Code::not_provided;
-      exam_.add(id_of(decision.failure), severity, error.cause,
-                needs_path ? library_path_advice(decision.failure.path) : error.fix);
+  /// A package's largest CUDA binary is its GPU back end. The core is all that this links.
+  void find_core(const subject::Plan& plan) {
+    const Binary* largest = nullptr;
+    for (const Binary& binary : needs_.binaries) {
+      if (!binary.uses.empty() && is_in_use(binary) &&
+          (largest == nullptr || binary.size > largest->size))
+        largest = &binary;
     }
+    base::Strings next = largest != nullptr ? largest->linkage.needed : base::Strings();
+    const auto add = [&](const base::Strings& more) {
+      next.insert(next.end(), more.begin(), more.end());
+    };
+    while (!next.empty()) {
+      const std::string soname = std::move(next.back());
+      next.pop_back();
+      if (!core_.insert(soname).second) continue;
+      for (const Binary& binary : needs_.binaries) {
+        if (binary.linkage.soname == soname) add(binary.linkage.needed);
+      }
+      for (const Decision& decision : plan.decisions) {
+        if (decision.soname == soname && !decision.path.empty())
+          add(exam_.loader().read(decision.path).linkage.needed);
+      }
+    }
+  }
+
+  void add_kernels(const Binary& binary) {
+    // NVIDIA's libraries choose among their kernels themselves.
+    const std::string_view name = os::file_name(binary.linkage.path);
+    if (!is_in_use(binary) || subject::entry_of(name) != nullptr ||
+        !subject::original_soname(name).empty())
+      return;
+    for (binary::FatBinary& each : subject::read_kernels(binary.linkage.path))
+      exam_.subject->kernels.push_back(std::move(each));
+    exam_.subject->needs_driver |= !exam_.subject->kernels.empty();
+  }
+
+  bool is_required(const Entry& entry) const {
+    const subject::Requirements own = requirements_of(needs_, false);
+    return std::any_of(own.begin(), own.end(),
+                       [&](const auto& each) { return is_wheel_of(each, entry); });
+  }
+
+  /// An error stops the subject or its GPU back end, and a warning some of its work.
+  Severity severity_of(const Decision& decision) const {
+    const Entry* entry = subject::entry_of(decision.soname);
+    if (decision.soname == catalog::driver_file) return Severity::error;
+    if (entry == nullptr || (decision.is_implied && entry->is(Entry::optional_part)))
+      return decision.is_essential ? Severity::warning : Severity::note;
+    if (decision.how == Use::How::linked) {
+      if (!is_package() || core_.count(decision.soname) != 0) return Severity::error;
+      // NVRTC is how a package that searches for CUDA itself gets all of its kernels.
+      if (needs_.searches_itself && entry->is(Entry::emits_ptx)) return Severity::error;
+    } else if (decision.is_essential) {
+      return Severity::error;
+    }
+    // A relinked program has entry points only for the libraries that it calls.
+    const bool is_called = exam_.subject->uses_softcu && !entry->is(Entry::in_driver);
+    if (is_called) return Severity::error;
+    return decision.is_essential || (!entry->is(Entry::in_driver) && is_required(*entry))
+               ? Severity::warning
+               : Severity::note;
+  }
+
+  /// The decision with the file that has the need in the place of the subject.
+  Decision by_user(Decision decision) const {
+    const bool is_own = !is_package() && decision.user == needs_.roots.front();
+    if (!is_own && !decision.is_implied) decision.subject = os::file_name(decision.user);
+    return decision;
   }
 
   /// No variable can help such a program, and so neither can `softcu run`.
@@ -138,39 +163,59 @@ class SubjectCheck {
       return false;
     }
     const std::string folder = os::parent(decision.path);
-    exam_.add("not-on-linker-path",
-              decision.outcome == Outcome::left_alone ? Severity::warning : severity_of(decision),
-              cat(describe_need(by_user(decision)), ", which lies in ", folder,
-                  ", but the dynamic loader ignores LD_LIBRARY_PATH for a program that is set-uid "
-                  "or has file capabilities"),
-              cat("list ", folder, " in /etc/ld.so.conf, and run ldconfig"));
+    exam_
+        .add("not-on-linker-path",
+             decision.outcome == Outcome::left_alone ? Severity::warning : severity_of(decision),
+             cat(describe_need(by_user(decision)), ", which lies in ", folder,
+                 ", but the dynamic loader ignores LD_LIBRARY_PATH for a program that is set-uid "
+                 "or has file capabilities"),
+             cat("list ", folder, " in /etc/ld.so.conf, and run ldconfig"))
+        .hinders = true;
     return true;
   }
 
-  void show(const subject::Link& link) {
-    std::vector<subject::Link>& shown = exam_.subject->links;
-    const auto is_it = [&](const subject::Link& each) { return each.soname == link.soname; };
-    if (std::none_of(shown.begin(), shown.end(), is_it)) shown.push_back(link);
+  /// How the subject gets what the plan gives it, without anyone's doing more; "" if it does not.
+  std::string_view own_way(const Decision& decision) const {
+    if (decision.outcome == Outcome::nothing || decision.path == decision.given_path) return "";
+    // A relinked program adapts to the other major by itself.
+    if (exam_.subject->uses_softcu && decision.how != Use::How::linked) return subject::own_search;
+    // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
+    if (needs_.searches_itself && decision.outcome != Outcome::bridge && !decision.is_implied)
+      return subject::own_search;
+    return is_fixed_ ? "softcu fix" : "";
   }
 
   void check(const Decision& decision) {
-    // The driver has checks of its own, and a library's parts matter only where they are lacking.
-    if (decision.is_implied && decision.outcome == Outcome::left_alone) return;
-    const Entry* entry = subject::entry_of(decision.soname);
-    if (decision.is_implied && entry != nullptr && entry->is(Entry::in_driver)) return;
-    // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
-    if (needs_.searches_itself && !decision.source.empty() && decision.real_path.empty() &&
-        decision.path != decision.given_path) {
-      const std::string via(subject::own_search);
-      show({decision.user, decision.soname, decision.path, via});
-      for (const std::string& path : decision.brings)
-        show({decision.path, std::string(os::file_name(path)), path, via});
+    const Severity severity = severity_of(decision);
+    const bool is_driver = decision.soname == catalog::driver_file;
+    exam_.subject->needs_driver |= is_driver;
+    const std::string& path = decision.real_path.empty() ? decision.path : decision.real_path;
+    for (const std::string& file : {path, decision.given_path})
+      exam_.subject->files.push_back({file, severity});
+    for (const std::string& file : decision.brings)
+      exam_.subject->files.push_back({file, severity});
+    // What NVIDIA's libraries open matters only where it is lacking.
+    const bool is_shown = !decision.is_implied || decision.outcome != Outcome::left_alone;
+    if (const std::string via(own_way(decision)); !via.empty()) {
+      show(exam_, {decision.user, decision.soname, path, via});
+      for (const std::string& file : decision.brings)
+        show(exam_, {path, std::string(os::file_name(file)), file, via});
       return;
     }
-    show({decision.user, decision.soname, decision.given_path, decision.given_by});
-    if (check_secure_mode(decision)) return;
-    if (decision.given_failure) check_given(decision);
-    if (decision.given_path.empty()) check_absent(decision);
+    if (is_shown && !(is_driver && decision.is_implied))
+      show(exam_, {decision.user, decision.soname, decision.given_path, decision.given_by});
+    if ((is_shown && check_secure_mode(decision)) || decision.outcome == Outcome::left_alone)
+      return;
+    if (decision.given_path.empty() && decision.how == Use::How::opened &&
+        severity == Severity::note)
+      return;
+    if (!decision.given_failure && !decision.given_path.empty()) return;
+    Remedies remedies = remedies_;
+    // A package's Python code may look for the driver too, and a fix would not show it there.
+    if (is_driver && is_package() && !os::is_windows &&
+        os::file_name(decision.path) == decision.soname)
+      remedies.command = library_path_advice(decision.path);
+    report_unmet(exam_, by_user(decision), severity, remedies);
   }
 
   void check_other_libraries() {
@@ -195,6 +240,10 @@ class SubjectCheck {
 
   Examination& exam_;
   Needs needs_;
+  bool is_fixed_;
+  Remedies remedies_;
+  std::string build_;
+  std::set<std::string> core_;
 };
 
 }  // namespace
@@ -202,8 +251,19 @@ class SubjectCheck {
 std::optional<Error> check_subject(Examination& exam, const std::string& subject) {
   const Result<Needs> needs = subject::read_subject(exam.machine(), subject);
   if (!needs) return needs.error();
-  exam.subject = Subject{subject, {}};
-  SubjectCheck(exam, *needs).run();
+  exam.subject = Subject{subject};
+  exam.subject->is_package = needs->kind == Needs::Kind::package;
+  exam.subject->uses_softcu = needs->searches_itself && !exam.subject->is_package;
+  discover::Machine machine = exam.machine();
+  if (exam.subject->is_package) {
+    for (Needs& framework : frameworks_of(machine, *needs))
+      SubjectCheck(exam, std::move(framework)).run(machine);
+  } else {
+    // A program starts afresh. A package may be imported into this very process.
+    machine.loaded.clear();
+    machine.executable.clear();
+  }
+  SubjectCheck(exam, *needs).run(machine);
   return std::nullopt;
 }
 

@@ -1,5 +1,10 @@
 #include "doctor/examination.hpp"
 
+#include <tuple>
+
+#include "catalog/file_names.hpp"
+#include "discover/system.hpp"
+
 namespace softcu::doctor {
 
 Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& resolver,
@@ -14,7 +19,12 @@ Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& res
     }
   }
   driver_cuda = catalog::cuda_of_driver(resolver.driver().version());
-  for (std::string& model : index.gpu_models()) gpus.push_back({std::move(model), 0});
+  base::Strings addresses = discover::gpu_addresses(machine());
+  std::sort(addresses.begin(), addresses.end());
+  for (const std::string& address : addresses) {
+    if (std::string model = discover::read_gpu_model(machine(), address); !model.empty())
+      gpus.push_back({std::move(model), discover::read_gpu_architecture(machine(), address)});
+  }
 }
 
 const Resolution& Examination::resolution_of(std::string_view name, bool headers) const {
@@ -37,19 +47,78 @@ const Candidate* Examination::candidate_at(const catalog::Entry& entry,
   return found;
 }
 
-void Examination::add(std::string_view id, Severity severity, std::string message,
-                      std::string fix) {
-  for (Finding& known : findings) {
-    if (known.id != id || (known.message != message && (fix.empty() || known.fix != fix))) continue;
-    if (severity < known.severity) known = {known.id, severity, std::move(message), std::move(fix)};
-    return;
+const Candidate* Examination::loaders_driver() {
+  return candidate_at(*catalog::named("cuda"), loader_.find(catalog::driver_file).path);
+}
+
+const UsedFile* Examination::use_of(const std::string& path) const {
+  if (!subject) return nullptr;
+  const std::string real = os::real_path(path);
+  for (const UsedFile& file : subject->files) {
+    if (!real.empty() && os::real_path(file.path) == real) return &file;
   }
-  findings.push_back({std::string(id), severity, std::move(message), std::move(fix)});
+  return nullptr;
+}
+
+Trouble& Examination::merge(Trouble trouble) {
+  for (Trouble& known : findings) {
+    if (known.id != trouble.id ||
+        (known.message != trouble.message && (trouble.fix.empty() || known.fix != trouble.fix)))
+      continue;
+    if (std::pair(trouble.severity, trouble.is_aside) < std::pair(known.severity, known.is_aside))
+      known = std::move(trouble);
+    return known;
+  }
+  return findings.emplace_back(std::move(trouble));
+}
+
+Trouble& Examination::add(std::string_view id, Severity severity, std::string message,
+                          std::string fix) {
+  return merge({{std::string(id), severity, std::move(message), std::move(fix)}});
+}
+
+Trouble& Examination::add_aside(std::string_view id, Severity severity, std::string message,
+                                std::string fix) {
+  return merge(
+      {{std::string(id), subject ? Severity::note : severity, std::move(message), std::move(fix)},
+       subject.has_value()});
+}
+
+Trouble& Examination::add_about(const std::string& path, std::string_view id, Severity severity,
+                                std::string message, std::string fix) {
+  const UsedFile* used = use_of(path);
+  if (used == nullptr) return add_aside(id, severity, std::move(message), std::move(fix));
+  if (!subject->uses_softcu) fix = without_variable(fix);
+  Trouble& trouble =
+      add(id, std::max(severity, used->if_broken), std::move(message), std::move(fix));
+  trouble.hinders |= severity == Severity::error && used->if_broken == Severity::warning;
+  return trouble;
+}
+
+Trouble& Examination::add_about_driver(std::string_view id, Severity severity, std::string message,
+                                       std::string fix) {
+  // A subject that shows no use of CUDA may still open the driver by a name that it builds.
+  if (subject && subject->is_known_to_use_cuda() && !subject->needs_driver)
+    return add_aside(id, severity, std::move(message), std::move(fix));
+  Trouble& trouble = add(id, severity, std::move(message), std::move(fix));
+  trouble.stops_every_program |= severity == Severity::error;
+  return trouble;
 }
 
 bool Examination::has(std::string_view id) const {
   return std::any_of(findings.begin(), findings.end(),
-                     [&](const Finding& finding) { return finding.id == id; });
+                     [&](const Trouble& each) { return each.id == id && !each.is_aside; });
+}
+
+std::string release_advice(const catalog::Entry& entry, const base::Version& release) {
+  const bool is_published =
+      release.size() >= 2 && catalog::published_release(release) == release.first(2);
+  return without_variable(resolve::install_advice(
+      entry, release[0], is_published ? base::cat("==", release.first(2).text(), ".*") : ""));
+}
+
+std::string without_variable(const std::string& fix) {
+  return fix.substr(0, fix.find(base::cat(resolve::or_set_a_variable, "SOFTCU_")));
 }
 
 std::string_view finding_id(const Rejection& rejection) {
@@ -85,18 +154,24 @@ std::string_view finding_id(const Rejection& rejection) {
   }
 }
 
-std::optional<Error> run_checks(Examination& exam, const Options& options) {
-  if (!options.subject.empty()) {
+std::optional<Error> run_checks(Examination& exam, const Options& options, const Extras& extras) {
+  // The subject comes first, since it decides how much each other finding weighs.
+  if (!extras.watched.empty()) {
+    if (std::optional<Error> error = check_watched(exam, extras)) return error;
+  } else if (!options.subject.empty()) {
     if (std::optional<Error> error = check_subject(exam, options.subject)) return error;
   }
   check_driver(exam);
+  check_devices(exam);
   check_libraries(exam);
   check_platform(exam);
   check_settings(exam);
-  if (options.probes) run_probes(exam, options);
+  if (options.probes) run_probes(exam, options, extras.shows_all);
   check_gpus(exam);
-  base::sort_stably(exam.findings, [](const Finding& first, const Finding& second) {
-    return first.severity < second.severity;
+  check_kernels(exam);
+  base::sort_stably(exam.findings, [](const Trouble& first, const Trouble& second) {
+    return std::tuple(first.severity, !first.stops_every_program, first.is_aside) <
+           std::tuple(second.severity, !second.stops_every_program, second.is_aside);
   });
   return std::nullopt;
 }

@@ -76,6 +76,7 @@ std::string try_kernel(const std::string& architecture) {
       jit::compile(R"(extern "C" __global__ void answer(int* result) { *result = 42; })", options);
   if (!output) return output.error().cause;
   if (!runs) return "";
+  say("compiled");
   const Result<bind::Binding> driver = bind::open(descriptor);
   return driver ? launch(*driver, output->code) : driver.error().cause;
 }

@@ -1,5 +1,6 @@
 // The parent's side of the probes, which prove what reading files cannot.
-#include "doctor/examination.hpp"
+#include "catalog/gpus.hpp"
+#include "doctor/devices.hpp"
 #include "doctor/probe_helper.hpp"
 #include "os/child.hpp"
 #include "os/command.hpp"
@@ -35,9 +36,11 @@ Strings helper_command(const Examination& exam, const Options& options) {
   return os::is_absolute(found) ? Strings{found} : Strings();
 }
 
-/// The one match on the dynamic loader's own words, since it gives no code.
+// The only matches on the dynamic loader's own words, since it gives no code.
+bool names_a_missing_version(std::string_view error) { return base::has_text(error, "version `"); }
+
 bool names_a_missing_symbol(std::string_view error) {
-  return base::has_text(error, "undefined symbol") || base::has_text(error, "version `") ||
+  return base::has_text(error, "undefined symbol") || names_a_missing_version(error) ||
          base::has_text(error, "(error 127)");
 }
 
@@ -46,13 +49,22 @@ class Prober {
   Prober(Examination& exam, Strings command, int seconds)
       : exam_(exam), command_(std::move(command)), seconds_(seconds) {}
 
-  void run() {
-    if (const Candidate* driver = exam_.chosen("cuda")) probe_driver(*driver);
+  void run(bool opens_all) {
+    const Candidate* own = exam_.chosen("cuda");
+    const Candidate* loaders = exam_.loaders_driver();
+    if (loaders == own || (loaders != nullptr && exam_.resolver().driver().rejection(*loaders)))
+      loaders = nullptr;
+    // The subject's driver is the one that counts.
+    driver_ = loaders != nullptr && exam_.use_of(loaders->path) != nullptr ? loaders : own;
+    if (driver_ != nullptr) probe_driver(*driver_);
+    if (loaders != nullptr && !exam_.subject) probe_other_driver(*loaders);
     for (const auto& [entry, resolution] : exam_.resolutions()) {
+      if (resolution.choice == nullptr) continue;
+      if (exam_.subject && !opens_all && exam_.use_of(resolution.choice->path) == nullptr) continue;
       // A family's other members come along with its leader, or are seldom used.
       const bool is_leader = entry->kind == catalog::Kind::library && entry->family.empty() &&
                              !entry->is(catalog::Entry::internal);
-      if (is_leader && !entry->is(catalog::Entry::in_driver) && resolution.choice != nullptr) {
+      if (is_leader && !entry->is(catalog::Entry::in_driver)) {
         probe(entry->name, "open", "-", resolution.required);
       }
     }
@@ -73,6 +85,15 @@ class Prober {
     return answer;
   }
 
+  void add_failure(const Candidate& culprit, std::string_view id, std::string message,
+                   std::string fix) {
+    if (&culprit == driver_) {
+      exam_.add_about_driver(id, Severity::error, std::move(message), std::move(fix));
+    } else {
+      exam_.add_about(culprit.path, id, Severity::error, std::move(message), std::move(fix));
+    }
+  }
+
   void report(std::string_view name, const Answer& answer, const resolve::Candidates& libraries) {
     const std::string opening = answer.after("opening").value_or("");
     const Candidate* culprit = libraries.back();
@@ -86,17 +107,26 @@ class Prober {
       // Windows' error names no file, so reading the imports has told more.
       if (!missing_dll_of(exam_, *culprit).empty()) return;
 
-      exam_.add(names_a_missing_symbol(*why) ? "dependency-too-old" : "dependency-missing",
-                Severity::error, cat(doing, " failed: ", *why),
-                cat("install what it lacks, or ", resolve::reinstall_advice(*culprit)));
+      // No reinstalling helps a library that is too new for the system's C library.
+      add_failure(*culprit,
+                  names_a_missing_symbol(*why) ? "dependency-too-old" : "dependency-missing",
+                  cat(doing, " failed: ", *why),
+                  names_a_missing_version(*why)
+                      ? "install a build of it that suits this system"
+                      : cat("install what it lacks, or ", resolve::reinstall_advice(*culprit)));
     } else {
       const std::string what = answer.child.end == End::timed_out
                                    ? cat("did not end within ", std::to_string(seconds_), " s")
                                : answer.child.end == End::crashed
                                    ? cat("crashed: ", answer.child.detail)
                                    : cat("failed: ", why.value_or("it ended its process"));
-      exam_.add("probe-failed", Severity::error, cat(doing, " ", what),
-                resolve::reinstall_advice(*culprit));
+      // Once the kernel is compiled, what fails is the driver's doing.
+      if (answer.after("compiled") && driver_ != nullptr) culprit = driver_;
+      add_failure(
+          *culprit, "probe-failed", cat(doing, " ", what),
+          answer.after("compiled")
+              ? "run nvidia-smi, and see whether the GPU is full or another process holds it"
+              : resolve::reinstall_advice(*culprit));
     }
   }
 
@@ -127,7 +157,9 @@ class Prober {
     if (const int number = base::Version(answer->after("cuda").value_or(""))[0]) {
       exam_.driver_cuda = base::Version::from_cuda_number(static_cast<unsigned>(number));
     }
-    if (const auto code = answer->after("init")) return explain_init(*code);
+    if (const auto code = answer->after("init"))
+      return explain_init(exam_, base::Version(*code)[0]);
+    exam_.has_started_driver = answer->after("ok").has_value();
     if (answer->after("gpu")) exam_.gpus.clear();
     for (const std::string& line : answer->lines) {
       const std::string_view facts = base::starts_with(line, "gpu ") ? base::after(line, " ") : "";
@@ -136,43 +168,25 @@ class Prober {
     }
   }
 
-  void explain_init(const std::string& code) {
-    const auto visible = exam_.machine().environment.starting_with("CUDA_VISIBLE_DEVICES");
-    std::string_view id = "driver-init-failed";
-    std::string cause = "the driver cannot start";
-    std::string fix = "run nvidia-smi, and look for NVRM in dmesg";
-    const bool is_hidden = code == "100" && !visible.empty();
-    if (is_hidden) {
-      cause = cat("CUDA_VISIBLE_DEVICES is [", visible[0].second, "], which leaves no GPU");
-      fix = "unset CUDA_VISIBLE_DEVICES";
-    } else if (code == "100") {
-      cause = "the driver sees no GPU";
-      fix = "run nvidia-smi; start a container with its GPU flags (docker run --gpus all)";
-    } else if (code == "999") {
-      cause = "the kernel module is in a bad state, as it often is after a suspend";
-      fix = "sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm";
-    } else if (code == "802") {
-      cause = "the NVLink fabric is not up";
-      fix = "sudo systemctl start nvidia-fabricmanager";
-    } else if (code == "803" || code == "804") {
-      id = code == "803" ? "driver-module-mismatch" : "compat-driver";
-      cause = "the driver does not suit the kernel module";
-      fix =
-          "reboot; if that does not help, remove any cuda-compat package and reinstall the driver";
-    }
-    if (os::is_windows && !is_hidden) {
-      fix = "run nvidia-smi; restart Windows, and if that does not help, reinstall the driver";
-    }
-    exam_.add(id, Severity::error,
-              cat("the libraries are fine, but cuInit gives error ", code, ": ", cause), fix);
+  /// Programs that do not use softcu get this one.
+  void probe_other_driver(const Candidate& driver) {
+    const std::optional<Answer> answer = probe("the loader's driver", "driver", "-", {&driver});
+    const std::optional<std::string> code = answer ? answer->after("init") : std::nullopt;
+    if (!code || !exam_.has_started_driver) return;
+    exam_.add("driver-init-failed", Severity::warning,
+              cat("the dynamic loader takes the driver in ", resolve::whereabouts(driver),
+                  ", for which cuInit gives error ", *code),
+              resolve::removal_advice(driver));
   }
 
   void probe_kernel() {
     const Resolution& nvrtc = exam_.resolution_of("nvrtc");
     if (nvrtc.choice == nullptr) return;
-    check_gpus(exam_);
-    const bool can_run =
-        !exam_.gpus.empty() && exam_.gpus[0].architecture != 0 && !exam_.has("gpu-unsupported");
+    const int gpu =
+        exam_.has_started_driver && !exam_.gpus.empty() ? exam_.gpus[0].architecture : 0;
+    const bool can_run = gpu != 0 && driver_ == exam_.chosen("cuda") &&
+                         !catalog::has_dropped(nvrtc.choice->cuda_major, gpu) &&
+                         !(nvrtc.choice->version.first(2) < catalog::first_release_for(gpu));
     resolve::Candidates libraries = nvrtc.required;
     if (can_run && libraries.front() != exam_.chosen("cuda"))
       libraries.insert(libraries.begin(), exam_.chosen("cuda"));
@@ -183,19 +197,21 @@ class Prober {
   Examination& exam_;
   Strings command_;
   int seconds_;
+  const Candidate* driver_ = nullptr;
   resolve::Candidates ruined_;
 };
 
 }  // namespace
 
-void run_probes(Examination& exam, const Options& options) {
+void run_probes(Examination& exam, const Options& options, bool opens_all) {
   Strings command = helper_command(exam, options);
   if (command.empty()) {
-    return exam.add("probe-skipped", Severity::note,
-                    "nothing was opened or run, since the softcu command was not found",
-                    "put the softcu command on PATH");
+    exam.add("probe-skipped", Severity::note,
+             "nothing was opened or run, since the softcu command was not found",
+             "put the softcu command on PATH");
+    return;
   }
-  Prober(exam, std::move(command), options.timeout_seconds).run();
+  Prober(exam, std::move(command), options.timeout_seconds).run(opens_all);
 }
 
 }  // namespace softcu::doctor

@@ -10,6 +10,7 @@ constexpr unsigned schema = 1;
 
 std::string_view severity_name(Severity severity);
 
-Report render(const Examination& exam, const std::string& host, bool redact);
+/// With a subject, the text leaves out what does not concern it, unless `shows_all`.
+Report render(Examination& exam, const std::string& host, bool redact, bool shows_all = false);
 
 }  // namespace softcu::doctor

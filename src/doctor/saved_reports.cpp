@@ -5,6 +5,7 @@
 #include "base/decoding.hpp"
 #include "base/json_reader.hpp"
 #include "base/version.hpp"
+#include "doctor/frames.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -67,7 +68,10 @@ std::vector<Stream> streams_in(std::string_view text) {
            {}});
     Stream& stream = streams[known->second];
     stream.lines.emplace_back(stream.text.size(), number);
-    stream.text.append(line.substr(length)).push_back('\n');
+    stream.text.append(line.substr(length));
+    // srun --label cuts a line after this many bytes, and labels the rest as a line of its own.
+    constexpr std::size_t piece = 1024;
+    if (length == 0 || line.size() - length != piece) stream.text.push_back('\n');
   }
   return streams;
 }
@@ -115,7 +119,13 @@ base::Strings read_reports(std::string_view bytes, const std::string& file_name,
                            const std::function<void(std::string, const Facts&)>& take) {
   base::Strings problems;
   std::size_t count = 0;
-  for (const Stream& stream : streams_in(decoded(bytes))) {
+  const std::string whole = decoded(bytes);
+  std::vector<Stream> streams = streams_in(whole);
+  FramedReports framed = read_frames(whole);
+  for (std::size_t index = 0; index < framed.whole.size(); ++index)
+    streams.push_back({"", std::move(framed.whole[index]), {{0, index + 1}}});
+  problems.assign(framed.incomplete, cat(file_name, ": lines of a framed report are missing"));
+  for (const Stream& stream : streams) {
     const std::string_view text = stream.text;
     // Brackets and commas between reports are those of an array of them.
     for (std::size_t at = 0;

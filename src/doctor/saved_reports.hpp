@@ -15,7 +15,7 @@ inline std::string path_fact(const std::string& component) { return component + 
 
 /// Calls `take` with the machine's name and facts for each report in a file, and gives a line for
 /// each that is broken. Reports may follow one another or stand in an array; launchers' labels
-/// before each line, and their messages in between, are understood.
+/// before each line, and their messages in between, are understood. So are framed reports.
 base::Strings read_reports(std::string_view bytes, const std::string& file_name,
                            const std::function<void(std::string machine, const Facts&)>& take);
 

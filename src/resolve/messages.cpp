@@ -36,13 +36,13 @@ std::string number_advice(const Candidate& candidate, base::Range numbers) {
       decimal(numbers.last != base::Range::unbounded ? numbers.last : numbers.first));
   const int major = catalog::major_of(entry, number);
   if (major != 0 && !entry.is(Entry::soname_hides_version)) return install_advice(entry, major);
-  if (entry.wheel.empty() || entry.is(Entry::in_toolkit) || entry.is(Entry::wheel_for_any_major)) {
+  const int limit = candidate.cuda_major != 0 ? candidate.cuda_major : catalog::newest_major();
+  const int published_for = catalog::newest_major_with(entry, number[0], limit);
+  const std::string wheel = catalog::installable_wheel(entry, published_for);
+  if (wheel.empty() || entry.is(Entry::in_toolkit) || entry.is(Entry::wheel_for_any_major)) {
     return cat("install ", entry.name, " with the ABI number ", range_text(numbers));
   }
-  const std::string wheel = catalog::wheel_name(
-      entry, candidate.cuda_major != 0 ? candidate.cuda_major : catalog::newest_major());
-  return cat("pip install '", wheel, "==", number.text(), ".*', or set ",
-             catalog::override_variable(entry), " to a copy");
+  return advice_beside(candidate.wheel, entry, published_for, cat("==", number.text(), ".*"));
 }
 
 /// The caller wants another.
@@ -56,21 +56,24 @@ Message unwanted(const Candidate& candidate, const Rejection& why) {
           cat("is ", candidate.soname, ", but the ABI number must be ", range_text(why.numbers)),
           number_advice(candidate, why.numbers)};
     case Rejection::wrong_major:
-      return {cat(is_for, ", not ", decimal(why.major)), install_advice(entry, why.major)};
+      return {cat(is_for, ", not ", decimal(why.major)),
+              advice_beside(candidate.wheel, entry, why.major)};
     case Rejection::unusable_major:
       return {cat(is_for, ", which ",
                   why.major != 0 ? cat("a program built for ", stack, " ", decimal(why.major))
                                  : "the caller",
                   " cannot use"),
-              install_advice(entry, why.major != 0
-                                        ? why.major
-                                        : std::min(why.numbers.last, catalog::newest_major()))};
+              advice_beside(candidate.wheel, entry,
+                            why.major != 0 ? why.major
+                                           : std::min(why.numbers.last, catalog::newest_major()))};
     default:
       const bool is_unsure = candidate.version.agrees_with(base::Version(why.detail));
-      return {cat(is_unsure ? "is not known to be " : "is older than ", why.detail,
-                  is_unsure ? " or newer" : "", ", which was asked for"),
-              cat("install ", entry.name, " ", why.detail,
-                  " or newer: ", install_advice(entry, candidate.cuda_major))};
+      const int major = catalog::major_of(entry, base::Version(why.detail));
+      return {
+          cat(is_unsure ? "is not known to be " : "is older than ", why.detail,
+              is_unsure ? " or newer" : "", ", which was asked for"),
+          cat("install ", entry.name, " ", why.detail, " or newer: ",
+              install_advice(entry, major != 0 ? major : candidate.cuda_major, ">=" + why.detail))};
   }
 }
 
@@ -79,13 +82,13 @@ Message about_driver(const Candidate& candidate, const Rejection& why) {
                                     os::parent(candidate.path), " off the dynamic loader's path");
   switch (why.code) {
     case Rejection::driver_too_old:
-      return {
-          cat("is for CUDA ", decimal(why.major), ", but ",
-              why.detail.empty() ? "the driver" : "driver ", why.detail,
-              " is too old: it runs CUDA up to ", why.cuda.text()),
-          cat(driver_update_advice(why), why.cuda[0] >= catalog::oldest_major()
-                                             ? ": " + install_advice(*candidate.entry, why.cuda[0])
-                                             : "")};
+      return {cat("is for CUDA ", decimal(why.major), ", but ",
+                  why.detail.empty() ? "the driver" : "driver ", why.detail,
+                  " is too old: it runs CUDA up to ", why.cuda.text()),
+              cat(driver_update_advice(why),
+                  why.cuda[0] >= catalog::oldest_major()
+                      ? ": " + advice_beside(candidate.wheel, *candidate.entry, why.cuda[0])
+                      : "")};
     case Rejection::wsl_shadowed:
       return {"is a Linux driver, which cannot reach the GPU under WSL",
               cat("remove the package that holds it, such as libnvidia-compute-",
@@ -163,15 +166,28 @@ std::string whereabouts(const Candidate& candidate) {
   return cat(is_folder ? candidate.path : os::parent(candidate.path), " (", candidate.source, ")");
 }
 
-std::string install_advice(const Entry& entry, int major) {
+std::string install_advice(const Entry& entry, int major, std::string_view versions) {
   if (entry.is(Entry::in_driver)) return driver_advice;
   if (const std::string_view advice = catalog::stack_of(entry).install_advice; !advice.empty())
     return std::string(advice);
   const std::string wheel =
-      catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major());
-  const std::string by_hand = cat("set ", catalog::override_variable(entry), " to a copy");
-  if (!wheel.empty()) return cat("pip install ", wheel, ", or ", by_hand);
-  return cat("install NVIDIA's package ", entry.package, ", or ", by_hand);
+      catalog::installable_wheel(entry, major != 0 ? major : catalog::newest_major());
+  const std::string by_hand =
+      cat(or_set_a_variable, catalog::override_variable(entry), " to a copy");
+  if (!wheel.empty()) return cat("pip install ", base::shell_word(cat(wheel, versions)), by_hand);
+  const std::string_view packages = entry.package;
+  return cat("install NVIDIA's package ", packages.substr(0, packages.find(' ')),
+             major != 0 ? cat(" for CUDA ", decimal(major)) : "", by_hand);
+}
+
+std::string advice_beside(std::string_view installed, const Entry& entry, int major,
+                          std::string_view versions) {
+  const std::string wheel = catalog::installable_wheel(entry, major);
+  // Outside the toolkit, the wheels for all majors install files of the same names.
+  if (installed.empty() || wheel.empty() || installed == wheel || entry.is(Entry::in_toolkit))
+    return install_advice(entry, major, versions);
+  return cat("install ", wheel, versions, " in another environment, since it would overwrite ",
+             installed);
 }
 
 std::string removal_advice(const Candidate& candidate) {

@@ -27,8 +27,16 @@ std::string describe(const Candidate& candidate);
 /// Such as "/opt/cuda-12.1/lib64 (LD_LIBRARY_PATH)".
 std::string whereabouts(const Candidate& candidate);
 
-/// How to get a component for a CUDA major, or for any if that is 0.
-std::string install_advice(const catalog::Entry& entry, int major);
+/// How to get a component for a CUDA major, or for any if that is 0. `versions` is in pip's words,
+/// such as "==9.*".
+std::string install_advice(const catalog::Entry& entry, int major, std::string_view versions = "");
+
+/// Starts the part of that advice which helps only a program that asks softcu for the component.
+constexpr std::string_view or_set_a_variable = ", or set ";
+
+/// The same where a wheel of that component is `installed` already, which may be "".
+std::string advice_beside(std::string_view installed, const catalog::Entry& entry, int major,
+                          std::string_view versions = "");
 
 /// For driver_too_old: a newer driver, or an older CUDA.
 std::string driver_update_advice(const Rejection& rejection);

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "catalog/gpus.hpp"
 #include "resolve/messages.hpp"
 
 namespace softcu::resolve {
@@ -69,6 +70,15 @@ bool has_sound_library(CandidateIndex& index, const InstalledMajor& installed) {
   return false;
 }
 
+bool serves_every_gpu(const InstalledMajor& installed, const std::vector<int>& gpus) {
+  const base::Version release = installed.release[0] == installed.cuda_major
+                                    ? installed.release
+                                    : base::Version(base::decimal(installed.cuda_major));
+  return std::none_of(gpus.begin(), gpus.end(), [&](int gpu) {
+    return catalog::has_dropped(installed.cuda_major, gpu) || catalog::predates(release, gpu);
+  });
+}
+
 }  // namespace
 
 Candidates ranked(CandidateIndex& index, Candidates candidates) {
@@ -112,13 +122,23 @@ SettledMajor settle_major(CandidateIndex& index, DriverRules& driver,
       }
     }
   }
-  for (const InstalledMajor* installed : ranked_installed_majors(index)) {
-    if (driver.runs(installed->cuda_major) && has_sound_library(index, *installed)) {
-      return {installed->cuda_major, cat(installed->dir->root, " (", installed->dir->via,
-                                         ") is the best installation that can run")};
-    }
+  const std::vector<const InstalledMajor*> installations = ranked_installed_majors(index);
+  const bool has_a_choice =
+      std::any_of(installations.begin(), installations.end(),
+                  [&](auto* each) { return each->cuda_major != installations[0]->cuda_major; });
+  const std::vector<int> gpus = has_a_choice ? index.gpu_architectures() : std::vector<int>();
+  SettledMajor best;
+  for (const InstalledMajor* installed : installations) {
+    const bool serves_all = serves_every_gpu(*installed, gpus);
+    if ((!serves_all && best.major != 0) || !driver.runs(installed->cuda_major) ||
+        !has_sound_library(index, *installed))
+      continue;
+    best = {installed->cuda_major,
+            cat(installed->dir->root, " (", installed->dir->via,
+                ") is the best installation that can run", best.major != 0 ? " on every GPU" : "")};
+    if (serves_all) break;
   }
-  return {};
+  return best;
 }
 
 }  // namespace softcu::resolve

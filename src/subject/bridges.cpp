@@ -24,20 +24,24 @@ bool mentions(std::string_view symbol, std::string_view name) {
 
 }  // namespace
 
-std::optional<Bridge> find_bridge(const discover::Machine& machine, std::string_view soname) {
-  const bind::BridgeRow* row = bind::bridge_named(soname);
-  if (row == nullptr || machine.binary.empty()) return std::nullopt;
-  const std::string name = cat(row->table->component, "-", base::decimal(row->built_for));
-  const std::string file = os::is_windows ? os::child(name, row->name()) : name + ".so";
+std::string own_file(const discover::Machine& machine, std::string_view name) {
+  if (machine.binary.empty()) return "";
   const std::string own_folder = os::parent(machine.binary);
   for (const std::string& prefix : {own_folder, os::parent(own_folder)}) {
-    const std::string path = os::child(prefix, cat("lib/softcu/bridges/", file));
-    if (os::is_file(path) && !os::status(prefix).is_public) {
-      return Bridge{catalog::named(row->table->component), std::string(soname), row->built_for,
-                    path};
-    }
+    std::string path = os::child(prefix, cat("lib/softcu/", name));
+    if (os::is_file(path) && !os::status(prefix).is_public) return path;
   }
-  return std::nullopt;
+  return "";
+}
+
+std::optional<Bridge> find_bridge(const discover::Machine& machine, std::string_view soname) {
+  const bind::BridgeRow* row = bind::bridge_named(soname);
+  if (row == nullptr) return std::nullopt;
+  const std::string name = cat(row->table->component, "-", base::decimal(row->built_for));
+  const std::string file = os::is_windows ? os::child(name, row->name()) : name + ".so";
+  const std::string path = own_file(machine, cat("bridges/", file));
+  if (path.empty()) return std::nullopt;
+  return Bridge{catalog::named(row->table->component), std::string(soname), row->built_for, path};
 }
 
 resolve::Request request_of(const Bridge& bridge) {

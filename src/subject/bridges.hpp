@@ -9,6 +9,9 @@
 
 namespace softcu::subject {
 
+/// A file under lib/softcu in the prefix or the wheel that softcu runs from; "" if it is not there.
+std::string own_file(const discover::Machine& machine, std::string_view name);
+
 struct Bridge {
   const catalog::Entry* entry;
   std::string soname;

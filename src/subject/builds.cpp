@@ -31,6 +31,11 @@ std::vector<NumberInPath> release_numbers(const std::string& path) {
 
 }  // namespace
 
+std::string without_build_number(const std::string& path) {
+  const std::vector<NumberInPath> numbers = release_numbers(path);
+  return numbers.empty() ? path : numbers.back().rest;
+}
+
 void mark_alternative_builds(std::vector<Binary>& binaries) {
   std::map<std::string, int> counts;
   for (const Binary& binary : binaries) {

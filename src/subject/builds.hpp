@@ -8,4 +8,7 @@ namespace softcu::subject {
 /// libquant_cuda118.so and libquant_cuda128.so do, or cu12/ops.so and cu13/ops.so.
 void mark_alternative_builds(std::vector<Binary>& binaries);
 
+/// Equal for the paths of alternative builds.
+std::string without_build_number(const std::string& path);
+
 }  // namespace softcu::subject

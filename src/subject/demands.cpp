@@ -157,6 +157,10 @@ class Walk {
       const auto links_toolkit = [](const Demand& other) {
         return is_linked(other.how) && entry_of(other.soname)->is(Entry::in_toolkit);
       };
+      // No wheel has a library without its number, so no package can count on one.
+      if (needs_.kind == Needs::Kind::package &&
+          catalog::parse_library_name(demand.soname).number.empty())
+        return false;
       return entry->is(Entry::in_toolkit) &&
              std::none_of(demands_.libraries.begin(), demands_.libraries.end(), links_toolkit);
     }

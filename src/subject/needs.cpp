@@ -78,6 +78,32 @@ void drop_imports_from_the_same_major(Needs& needs) {
   }
 }
 
+/// A package that requires NVIDIA's wheels, yet names none of their libraries, puts the names
+/// together as it runs. Its largest CUDA binary is taken to be the one that opens them.
+void add_required_libraries(const Package& package, Needs& needs) {
+  Binary* largest = nullptr;
+  for (Binary& binary : needs.binaries) {
+    for (const Use& use : binary.uses) {
+      if (!entry_of(use.soname)->is(catalog::Entry::in_driver)) return;
+      if (largest == nullptr || binary.size > largest->size) largest = &binary;
+    }
+  }
+  if (largest == nullptr || needs.searches_itself) return;
+  const Strings sonames = required_sonames(package.requirements);
+  if (!sonames.empty()) largest->uses = read_binary(largest->linkage, sonames).uses;
+}
+
+/// Stands for a program whose files do not show that it opens this library.
+Needs needs_of_opening(const std::string& soname) {
+  Needs needs;
+  needs.name = soname;
+  needs.kind = Needs::Kind::library;
+  needs.roots = {"the program"};
+  needs.binaries.emplace_back().linkage.path = needs.roots[0];
+  needs.binaries[0].uses = {{soname, Use::How::opened, {}, {}}};
+  return needs;
+}
+
 /// Reads each file once, however many packages lead to it.
 class NeedsReader {
  public:
@@ -124,6 +150,7 @@ class NeedsReader {
       add_binaries(files, needs);
     }
     mark_alternative_builds(needs.binaries);
+    add_required_libraries(package, needs);
     Strings watched = package.landmarks;
     watched.insert(watched.end(), package.files.begin(), package.files.end());
     return finished(std::move(needs), watched);
@@ -223,6 +250,14 @@ Error unknown_subject(const discover::Machine& machine, std::string_view kinds,
 
 }  // namespace
 
+Strings Needs::records() const {
+  Strings found;
+  for (const Stamp& stamp : stamps) {
+    if (base::ends_with(stamp.path, ".dist-info/RECORD")) found.push_back(stamp.path);
+  }
+  return found;
+}
+
 bool Needs::uses_cuda() const {
   return std::any_of(binaries.begin(), binaries.end(),
                      [](const Binary& binary) { return !binary.uses.empty(); });
@@ -240,6 +275,7 @@ Result<Needs> read_package(const discover::Machine& machine, const std::string& 
 
 Result<Needs> read_subject(const discover::Machine& machine, const std::string& name) {
   if (os::has_folder(name) || os::is_file(name)) return read_file(machine, name);
+  if (entry_of(name) != nullptr) return needs_of_opening(name);
   if (const auto package = first_package(machine, name))
     return NeedsReader(machine).read_package(*package);
   const std::string program = find_program(machine, name);

@@ -74,6 +74,9 @@ struct Needs {
   bool is_incidental = false;
 
   bool uses_cuda() const;
+
+  /// The RECORD of each distribution that a package comes from.
+  base::Strings records() const;
 };
 
 /// A program or a shared library. For a script, the interpreter that its "#!" line names.
@@ -82,8 +85,8 @@ Result<Needs> read_file(const discover::Machine& machine, const std::string& pat
 /// A Python package in `machine.python_path`, by its import name or its distribution's name.
 Result<Needs> read_package(const discover::Machine& machine, const std::string& name);
 
-/// A word with a slash, or one that names a file, is a file. Any other is a package, or else a
-/// program on PATH.
+/// A word with a slash, or one that names a file, is a file. A soname of the catalog's stands for a
+/// program that opens it. Any other word is a package, or else a program on PATH.
 Result<Needs> read_subject(const discover::Machine& machine, const std::string& name);
 
 struct EnvironmentNeeds {

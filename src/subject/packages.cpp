@@ -12,16 +12,6 @@ using base::cat;
 using base::Strings;
 
 constexpr std::string_view dist_info = ".dist-info";
-constexpr std::size_t largest_metadata = std::size_t{1} << 20U;
-
-bool is_shared_object_name(std::string_view name) {
-  if constexpr (os::is_windows) {
-    const std::string lowered = base::lower(name);
-    return base::ends_with(lowered, ".dll") || base::ends_with(lowered, ".pyd");
-  }
-  return base::ends_with(name, ".so") ||
-         (base::has_text(name, ".so.") && base::is_digit(name.back()));
-}
 
 bool may_be_subpackage(std::string_view name) {
   return !base::has_text(name, ".") && name != "__pycache__" && name != "include";
@@ -73,10 +63,10 @@ void add_distribution(const std::string& site_packages, const std::string& folde
     }
   }
   if (package.files.empty()) return;
-  const std::string metadata =
-      normalised(os::read_start(cat(site_packages, "/", folder, "/METADATA"), largest_metadata));
-  package.searches_itself |= base::has_text(metadata, "requires_dist: cuda_pathfinder") ||
-                             base::has_text(metadata, "requires_dist: softcu");
+  for (Requirement& each : read_requirements(os::child(site_packages, folder))) {
+    package.searches_itself |= each.name == "cuda-pathfinder" || each.name == "softcu";
+    package.requirements.push_back(std::move(each));
+  }
 }
 
 Package with_files_sorted(Package package) {
@@ -95,6 +85,15 @@ bool is_nvidias(const Package& package) {
 }
 
 }  // namespace
+
+bool is_shared_object_name(std::string_view name) {
+  if constexpr (os::is_windows) {
+    const std::string lowered = base::lower(name);
+    return base::ends_with(lowered, ".dll") || base::ends_with(lowered, ".pyd");
+  }
+  return base::ends_with(name, ".so") ||
+         (base::has_text(name, ".so.") && base::is_digit(name.back()));
+}
 
 std::optional<Package> find_package(const std::string& site_packages, const std::string& name) {
   Package package{name, {}, {}, {}};

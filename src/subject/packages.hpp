@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "base/text.hpp"
+#include "subject/requirements.hpp"
 
 namespace softcu::subject {
 
@@ -18,7 +18,10 @@ struct Package {
   /// The folders and records that change when it is upgraded or removed.
   base::Strings landmarks;
   bool searches_itself = false;
+  Requirements requirements{};
 };
+
+bool is_shared_object_name(std::string_view name);
 
 /// By its import name, or by the name that pip knows it by.
 std::optional<Package> find_package(const std::string& site_packages, const std::string& name);

@@ -44,6 +44,8 @@ struct Failure {
   /// The resolver's code, for `unusable`.
   discover::Rejection::Code rejection = discover::Rejection::none;
 
+  std::string wheel{};  ///< If the fix is to install a wheel that is not there
+
   explicit operator bool() const { return code != Code::none; }
 };
 

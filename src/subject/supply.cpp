@@ -1,10 +1,10 @@
 #include "subject/supply.hpp"
 
 #include "discover/inspect.hpp"
+#include "discover/parts.hpp"
 #include "os/path.hpp"
 #include "subject/bridges.hpp"
 #include "subject/uses.hpp"
-#include "subject/wording.hpp"
 
 namespace softcu::subject {
 namespace {
@@ -110,6 +110,18 @@ Failure Supply::check(const Demand& demand, const std::string& path) {
                   {known->second, "install a build of it that suits this system"});
 }
 
+/// `major` is what the soname tells, which for some libraries is nothing.
+Failure Supply::too_new_for_driver(const Candidate& library, int major) {
+  if (library.entry->is(Entry::needs_no_driver)) return {};
+  if (major == 0 && !library.entry->is(Entry::in_toolkit) && !driver_.runs(catalog::newest_major()))
+    major = discover::built_for_major(library);
+  const Rejection too_new = driver_.too_new(major);
+  if (!too_new) return {};
+  Failure failure = unusable(library, too_new);
+  failure.fix = resolve::driver_update_advice(too_new);
+  return failure;
+}
+
 Failure Supply::judge(const Demand& demand, const Link& link) {
   const catalog::LibraryName name = catalog::parse_library_name(link.soname);
   if (name.entry == nullptr) return {};
@@ -135,12 +147,7 @@ Failure Supply::judge(const Demand& demand, const Link& link) {
     if (rejection.worst() == Rejection::stub) failure.fix = resolve::removal_advice(given);
     return failure;
   }
-  if (const Rejection too_new = driver_.too_new(catalog::major_of(name));
-      too_new && !name.entry->is(Entry::needs_no_driver)) {
-    Failure failure = unusable(given, too_new);
-    failure.fix = resolve::driver_update_advice(too_new);
-    return failure;
-  }
+  if (Failure failure = too_new_for_driver(given, catalog::major_of(name))) return failure;
   Failure failure = lacking_symbol(demand, link.path);
   if (failure) failure.fix = resolve::removal_advice(given);
   return failure;
@@ -151,6 +158,7 @@ bool Supply::rejects_a_member(const Resolution& resolution, const Demand& demand
     const bool is_choice = member == resolution.choice;
     if (!is_choice && (member->loaded || member->entry->is(Entry::in_driver))) continue;
     Failure failure = check(is_choice ? demand : Demand(), member->path);
+    if (!failure && is_choice) failure = too_new_for_driver(*member, 0);
     if (!failure) continue;
     if (failure.fix.empty()) failure.fix = resolve::removal_advice(*member);
     reject(member->path, failure);
@@ -188,6 +196,35 @@ Resolution Supply::search(const resolve::Request& request, const Demand& demand)
   }
 }
 
+void Supply::advise_installing(const std::string& soname, int major, Failure& failure) {
+  const catalog::LibraryName name = catalog::parse_library_name(soname);
+  const Entry& entry = *name.entry;
+  if (const int own = catalog::major_of(name)) major = own;
+  if (major == 0) {
+    major = catalog::newest_major();
+    while (major > catalog::oldest_major() && !driver_.runs(major)) --major;
+  }
+  // Outside the toolkit, a wheel's newest release may have a later soname.
+  const bool pins = !entry.is(Entry::in_toolkit) && !name.number.empty();
+  if (pins) major = catalog::newest_major_with(entry, name.number[0], major);
+  if (major == 0) {
+    failure.fix = base::cat("install NVIDIA's package that has ", soname);
+    return;
+  }
+  const std::string wheel = catalog::installable_wheel(entry, major);
+  std::string listed = as_found_.listed_wheel(entry, major);
+  const base::Version version(base::after(listed, "=="));
+  if (!listed.empty() && (!pins || version[0] == name.number[0])) {
+    failure.fix = resolve::reinstall_wheel(listed.substr(0, listed.find('=')), version);
+    return;
+  }
+  if (listed.empty() && !entry.is(Entry::in_toolkit)) listed = as_found_.listed_wheel(entry, 0);
+  if (listed.empty() && !catalog::stack_of(entry).is_self_contained) failure.wheel = wheel;
+  failure.fix =
+      resolve::advice_beside(listed.substr(0, listed.find('=')), entry, major,
+                             pins ? base::cat("==", name.number.first(1).text(), ".*") : "");
+}
+
 Failure Supply::why_not(const Demand& demand, const Resolution& resolution, int major) {
   const Entry& entry = *entry_of(demand.soname);
   for (const auto& [candidate, rejection, warning] : resolution.considered) {
@@ -205,7 +242,7 @@ Failure Supply::why_not(const Demand& demand, const Resolution& resolution, int 
     failure.other = other->soname;
     failure.detail = resolve::whereabouts(*other);
   }
-  failure.fix = install_advice(demand.soname, major);
+  advise_installing(demand.soname, major, failure);
   return failure;
 }
 
@@ -234,9 +271,9 @@ Offer Supply::bridge(const Demand& demand) {
   const Candidate* real = offer.resolution.choice;
   if (real == nullptr || real->soname == demand.soname) return {};
   if (const std::optional<Obstacle> obstacle = obstacle_to(*bridge, *real, demand)) {
-    offer.failure = {code_of(*obstacle), obstacle->symbol,
-                     obstacle->detail,   real->soname,
-                     real->path,         install_advice(demand.soname, bridge->built_for)};
+    offer.failure = {code_of(*obstacle), obstacle->symbol, obstacle->detail,
+                     real->soname,       real->path,       ""};
+    advise_installing(demand.soname, bridge->built_for, offer.failure);
   } else {
     offer.bridge = bridge->path;
   }

@@ -42,6 +42,8 @@ class Supply {
   bool rejects_a_member(const resolve::Resolution& resolution, const Demand& demand);
   void reject(const std::string& path, const Failure& failure);
   void forget_lacking_symbols();
+  Failure too_new_for_driver(const resolve::Candidate& library, int major);
+  void advise_installing(const std::string& soname, int major, Failure& failure);
   Failure why_not(const Demand& demand, const resolve::Resolution& resolution, int major);
 
   discover::Machine machine_;

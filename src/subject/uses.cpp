@@ -104,9 +104,11 @@ void mark_static_helpers(const std::vector<const Entry*>& named, Binary& result)
   }
 }
 
-void add_opened(const std::vector<binary::Extent>& constants, Binary& result) {
+void add_opened(const std::vector<binary::Extent>& constants, Strings sonames, Binary& result) {
+  for (const std::string& soname : mentioned_sonames(result, constants))
+    base::add_once(sonames, soname);
   bool opens_more_than_the_driver = false;
-  for (const std::string& soname : mentioned_sonames(result, constants)) {
+  for (const std::string& soname : sonames) {
     result.uses.push_back({soname, Use::How::opened, {}, {}});
     opens_more_than_the_driver |= !entry_of(soname)->is(Entry::in_driver);
   }
@@ -127,6 +129,7 @@ void add_opened(const std::vector<binary::Extent>& constants, Binary& result) {
 
 /// What the binary itself says that it opens, in the standard note.
 void add_declared(binary::Image& image, Binary& result) {
+  const bool holds_runtime = base::contains(image.notes("softcu"), "cudart");
   for (const std::string& note : image.notes("FDO")) {
     std::size_t position = 0;
     const base::JsonValue features = base::read_json(note, position).value_or(base::JsonValue());
@@ -134,6 +137,7 @@ void add_declared(binary::Image& image, Binary& result) {
       for (const base::JsonValue& soname : feature["soname"].children) {
         const auto is_it = [&](const Use& use) { return use.soname == soname.text; };
         if (entry_of(soname.text) == nullptr ||
+            (holds_runtime && entry_of(soname.text) == catalog::named("cudart")) ||
             std::any_of(result.uses.begin(), result.uses.end(), is_it))
           continue;
         const bool is_optional = feature["priority"].text != "required";
@@ -168,7 +172,7 @@ std::string original_soname(std::string_view file_name) {
                                                : cat(stem, ".so.", name.number.first(1).text());
 }
 
-Binary read_binary(const Linkage& linkage) {
+Binary read_binary(const Linkage& linkage, const Strings& also_opened) {
   Binary result{linkage, os::status(linkage.path).size, {}, {}, ""};
   add_linked(linkage.needed, Use::How::linked, result);
   add_linked(linkage.delay_loaded, Use::How::delayed, result);
@@ -183,7 +187,7 @@ Binary read_binary(const Linkage& linkage) {
     add_declared(image, result);
     // A binary that links CUDA may hand a name to a function of another library, which opens it.
     if (!is_nvidias && (opens_libraries(imports) || !result.uses.empty())) {
-      add_opened(binary::Image(linkage.path).constant_data(), result);
+      add_opened(binary::Image(linkage.path).constant_data(), also_opened, result);
     }
   }
   if (!original.empty() && has_parts(*entry_of(original))) {

@@ -15,7 +15,7 @@ std::string original_soname(std::string_view file_name);
 
 /// Reads a binary's imports and, unless it is one of NVIDIA's libraries, searches its string
 /// constants. What NVIDIA's libraries open is known from the catalog, and their text names much
-/// else.
-Binary read_binary(const Linkage& linkage);
+/// else. `also_opened` are sonames that the binary is known to put together as it runs.
+Binary read_binary(const Linkage& linkage, const base::Strings& also_opened = {});
 
 }  // namespace softcu::subject

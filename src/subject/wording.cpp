@@ -1,17 +1,13 @@
 // The one place where a plan is put into words.
-#include "subject/wording.hpp"
-
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "os/path.hpp"
-#include "resolve/messages.hpp"
 #include "subject/plan.hpp"
 
 namespace softcu::subject {
 namespace {
 
 using base::cat;
-using catalog::Entry;
 using Code = Failure::Code;
 
 std::string cause_of(const Failure& failure) {
@@ -48,27 +44,13 @@ std::string cause_of(const Failure& failure) {
 
 }  // namespace
 
-std::string install_advice(const std::string& soname, int major) {
-  const catalog::LibraryName name = catalog::parse_library_name(soname);
-  const Entry& entry = *name.entry;
-  if (const int own = catalog::major_of(name)) major = own;
-  const std::string wheel =
-      catalog::wheel_name(entry, major != 0 ? major : catalog::newest_major());
-  std::string advice = resolve::install_advice(entry, major);
-  // Outside the toolkit, a wheel's newest release may have a later soname.
-  if (entry.is(Entry::in_toolkit) || wheel.empty() || name.number.empty()) return advice;
-  return base::replace_all(
-      advice, cat(" ", wheel, ","),
-      cat(" ", base::shell_word(cat(wheel, "==", name.number.first(1).text(), ".*")), ","));
-}
-
 std::string describe_need(const Decision& decision) {
   const int major = catalog::major_of(catalog::parse_library_name(decision.soname));
   const char* verb = decision.how == Use::How::opened  ? " opens "
                      : decision.how == Use::How::parts ? " opens the parts of "
                                                        : " needs ";
-  return cat(decision.subject, verb, decision.soname,
-             major != 0 ? cat(" (CUDA ", base::decimal(major), ")") : "");
+  return cat(decision.subject == decision.soname ? decision.user : decision.subject, verb,
+             decision.soname, major != 0 ? cat(" (CUDA ", base::decimal(major), ")") : "");
 }
 
 std::string describe_flaw(const Failure& failure) {

@@ -1,49 +1,12 @@
 // Each finding is raised by its trouble, goes away with its fix, and spares a near miss.
 #include <functional>
 
-#include "support/examined_machine.hpp"
+#include "doctor/doctor_machine.hpp"
 
 namespace softcu::testing {
 namespace {
 
 using base::cat;
-
-const std::string site = "/venv/lib/python3.12/site-packages";
-const std::string host_driver = std::string(system_lib) + "/libcuda.so.1";
-
-class Doctor : public ExaminedMachine {
- protected:
-  Doctor() {
-    set("VIRTUAL_ENV", "/venv");
-    install_driver("580.65.06");
-  }
-
-  void install_driver(const std::string& version) {
-    remove(system_lib);
-    library(system_lib, {"libc.so.6"});
-    driver(system_lib, version);
-    kernel_module(version);
-  }
-
-  /// Does what the one finding's fix says, if that is to change a variable.
-  void apply_variable_fix() {
-    const std::string fix = report().findings.at(0).fix;
-    const std::vector<std::string_view> words = base::split(fix, ' ');
-    os::Environment& environment = machine.environment;
-    if (words[0] == "unset") return environment.set(words[1], "");
-    if (words[0] == "remove")
-      return environment.set(words.at(3),
-                             base::replace_all(environment.get(words[3]), words[1], ""));
-    ASSERT_EQ(words[0], "export") << fix;
-    const std::string_view value = base::after(words[1], "=");
-    environment.set(words[1].substr(0, words[1].find('=')), value.substr(0, value.find('$')));
-  }
-
-  void examine_program(const ElfSpec& spec) {
-    write("/app/main", elf_bytes(spec));
-    subject = "/app/main";
-  }
-};
 
 TEST_F(Doctor, HealthyMachinesGetNoWarning) {
   const std::vector<std::string> parts = {"cudart",   "nvrtc",    "nvvm",     "cublas",
@@ -115,7 +78,7 @@ TEST_F(Doctor, APackageIsFoundByEitherNameAndMaySearchForItself) {
   record(site, "arrays_cuda13x-1.0", {"backend/blas.cpython-312.so"});
   for (const char* name : {"backend", "arrays", "Arrays-cuda13x"}) {
     subject = name;
-    expect("warning not-on-linker-path", {"blas.cpython-312.so needs libcublas.so.13"});
+    expect("error not-on-linker-path", {"blas.cpython-312.so needs libcublas.so.13"});
   }
   wheel(site, "nvrtc", "13.0");
   write(site + "/arrays_cuda13x-1.0.dist-info/METADATA", "Requires-Dist: cuda-pathfinder>=1.3\n");
@@ -203,7 +166,7 @@ TEST_F(Doctor, PtxTooNew) {
 }
 
 TEST_F(Doctor, CompatDriver) {
-  driver("/usr/local/cuda/compat", "550.54.15");
+  whole_driver("/usr/local/cuda/compat", "550.54.15");
   expect_healthy();
   set("LD_LIBRARY_PATH", "/usr/local/cuda/compat");
   expect("warning compat-driver", {"803"});
@@ -225,7 +188,7 @@ TEST_F(Doctor, StubLibrary) {
 
 TEST_F(Doctor, DriverNotOnLinkerPath) {
   remove(system_lib);
-  driver("/usr/local/nvidia/lib64", "580.65.06");
+  whole_driver("/usr/local/nvidia/lib64", "580.65.06");
   expect("warning not-on-linker-path", {"/usr/local/nvidia/lib64"});
   apply_variable_fix();
   expect_healthy();
@@ -275,6 +238,11 @@ TEST_F(Doctor, VersionMismatch) {
   expect("warning version-mismatch", {"cudart headers 12.0", "nvidia-cuda-runtime-cu12==12.9.*"});
   remove(site + "/nvidia_cuda_runtime_cu12-12.0.99.dist-info");
   for (const char* name : {"cudart", "nvvm"}) wheel(site, name, "12.9");
+  expect_healthy();
+  wheel(site, "nvJitLink", "12.4");
+  expect("warning version-mismatch", {"cannot link its output", "nvidia-nvjitlink-cu12==12.9.*"});
+  remove(site + "/nvidia_nvjitlink_cu12-12.4.99.dist-info");
+  wheel(site, "nvJitLink", "12.9");
   expect_healthy();
   toolkit("/old", "12.1");
   remove("/old/lib64/libcudadevrt.a");

@@ -22,6 +22,8 @@ SOURCES = [
     "src/discover/system.cpp",
     "src/discover/toolkit.cpp",
     "src/doctor/comparison.cpp",
+    "src/doctor/frames.cpp",
+    "src/doctor/requests.cpp",
     "src/doctor/saved_reports.cpp",
     "src/os/environment.cpp",
     "src/os/files.cpp",
@@ -29,6 +31,7 @@ SOURCES = [
     "src/os/posix/environment.cpp",
     "src/os/posix/files.cpp",
     "src/os/shortage.cpp",
+    "src/subject/kernels.cpp",
     "src/subject/needs_json.cpp",
     "src/subject/uses.cpp",
 ]

@@ -42,7 +42,8 @@ def test_the_command_probes_too():
 def test_subjects_are_looked_for_along_sys_path(tmp_path):
     report = softcu.doctor("softcu", probes=False, redact=True)
     assert (report["subject"]["name"], report["host"]) == ("softcu", "<host>")
-    # Its tables name every library, but it needs none of them.
-    assert {need["soname"] for need in report["subject"]["needs"]} <= {"libcuda.so.1"}
+    # Its tables name every library, but it has entry points for the runtime alone.
+    sonames = {need["soname"] for need in report["subject"]["needs"]}
+    assert {name.split(".")[0] for name in sonames} == {"libcuda", "libcudart"}
     with pytest.raises(softcu.Error, match="cannot be read"):
         softcu.doctor(tmp_path / "absent")

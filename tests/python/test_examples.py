@@ -36,6 +36,7 @@ def test_the_script_launches():
 
 
 @pytest.mark.parametrize("name", SNIPPETS)
-def test_snippet_runs(name, streaming_fakes):
+def test_snippet_runs(name, streaming_fakes, tmp_path):
+    (tmp_path / "ctranslate2.py").touch()
     driver = streaming_fakes["SOFTCU_CUDA_PATH"] if "cuInit" in SNIPPETS[name] else "/no/driver"
-    assert run(SNIPPETS[name], path=[wheels(12)], SOFTCU_CUDA_PATH=driver).stderr == ""
+    assert run(SNIPPETS[name], path=[wheels(12), tmp_path], SOFTCU_CUDA_PATH=driver).stderr == ""

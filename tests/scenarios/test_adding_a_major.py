@@ -57,7 +57,7 @@ def build(tmp_path_factory):
     with (tree / "src/catalog/majors.def").open("a") as rows:
         rows.write(ROW)
     run("make", "tables", "ONLY=nvrtc cudart", cwd=tree)
-    run("cmake", "--preset", "check", cwd=tree)
+    run("cmake", "--preset", "check", "-DSOFTCU_INSTALL=ON", cwd=tree)
     targets = ["command", "link13_nvrtc", "link14_nvrtc", "link14_cudart"]
     run("ninja", "-C", tree / "build-check", *(f"softcu_{target}" for target in targets))
     return tree / "build-check"

@@ -13,7 +13,7 @@ def test_links_lead_somewhere():
     links = [
         page.parent / target
         for page in pages
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text())
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
     ]
     assert len(links) > 10
     assert [link for link in links if not link.exists()] == []

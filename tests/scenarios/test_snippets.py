@@ -72,5 +72,6 @@ def test_shell(code, cuda_root, wheels, tmp_path):
         cwd=tmp_path,
         PATH=f"{PREFIX}/bin:{cuda_root}/bin:{os.environ['PATH']}",
         PYTHONPATH=f"{wheels('13.0')}:{tmp_path}/site-packages",
+        PKG_CONFIG_PATH=tmp_path / "prefix/lib/pkgconfig",
         XDG_CACHE_HOME=tmp_path,
     )

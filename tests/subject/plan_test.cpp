@@ -133,7 +133,7 @@ TEST_F(Planning, BothMajorsAndBothCudnnsAreServedAtOnce) {
   EXPECT_EQ(provided("libcudnn_ops.so.9.1.0"), "/nvidia/cudnn/lib/libcudnn_ops.so.9");
   remove("/usr/local");
   plan_for({"old"});
-  EXPECT_THAT(failure(), HasSubstr("pip install 'nvidia-cudnn-cu12==8.*'"));
+  EXPECT_THAT(failure(), HasSubstr("nvidia-cudnn-cu12==8.* in another environment"));
 }
 
 TEST_F(Planning, ASonameOfBothMajorsGetsTheCopyThatIsThere) {

@@ -17,6 +17,18 @@ extern "C" {
 #undef FUNCTION
 }
 
+// This note tells the doctor that the program needs no shared runtime.
+asm(R"(
+  .pushsection .note.softcu, "a", %note
+  .balign 4
+  .long 7, 7, 0
+  .asciz "softcu"
+  .balign 4
+  .asciz "cudart"
+  .balign 4
+  .popsection
+)");
+
 namespace softcu::link {
 namespace {
 

@@ -53,6 +53,7 @@ std::atomic<bool> is_started;
 std::atomic<bool> is_torn_down;
 
 void work() {
+  is_started = true;
   std::unique_lock waiting(device->queue_lock);
   for (;;) {
     device->changed.wait(waiting, [] { return !device->queue.empty(); });
@@ -106,8 +107,9 @@ CUresult destroy(Object* object) {
 CUresult cuInit(unsigned) {
   if (!is_built) std::abort();
   std::call_once(started, [] {
-    is_started = true;
     std::thread(work).detach();
+    // A fork while a thread starts can leave AddressSanitizer's allocator locked in the child.
+    while (!is_started) std::this_thread::yield();
     std::atexit(tear_down);
   });
   return check();

@@ -1,0 +1,178 @@
+#include "doctor/package.hpp"
+
+#include "base/quoting.hpp"
+#include "discover/record.hpp"
+#include "discover/wheels.hpp"
+#include "os/path.hpp"
+#include "subject/builds.hpp"
+#include "subject/packages.hpp"
+#include "subject/uses.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using base::cat;
+using discover::RecordedFile;
+using subject::Needs;
+using subject::Requirement;
+using subject::Requirements;
+
+std::string site_of(const std::string& record) { return os::parent(os::parent(record)); }
+
+bool requires_a_library(const Requirements& requirements) {
+  return std::any_of(requirements.begin(), requirements.end(), [](const Requirement& each) {
+    return !each.is_extra && !subject::required_sonames({each}).empty();
+  });
+}
+
+struct Distribution {
+  std::string name;
+  std::string version;
+  std::string site_packages;
+  std::vector<RecordedFile> binaries;  ///< Shared objects, and what is large enough to be a tool
+
+  explicit Distribution(const std::string& record) : site_packages(site_of(record)) {
+    constexpr unsigned long long large = 1U << 20U;
+    const std::string folder(os::file_name(os::parent(record)));
+    name = base::replace_all(folder.substr(0, folder.find('-')), "_", "-");
+    version = base::after(folder.substr(0, folder.rfind('.')), "-");
+    for (RecordedFile& file : discover::read_record(record)) {
+      if (subject::is_shared_object_name(os::file_name(file.path)) ||
+          (base::has_text(file.path, "/bin/") && file.size.value_or(0) >= large))
+        binaries.push_back(std::move(file));
+    }
+  }
+
+  os::FileStatus status(const RecordedFile& file) const {
+    return os::status(os::child(site_packages, file.path));
+  }
+
+  std::string reinstall() const {
+    return cat("pip install --force-reinstall --no-deps ",
+               base::shell_word(cat(name, "==", version)));
+  }
+};
+
+void check_gone(Examination& exam, const Needs& package, const Distribution& owner,
+                const RecordedFile& file) {
+  bool is_largest = true;
+  for (const RecordedFile& other : owner.binaries) {
+    is_largest &= other.size.value_or(0) <= file.size.value_or(0);
+    // People delete the builds for other releases, to make an image smaller.
+    if (subject::without_build_number(other.path) == subject::without_build_number(file.path) &&
+        owner.status(other).kind == os::FileStatus::Kind::file)
+      return;
+  }
+  const bool is_linked = std::any_of(
+      package.binaries.begin(), package.binaries.end(), [&](const subject::Binary& user) {
+        return base::contains(user.linkage.needed, os::file_name(file.path));
+      });
+  exam.add("damaged-file", is_largest || is_linked ? Severity::error : Severity::warning,
+           cat("pip lists ", owner.name, " ", owner.version, ", but ",
+               os::child(owner.site_packages, file.path), " is gone"),
+           owner.reinstall())
+      .hinders = true;
+}
+
+/// A build for the CPU and one for GPUs often own the same files, and pip lets the later one win.
+void check_changed(Examination& exam, const std::vector<Distribution>& all,
+                   const Distribution& owner, const RecordedFile& file) {
+  const std::string path = os::child(owner.site_packages, file.path);
+  for (const Distribution& other : all) {
+    const auto is_it = [&](const RecordedFile& each) {
+      return each.path == file.path && each.size == other.status(each).size;
+    };
+    if (std::none_of(other.binaries.begin(), other.binaries.end(), is_it)) continue;
+    const bool is_gpu_build = owner.name.size() > other.name.size();
+    exam.add("damaged-file", is_gpu_build ? Severity::error : Severity::note,
+             cat(other.name, " ", other.version, " has overwritten ", path, " of ", owner.name, " ",
+                 owner.version),
+             cat("pip uninstall -y ", base::shell_word((is_gpu_build ? other : owner).name), " && ",
+                 (is_gpu_build ? owner : other).reinstall()));
+    return;
+  }
+  // Conda and Nix patch binaries after their RECORD is written.
+  exam.add("damaged-file", Severity::note,
+           cat(path, " is not the file that ", owner.name, " ", owner.version, " lists"),
+           owner.reinstall());
+}
+
+}  // namespace
+
+Requirements requirements_of(const Needs& package, bool with_indirect) {
+  Requirements own;
+  Requirements indirect;
+  for (const std::string& record : package.records()) {
+    for (Requirement& each : subject::read_requirements(os::parent(record))) {
+      // Only NVIDIA's own packages say which releases of its wheels go together.
+      if (with_indirect && base::starts_with(each.name, "cuda-")) {
+        for (Requirement& next : subject::installed_requirements(site_of(record), each.name))
+          indirect.push_back(std::move(next));
+      }
+      own.push_back(std::move(each));
+    }
+  }
+  own.insert(own.end(), indirect.begin(), indirect.end());
+  return own;
+}
+
+std::vector<Needs> frameworks_of(const discover::Machine& machine, const Needs& package) {
+  std::vector<Needs> found;
+  base::Strings seen;
+  if (package.searches_itself || !package.uses_cuda()) return found;
+  for (const std::string& record : package.records()) {
+    for (const Requirement& each : subject::read_requirements(os::parent(record))) {
+      if (each.is_extra || base::contains(seen, each.name) ||
+          !subject::required_sonames({each}).empty())
+        continue;
+      seen.push_back(each.name);
+      if (!requires_a_library(subject::installed_requirements(site_of(record), each.name)))
+        continue;
+      const Result<Needs> needs = subject::read_package(machine, each.name);
+      if (needs && !needs->searches_itself && looks_in_wheels(*needs)) found.push_back(*needs);
+    }
+  }
+  return found;
+}
+
+bool looks_in_wheels(const Needs& package) {
+  return std::any_of(package.binaries.begin(), package.binaries.end(),
+                     [](const subject::Binary& binary) {
+                       return subject::entry_of(binary.linkage.soname) == nullptr &&
+                              base::has_text(binary.linkage.search_path, "../nvidia/");
+                     });
+}
+
+bool is_fixed(const discover::Machine& machine, const Needs& package) {
+  constexpr std::size_t largest_list = std::size_t{1} << 20U;
+  discover::Folders folders;
+  for (const std::string& site : discover::site_packages_of(folders, machine)) {
+    if (!os::is_file(os::child(site, "softcu-fixes.pth"))) continue;
+    // docs/fix.md has the format.
+    const std::string list =
+        os::read_start(os::child(site, "_softcu_fixes/fixes.txt"), largest_list);
+    for (const std::string_view line : base::split(list, '\n')) {
+      for (const std::string_view module : base::split(base::after(base::trim(line), " "), ' ')) {
+        if (line[0] != '#' && base::contains(package.modules, module)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+void check_records(Examination& exam, const Needs& package) {
+  std::vector<Distribution> all;
+  for (const std::string& record : package.records()) all.emplace_back(record);
+  for (const Distribution& owner : all) {
+    for (const RecordedFile& file : owner.binaries) {
+      const os::FileStatus status = owner.status(file);
+      if (status.kind == os::FileStatus::Kind::missing) {
+        check_gone(exam, package, owner, file);
+      } else if (file.size.value_or(status.size) != status.size) {
+        check_changed(exam, all, owner, file);
+      }
+    }
+  }
+}
+
+}  // namespace softcu::doctor
