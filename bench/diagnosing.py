@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -45,6 +46,50 @@ def compare_doctor(softcu: Path) -> None:
     )
 
 
+def cost_of(*command: str | Path, **variables: str | Path) -> tuple[float, float]:
+    """Seconds and MiB, whatever its exit code."""
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def examine_torch(softcu: Path) -> None:
+    import real_packages
+
+    site = real_packages.frameworks()
+    doctor = softcu, "doctor", "torch", "--no-probes"
+    commands: list[tuple[str | Path, ...]] = [doctor, (sys.executable, "-c", "import torch")]
+    rounds = [[cost_of(*each, PYTHONPATH=site) for each in commands] for _ in range(5)]
+    own, other = (sorted(pair[side] for pair in rounds)[2] for side in (0, 1))
+    heading("The doctor on PyTorch", "Importing it")
+    cells = [f"{taken:.2f} s, {memory:.0f} MiB" for taken, memory in (own, other)]
+    report("with its kernels", cells[0], cells[1], f"{own[0] / other[0]:.2f}x", "2 s, 200 MiB")
+    with tempfile.NamedTemporaryFile("r") as log:
+        cost_of(
+            "strace",
+            "-e",
+            "trace=read,pread64",
+            "-s",
+            "0",
+            "-o",
+            log.name,
+            *doctor,
+            PYTHONPATH=site,
+        )
+        read = sum(map(int, re.findall(r"= (\d+)$", log.read(), re.MULTILINE))) / 2**20
+    files = [each for name in ("torch", "nvidia") for each in (site / name).rglob("*.so*")]
+    size = sum(each.stat().st_size for each in files) / 2**20
+    report(
+        "bytes read, of its libraries",
+        f"{read:.0f} MiB",
+        f"{size:.0f} MiB",
+        f"1/{size / read:.0f}",
+        "",
+    )
+
+
 def cost_of_comparing(softcu: Path, line: str, count: int) -> tuple[float, float]:
     """Seconds and MiB. One machine in ten differs from all others, which makes the most groups."""
     with tempfile.NamedTemporaryFile("w") as reports:
@@ -65,6 +110,7 @@ def cost_of_comparing(softcu: Path, line: str, count: int) -> tuple[float, float
 def run(build: Path) -> None:
     softcu = build / "bin/softcu"
     compare_doctor(softcu)
+    examine_torch(softcu)
     heading("Reports compared", "A tenth as many")
     line = output_of(softcu, "doctor", "--no-probes", "--json", PYTHONPATH=maths_wheels())
     few, many = (

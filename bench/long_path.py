@@ -14,7 +14,7 @@ SONAMES = "libcudart.so.13 libnvrtc.so.13 libcufft.so.12 libcurand.so.10"
 
 
 def system_calls(program: Path, libraries: int, variables: list[str]) -> int:
-    command = "env", "-i", *variables, program, *["call"] * libraries
+    command = ["env", "-i", *variables, str(program), *["call"] * libraries]
     return len(output_of("strace", "-o", "/dev/stdout", *command).splitlines())
 
 

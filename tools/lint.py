@@ -47,6 +47,7 @@ def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = [word for word in words if word.startswith(("-D", "-I", "-fexceptions"))]
+        flags.append("-Wno-return-type-c-linkage")  # As src/CMakeLists.txt has it for Clang
         flags += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
         if "SOFTCU_API" not in entry["command"] or "cudart" in entry["command"]:
             found.setdefault(os.path.relpath(entry["file"]), []).append(flags)

@@ -23,6 +23,7 @@ for_scenarios() {
   need_program clang++-14 clang-14
   need_file '/usr/lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*' libclang-rt-14-dev
   need_program strace strace
+  need_program mpirun openmpi-bin
   python3 -c 'import os, sys, sysconfig
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || missing+=(python3-dev)
   need_file /usr/include/benchmark/benchmark.h libbenchmark-dev

@@ -36,8 +36,10 @@ struct Functions {
   Library library;
   bind::Binding binding;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name that it declares.
 #define SOFTCU_IMPORT(member, function) \
   decltype(Import(binding, api::function())) member = {binding, api::function()}
+  // NOLINTEND(bugprone-macro-parentheses)
   SOFTCU_IMPORT(open, cuFileDriverOpen);
   SOFTCU_IMPORT(close, cuFileDriverClose_v2);
   SOFTCU_IMPORT(close_for_all_users, cuFileDriverClose);

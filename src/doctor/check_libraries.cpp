@@ -137,10 +137,11 @@ void check_built_for(Examination& exam, const Candidate& choice) {
   if (const Rejection too_new = exam.resolver().driver().too_new(major)) {
     if (exam.subject && exam.has("driver-too-old")) return;
     const auto [text, fix] = message_of(choice, too_new);
-    exam.add_about(choice.path, "driver-too-old", Severity::error, cat(describe(choice), " ", text),
-                   fix);
+    exam.add_about(choice.path, "driver-too-old",
+                   exam.subject ? Severity::error : Severity::warning,
+                   cat(describe(choice), " ", text), fix);
   } else if (runtime != nullptr && runtime->cuda_major != major) {
-    exam.add_aside("major-mismatch", Severity::warning,
+    exam.add_aside("major-mismatch", Severity::note,
                    cat(describe(choice), " is for CUDA ", base::decimal(major), ", unlike ",
                        describe(*runtime)),
                    resolve::install_advice(*choice.entry, runtime->cuda_major));

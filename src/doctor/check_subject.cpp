@@ -41,16 +41,26 @@ class SubjectCheck {
       : exam_(exam),
         needs_(with_compiler(std::move(needs))),
         is_fixed_(is_package() && is_fixed(exam.machine(), needs_)),
-        remedies_{command(), needs_.searches_itself || looks_in_wheels(needs_),
+        remedies_{command(), (is_package() && needs_.searches_itself) || looks_in_wheels(needs_),
                   requirements_of(needs_, true)} {}
 
   /// `machine.loaded` gains what the subject loads as it starts.
   void run(discover::Machine& machine) {
+    if (exam_.subject->uses_softcu) leave_to_softcu(needs_.binaries.front());
     const subject::Plan plan =
         subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major});
     choose_build(plan);
     find_core(plan);
+    // What stops its framework stops it too, and is said once.
+    const bool has_error =
+        std::any_of(exam_.findings.begin(), exam_.findings.end(),
+                    [](const Trouble& each) { return each.severity == Severity::error; });
+    const std::vector<subject::Link> frameworks = exam_.subject->links;
     for (const Decision& decision : plan.decisions) {
+      const auto is_reported = [&](const subject::Link& link) {
+        return link.soname == decision.soname && link.path.empty();
+      };
+      if (has_error && std::any_of(frameworks.begin(), frameworks.end(), is_reported)) continue;
       check(decision);
       if (decision.how == Use::How::linked && !decision.path.empty() &&
           core_.count(decision.soname) != 0)
@@ -75,6 +85,14 @@ class SubjectCheck {
                                                : cat("softcu run --for ", name, " -- PROGRAM");
   }
 
+  void leave_to_softcu(Binary& binary) {
+    check_relinked(exam_, binary);
+    const auto is_opened = [](const Use& use) { return use.how == Use::How::opened; };
+    binary.uses.erase(std::remove_if(binary.uses.begin(), binary.uses.end(), is_opened),
+                      binary.uses.end());
+    needs_.searches_itself = false;
+  }
+
   void choose_build(const subject::Plan& plan) {
     for (const Decision& decision : plan.decisions) {
       for (const Binary& binary : needs_.binaries) {
@@ -83,7 +101,8 @@ class SubjectCheck {
     }
   }
 
-  /// A package's largest CUDA binary is its GPU back end. The core is all that this links.
+  /// A package's largest CUDA binary is its GPU back end. The core is all that this links,
+  /// and what the package opens and cannot do without.
   void find_core(const subject::Plan& plan) {
     const Binary* largest = nullptr;
     for (const Binary& binary : needs_.binaries) {
@@ -95,6 +114,10 @@ class SubjectCheck {
     const auto add = [&](const base::Strings& more) {
       next.insert(next.end(), more.begin(), more.end());
     };
+    for (const Decision& decision : plan.decisions) {
+      if (decision.how == Use::How::opened && decision.is_essential && !decision.is_implied)
+        next.push_back(decision.soname);
+    }
     while (!next.empty()) {
       const std::string soname = std::move(next.back());
       next.pop_back();
@@ -129,19 +152,19 @@ class SubjectCheck {
   /// An error stops the subject or its GPU back end, and a warning some of its work.
   Severity severity_of(const Decision& decision) const {
     const Entry* entry = subject::entry_of(decision.soname);
-    if (decision.soname == catalog::driver_file) return Severity::error;
+    // A driver that merely lacks a function stops only the files that import it.
+    if (decision.soname == catalog::driver_file && decision.given_failure.symbol.empty())
+      return Severity::error;
     if (entry == nullptr || (decision.is_implied && entry->is(Entry::optional_part)))
       return decision.is_essential ? Severity::warning : Severity::note;
     if (decision.how == Use::How::linked) {
       if (!is_package() || core_.count(decision.soname) != 0) return Severity::error;
       // NVRTC is how a package that searches for CUDA itself gets all of its kernels.
       if (needs_.searches_itself && entry->is(Entry::emits_ptx)) return Severity::error;
+      if (entry->is(Entry::the_driver)) return Severity::warning;
     } else if (decision.is_essential) {
       return Severity::error;
     }
-    // A relinked program has entry points only for the libraries that it calls.
-    const bool is_called = exam_.subject->uses_softcu && !entry->is(Entry::in_driver);
-    if (is_called) return Severity::error;
     return decision.is_essential || (!entry->is(Entry::in_driver) && is_required(*entry))
                ? Severity::warning
                : Severity::note;
@@ -177,10 +200,9 @@ class SubjectCheck {
   /// How the subject gets what the plan gives it, without anyone's doing more; "" if it does not.
   std::string_view own_way(const Decision& decision) const {
     if (decision.outcome == Outcome::nothing || decision.path == decision.given_path) return "";
-    // A relinked program adapts to the other major by itself.
-    if (exam_.subject->uses_softcu && decision.how != Use::How::linked) return subject::own_search;
     // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
-    if (needs_.searches_itself && decision.outcome != Outcome::bridge && !decision.is_implied)
+    if (is_package() && needs_.searches_itself && decision.outcome != Outcome::bridge &&
+        !decision.is_implied)
       return subject::own_search;
     return is_fixed_ ? "softcu fix" : "";
   }

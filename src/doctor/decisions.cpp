@@ -36,13 +36,10 @@ bool is_provided(const Decision& decision) {
   return decision.outcome == Outcome::real_copy || decision.outcome == Outcome::bridge;
 }
 
-std::string install_fix(const Examination& exam, const Decision& decision,
-                        const Remedies& remedies) {
+std::string install_fix(const Decision& decision, const Remedies& remedies) {
   const Failure& failure = decision.failure;
   if (failure.code == Failure::Code::not_provided) return library_path_advice(failure.path);
-  std::string fix = explain(decision).fix;
-  if (exam.subject->uses_softcu) return fix;
-  fix = without_variable(fix);
+  std::string fix = without_variable(explain(decision).fix);
   for (const subject::Requirement& each : remedies.requirements) {
     if (each.name != failure.wheel || each.versions.empty()) continue;
     fix = cat("pip install ", base::shell_word(each.name + each.versions));
@@ -87,7 +84,7 @@ Trouble& report_absent(Examination& exam, const Decision& decision, Severity sev
                     remedies.command);
   }
   return exam.add(id_of(decision.failure), severity, describe(decision),
-                  install_fix(exam, decision, remedies));
+                  install_fix(decision, remedies));
 }
 
 }  // namespace

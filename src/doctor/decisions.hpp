@@ -26,4 +26,7 @@ void report_unmet(Examination& exam, const subject::Decision& decision, Severity
 /// Lists a library among the subject's, unless its soname is there already.
 void show(Examination& exam, const subject::Link& link);
 
+/// For the libraries that a binary leaves to the softcu inside it.
+void check_relinked(Examination& exam, const subject::Binary& binary);
+
 }  // namespace softcu::doctor

@@ -135,9 +135,9 @@ void clear_outputs(const std::int16_t* sizes, const std::uintptr_t* arguments,
   for (std::size_t index = 0; index < count; ++index) {
     const std::size_t size =
         sizes[index] < 0 ? arguments[index + 1] : static_cast<std::size_t>(sizes[index]);
+    if (size == 0 || arguments[index] == 0) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer.
-    if (size != 0 && arguments[index] != 0)
-      std::memset(reinterpret_cast<void*>(arguments[index]), 0, size);
+    std::memset(reinterpret_cast<void*>(arguments[index]), 0, size);
   }
 }
 

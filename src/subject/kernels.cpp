@@ -16,11 +16,21 @@ using binary::FatBinary;
 using binary::KernelImage;
 using Scope = KernelImage::Scope;
 
-/// Images are often compressed, so their size is all that tells.
-bool may_hold_a_kernel(const KernelImage& image) {
+/// CUDA 12 writes machine code in this format from sm_100 on, and CUDA 13 for every architecture.
+constexpr struct { int minor, first_architecture, cuda_major; } new_format = {8, 100, 13};
+
+/// Images are often compressed, so their size is all that tells. That of PTX tells best.
+bool may_hold_a_kernel(const FatBinary& images) {
   constexpr std::uint64_t smallest_ptx = 80;
-  constexpr std::uint64_t smallest_machine_code = 2048;
-  return image.size >= (image.is_ptx ? smallest_ptx : smallest_machine_code);
+  constexpr std::uint64_t smallest_in_old_format = 1500;
+  constexpr std::uint64_t smallest_in_new_format = 2500;
+  bool is_large = false;
+  for (const KernelImage& image : images) {
+    if (image.is_ptx) return image.size >= smallest_ptx;
+    is_large |= image.size >= (image.format_minor >= new_format.minor ? smallest_in_new_format
+                                                                      : smallest_in_old_format);
+  }
+  return is_large;
 }
 
 bool suits(const KernelImage& image, int gpu) {
@@ -55,8 +65,7 @@ bool is_special(const FatBinary& images) {
 Kernels read_kernels(const std::string& path) {
   Kernels kernels;
   for (FatBinary& images : binary::read_fat_binaries(path, binary::Image(path).kernel_data())) {
-    if (std::any_of(images.begin(), images.end(), may_hold_a_kernel))
-      kernels.push_back(std::move(images));
+    if (may_hold_a_kernel(images)) kernels.push_back(std::move(images));
   }
   return kernels;
 }
@@ -78,16 +87,14 @@ base::Strings targets_of(const Kernels& kernels) {
 }
 
 int least_cuda_major(const Kernels& kernels) {
-  // CUDA 12 writes this format only from sm_100 on, and CUDA 13 for every architecture.
-  constexpr struct { int format_minor, first_architecture, major; } new_format = {8, 100, 13};
   int major = 0;
   for (const FatBinary& images : kernels) {
     for (const KernelImage& image : images) {
       if (image.is_ptx) {
         major = std::max(major, release_for_ptx(image)[0]);
-      } else if (image.format_minor >= new_format.format_minor &&
+      } else if (image.format_minor >= new_format.minor &&
                  image.architecture < new_format.first_architecture) {
-        major = std::max(major, new_format.major);
+        major = std::max(major, new_format.cuda_major);
       }
     }
   }

@@ -149,7 +149,9 @@ Failure Supply::judge(const Demand& demand, const Link& link) {
   }
   if (Failure failure = too_new_for_driver(given, catalog::major_of(name))) return failure;
   Failure failure = lacking_symbol(demand, link.path);
-  if (failure) failure.fix = resolve::removal_advice(given);
+  if (failure)
+    failure.fix =
+        name.entry->is(Entry::in_driver) ? "update the driver" : resolve::removal_advice(given);
   return failure;
 }
 

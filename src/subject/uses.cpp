@@ -5,6 +5,7 @@
 #include "base/json_reader.hpp"
 #include "binary/constants.hpp"
 #include "binary/image.hpp"
+#include "catalog/file_names.hpp"
 #include "os/path.hpp"
 
 namespace softcu::subject {
@@ -130,6 +131,7 @@ void add_opened(const std::vector<binary::Extent>& constants, Strings sonames, B
 /// What the binary itself says that it opens, in the standard note.
 void add_declared(binary::Image& image, Binary& result) {
   const bool holds_runtime = base::contains(image.notes("softcu"), "cudart");
+  if (holds_runtime) result.uses.push_back({catalog::driver_file, Use::How::opened, {}, {}, true});
   for (const std::string& note : image.notes("FDO")) {
     std::size_t position = 0;
     const base::JsonValue features = base::read_json(note, position).value_or(base::JsonValue());

@@ -12,6 +12,8 @@
 #include "discover/record.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/comparison.hpp"
+#include "doctor/requests.hpp"
+#include "subject/kernels.hpp"
 #include "subject/uses.hpp"
 
 namespace softcu {
@@ -35,6 +37,7 @@ void read_image(Image& image, const std::string& path) {
   for (const char* name : {"anything", "cuInit", ""}) image.exports(name);
   catalog::parse_library_name(image.soname());
   image.is_stub();
+  binary::read_fat_binaries(path, image.kernel_data());
   image.notes("GNU");
   image.needed_versions();
   image.defined_versions();
@@ -57,6 +60,20 @@ void read_pe(std::string_view bytes) {
   binary::Pe pe(path);
   read_image(pe, path);
   pe.version();
+}
+
+void read_kernels(std::string_view bytes) {
+  const subject::Kernels kernels =
+      binary::read_fat_binaries(as_file(bytes), {{0, ~std::uint64_t{0}}});
+  const subject::Coverage coverage = subject::coverage_of(kernels, 90, base::Version("12.4"));
+  require(coverage.as_machine_code + coverage.as_ptx + coverage.lacking <= kernels.size());
+  require(subject::targets_of(kernels).empty() == kernels.empty());
+  subject::least_cuda_major(kernels);
+}
+
+void read_requests(std::string_view log) {
+  for (const doctor::Request& request : doctor::read_requests(log).all)
+    require(base::has_text(log, request.name) && base::has_text(log, request.path));
 }
 
 void read_linker_cache(std::string_view bytes) {
@@ -111,6 +128,8 @@ Reader chosen_reader() {
   const char* wanted = std::getenv("SOFTCU_FUZZ_READER");
   for (const auto& [name, reader] : {std::pair<std::string_view, Reader>{"elf", read_elf},
                                      {"pe", read_pe},
+                                     {"kernels", read_kernels},
+                                     {"requests", read_requests},
                                      {"linker-cache", read_linker_cache},
                                      {"record", read_record},
                                      {"reports", read_reports},

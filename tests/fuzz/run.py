@@ -3,13 +3,24 @@
 import argparse
 import os
 import re
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-READERS = ["elf", "pe", "linker-cache", "record", "reports", "needs", "version"]
+READERS = [
+    "elf",
+    "pe",
+    "kernels",
+    "requests",
+    "linker-cache",
+    "record",
+    "reports",
+    "needs",
+    "version",
+]
 SOURCES = [
     "tests/fuzz/readers.cpp",
     "src/base/*.cpp",
@@ -55,6 +66,13 @@ def build(folder, optimisation):
     execute(*COMPILER, *SANITIZERS, *objects, "-o", folder / "fuzzer")
 
 
+def fat_binary(*images):
+    """Each image is its kind, architecture and flags."""
+    layout = struct.Struct("<HHIQ8xHHI8xQ8xQ8x")
+    body = b"".join(layout.pack(kind, 1, 64, 8, 0, 8, *rest, 4096) for kind, *rest in images)
+    return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(body)) + body
+
+
 def write_seeds(folder):
     for reader in READERS:
         (folder / reader).mkdir(parents=True, exist_ok=True)
@@ -73,6 +91,9 @@ def write_seeds(folder):
         "reports/array": f"[{report},{report}]".encode(),
         "reports/windows": report.replace("\n", "\r\n").encode("utf-16"),
         "reports/labelled": re.sub("(?m)^", "[1,0]<stdout>:", report).encode(),
+        "reports/framed": (ROOT / "tests/fixtures/report-frames-1.txt").read_bytes(),
+        "kernels/two": fat_binary((2, 80, 0), (1, 90, 1 << 20)) + bytes(8) + fat_binary((2, 90, 0)),
+        "requests/met": b"A7\0libcuda.so.1\0/app\0T7\0/lib/libcuda.so.1\0\0O7\0/lib/libcuda.so.1\0\0",
         "needs/package": (ROOT / "tests/fixtures/needs.json").read_bytes(),
         "version/driver": b"550.90.07",
         "version/file": b"libamdhip64-1a2b3c4d.so.6.2.41134",

@@ -90,6 +90,14 @@ link_both_ways(library_user EXECUTABLE SOURCES library_user.cu)
 target_link_libraries(library_user_direct PRIVATE kernels_direct)
 target_link_libraries(library_user_relinked PRIVATE kernels_relinked)
 
+# For the doctor. Each is built for the targets in its name.
+foreach(targets sm_80 compute_80 sm_75-sm_86-sm_90 sm_90a sm_100-compute_100 sm_80-sm_120f)
+  add_executable(launch_${targets} launch.cu)
+  set_target_properties(launch_${targets} PROPERTIES CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY Static)
+  string(REGEX REPLACE "([a-z]+)_([0-9af]+)-?" "-gencode=arch=compute_\\2,code=\\1_\\2;" flags ${targets})
+  target_compile_options(launch_${targets} PRIVATE ${flags})
+endforeach()
+
 # With nvcc's default, the static runtime, a program needs nothing but the driver.
 foreach(name variables thrust separate)
   add_executable(${name}_built_in)

@@ -14,6 +14,7 @@ from support import HERE, ROOT, execute
 sys.path.insert(0, str(ROOT / "tools"))
 import conda_packages
 import nvidia_wheels
+from real_packages import installed
 
 pytestmark = [pytest.mark.large, pytest.mark.timeout(1800)]
 
@@ -28,16 +29,6 @@ PARTS = [
     "nvjitlink",
     "cudnn",
 ]
-
-
-def installed(requirement, *options):
-    folder = ROOT / f".deps/real-{sys.implementation.cache_tag}" / requirement.replace("==", "-")
-    if not folder.exists():
-        with nvidia_wheels.scratch_folder() as scratch:
-            nvidia_wheels.pip("install", *options, "--target", f"{scratch}/site", requirement)
-            folder.parent.mkdir(exist_ok=True)
-            shutil.move(f"{scratch}/site", folder)
-    return folder
 
 
 @pytest.fixture

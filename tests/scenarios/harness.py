@@ -66,6 +66,20 @@ def fake_library(path, source="", *flags):
     return path
 
 
+def fake_driver(folder, cuda=13000, gpus=(90,)):
+    """Enough for the doctor's probe. It has one GPU of each architecture, and heeds one visible device."""
+    source = f"""char* getenv();
+    static int all[] = {{{", ".join(map(str, gpus))}}};
+    static char* visible() {{ return getenv("CUDA_VISIBLE_DEVICES"); }}
+    int cuInit() {{ return 0; }}
+    int cuDriverGetVersion(int* number) {{ *number = {cuda}; return 0; }}
+    int cuDeviceGetCount(int* count) {{ *count = visible() ? 1 : {len(gpus)}; return 0; }}
+    int cuDeviceGet(int* device, int at) {{ *device = visible() ? atoi(visible()) : at; return 0; }}
+    int cuDeviceGetAttribute(int* value, int what, int device) {{
+      *value = what == 75 ? all[device] / 10 : all[device] % 10; return 0; }}"""
+    return fake_library(folder / "libcuda.so.1", source).parent
+
+
 def link_program(source, output, archive, *flags, build=BUILD):
     """A relinked C program, which may call functions without declaring them."""
     libraries = [f"-L{build}/lib", f"-lsoftcu_{archive}", "-lsoftcu", "-lstdc++", "-o", output]

@@ -76,6 +76,30 @@ def test_a_broken_report_is_named_and_the_rest_are_compared(tmp_path, broken, wo
     assert problem.startswith(f"{tmp_path}/0.json:2: ") and words in problem
 
 
+@pytest.mark.parametrize("padding", range(4))
+def test_srun_cuts_a_labelled_line_anywhere(tmp_path, padding):
+    """One of the paddings puts a cut inside a character, and none may change the name."""
+    names = ["x" * padding + f"{task} é😀" * 400 for task in range(3)]
+    lines = [json.dumps(USUAL | {"host": name}, ensure_ascii=False).encode() for name in names]
+    pieces = [
+        b"%d: %s\n" % (task, line[at : at + 1024])
+        for at in range(0, len(lines[0]), 1024)
+        for task, line in enumerate(lines)
+    ]
+    assert compare(tmp_path, b"".join(pieces))["groups"][0]["machines"] == names
+
+
+def test_saved_frames_of_format_1_are_read_and_lost_lines_are_named(tmp_path):
+    lines = (ROOT / "tests/fixtures/report-frames-1.txt").read_text().splitlines(keepends=True)
+    result = compare(tmp_path, "".join(lines[1:]).replace("\n", "\r\n").encode("utf-16"))
+    assert result["groups"] == [{"machines": ["node1"], "differences": []}]
+    assert (
+        compare(tmp_path, "".join(lines), SAVED.read_text())["groups"][0]["machines"]
+        == ["node1"] * 2
+    )
+    assert "are missing" in compare(tmp_path, "".join(lines[2:]), code=1)["unreadable"][0]
+
+
 def test_files_without_a_report_are_named(tmp_path):
     (tmp_path / "empty").touch()
     result = run(SOFTCU, "compare", tmp_path / "empty", tmp_path / "absent", SAVED, code=1)

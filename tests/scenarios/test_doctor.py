@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 import toolkit
-from harness import BUILD, FAKES, ROOT, SOFTCU, require, run
+from harness import BUILD, FAKES, ROOT, SOFTCU, fake_library, require, run
 
 
 def doctor(*arguments, code=None, softcu=SOFTCU, **variables):
@@ -87,24 +87,53 @@ def test_a_system_library_that_is_missing_is_named(tmp_path):
     assert "libgone.so.1" in finding["message"]
 
 
-@pytest.mark.parametrize(
-    ("variables", "words"),
-    [
-        ({"FAKE_INIT_RESULT": 999}, "nvidia_uvm"),
-        ({"FAKE_INIT_RESULT": 802}, "fabricmanager"),
-        ({"FAKE_INIT_RESULT": 100, "CUDA_VISIBLE_DEVICES": ""}, "unset CUDA_VISIBLE_DEVICES"),
-        ({"FAKE_INIT_RESULT": 100}, "--gpus"),
-        ({}, None),
-    ],
-)
-def test_a_driver_that_will_not_start(variables, words):
-    report = doctor(SOFTCU_CUDA_PATH=FAKES / "driver", SOFTCU_CUDA_MAJOR=11, **variables)
-    found = findings(report, "driver-init-failed")
-    if words:
-        assert "the libraries are fine" in found[0]["message"] and words in found[0]["fix"]
-    else:
-        assert not found
-        assert report["gpus"] == [{"name": "GPU", "architecture": 86}]
+def test_a_driver_that_will_not_start():
+    """tests/doctor has the causes, which depend on the machine's files."""
+    variables = {"SOFTCU_CUDA_PATH": FAKES / "driver", "SOFTCU_CUDA_MAJOR": 11}
+    report = doctor(code=0, **variables)
+    assert report["gpus"] == [{"name": "GPU", "architecture": 86}]
+    assert report["verdict"]["text"].startswith("CUDA runs here")
+    report = doctor(code=1, FAKE_INIT_RESULT=802, **variables)
+    assert "fabricmanager" in findings(report, "driver-init-failed")[0]["fix"]
+    assert report["verdict"]["outcome"] == "cannot-run"
+
+
+def test_the_loaders_driver_is_tried_as_well_as_softcus(tmp_path):
+    fake_library(tmp_path / "libcuda.so.1", "int cuInit() { return 803; }")
+    variables = {"SOFTCU_PATH": FAKES / "driver", "LD_LIBRARY_PATH": tmp_path}
+    report = doctor(SOFTCU_CUDA_MAJOR=11, **variables)
+    assert report["loaders_driver"] == str(tmp_path / "libcuda.so.1")
+    [finding] = findings(report, "driver-init-failed")
+    assert (finding["severity"], finding["fix"]) == (
+        "warning",
+        f"remove {tmp_path} from LD_LIBRARY_PATH",
+    )
+    plugin = fake_library(
+        tmp_path / "plugin.so", "", "-Wl,--no-as-needed", tmp_path / "libcuda.so.1"
+    )
+    assert "error 803" in doctor(plugin, code=1, **variables)["verdict"]["text"]
+
+
+def test_device_files_that_this_user_may_not_open():
+    """A namespace has a /dev of its own, in which root has given up its right to open any file."""
+    unshare = "unshare", "--map-root-user", "--mount"
+    if run(*unshare, "mount", "-t", "tmpfs", "none", "/dev", code=None).returncode != 0:
+        pytest.skip("needs a mount namespace")
+    script = """mount -t tmpfs none /dev; touch /dev/nvidiactl /dev/nvidia0; chmod $1 /dev/nvidia0
+        exec setpriv --bounding-set=-all --inh-caps=-all "$0" doctor --no-probes"""
+
+    def screen(mode):
+        command = *unshare, "sh", "-c", script, SOFTCU, mode
+        return run(*command, code=None, SOFTCU_CUDA_PATH=FAKES / "driver").stdout
+
+    assert "CUDA cannot run here: this user may not open /dev/nvidia0" in screen("400")
+    assert "/dev/nvidia" not in screen("600")
+
+
+def test_with_a_subject_the_other_components_are_behind_a_flag(wheels):
+    variables = {"PYTHONPATH": wheels("13.0")}
+    assert "nvvm" not in run(SOFTCU, "doctor", "--no-probes", "true", **variables).stdout
+    assert "nvvm" in run(SOFTCU, "doctor", "--no-probes", "--all", "true", **variables).stdout
 
 
 def test_the_subject_is_read_and_never_run(tmp_path):

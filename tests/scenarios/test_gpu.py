@@ -279,3 +279,20 @@ def test_lifetimes_end_with_cufile_open_and_callbacks_pending(way, data):
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         assert [result.stdout for result in pool.map(leave, range(25))] == ["exit "] * 25
+
+
+def test_the_doctors_verdict_on_kernels_is_what_the_gpu_does():
+    outcomes = {}
+    for path in GPU.glob("launch_*"):
+        report = json.loads(program("softcu", "doctor", "--json", path, code=None).stdout)
+        errors = [each["id"] for each in report["findings"] if each["severity"] == "error"]
+        outcomes[path.name] = (
+            program(path.name).stdout.strip(),
+            report["verdict"]["outcome"],
+            *errors,
+        )
+    assert len(outcomes) == 6
+    assert set(outcomes.values()) == {
+        ("cudaSuccess", "runs"),
+        ("cudaErrorNoKernelImageForDevice", "cannot-run", "no-kernel-image"),
+    }, outcomes

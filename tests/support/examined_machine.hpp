@@ -12,7 +12,7 @@ class ExaminedMachine : public OnMachine {
     discover::CandidateIndex index(machine);
     resolve::Resolver resolver(index);
     doctor::Examination exam(index, resolver, {});
-    exam.gpus = gpus;
+    if (!gpus.empty()) exam.gpus = gpus;
     doctor::Options options;
     options.probes = false;
     options.subject = subject[0] == '/' ? on_disk(subject) : subject;

@@ -23,7 +23,7 @@ PendingError::PendingError() noexcept {
 
 PendingError::~PendingError() {
   ::dlerror();
-  if (text_ != nullptr) ::dlsym(RTLD_DEFAULT, text_);
+  if (text_ != nullptr) static_cast<void>(::dlsym(RTLD_DEFAULT, text_));
   std::free(text_);
 }
 

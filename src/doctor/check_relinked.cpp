@@ -1,0 +1,52 @@
+// A relinked program gets its libraries from softcu's search, not from the dynamic loader.
+#include "catalog/file_names.hpp"
+#include "doctor/decisions.hpp"
+#include "subject/uses.hpp"
+
+namespace softcu::doctor {
+namespace {
+
+using catalog::Entry;
+
+std::string_view id_of(const Resolution& failed) {
+  const Rejection* worst = nullptr;
+  for (const resolve::Considered& each : failed.considered) {
+    if (worst == nullptr || each.rejection.worst() > worst->worst()) worst = &each.rejection;
+  }
+  if (worst == nullptr) return "not-found";
+  return finding_id(*worst).empty() ? "major-mismatch" : finding_id(*worst);
+}
+
+}  // namespace
+
+void check_relinked(Examination& exam, const subject::Binary& binary) {
+  discover::Machine machine = exam.machine();
+  machine.loaded.clear();
+  machine.executable = machine.binary = binary.linkage.path;
+  machine.search_path = exam.loader().own_folders(binary.linkage);
+  discover::CandidateIndex index(std::move(machine));
+  resolve::Resolver resolver(index);
+  std::vector<const Entry*> seen;
+  for (const subject::Use& use : binary.uses) {
+    // Its note declares what it has entry points for, with its own major's soname first.
+    resolve::Request request = exam.basis();
+    request.entry = subject::entry_of(use.soname);
+    if (use.how != subject::Use::How::opened || !use.is_optional ||
+        base::contains(seen, request.entry))
+      continue;
+    seen.push_back(request.entry);
+    request.built_for = catalog::major_of(catalog::parse_library_name(use.soname));
+    const Resolution resolution = resolver.resolve(request);
+    const Candidate* choice = resolution.choice;
+    show(exam, {binary.linkage.path, use.soname, choice != nullptr ? choice->path : "",
+                std::string(subject::own_search)});
+    for (const Candidate* member : resolution.required)
+      exam.subject->files.push_back({member->path, Severity::error});
+    exam.subject->needs_driver |= !request.entry->is(Entry::needs_no_driver);
+    // The driver's own checks say more of why there is none.
+    if (choice == nullptr && !request.entry->is(Entry::the_driver))
+      exam.add(id_of(resolution), Severity::error, resolution.cause, resolution.fix);
+  }
+}
+
+}  // namespace softcu::doctor
