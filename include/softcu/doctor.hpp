@@ -32,7 +32,7 @@ struct SOFTCU_ABI Options {
 
 struct SOFTCU_ABI Report {
   std::vector<Finding> findings;  ///< Worst first
-  std::string text;
+  std::string text;               ///< Starts with the verdict
   std::string json;
 };
 

@@ -162,7 +162,7 @@ class SubjectCheck {
       // NVRTC is how a package that searches for CUDA itself gets all of its kernels.
       if (needs_.searches_itself && entry->is(Entry::emits_ptx)) return Severity::error;
       if (entry->is(Entry::the_driver)) return Severity::warning;
-    } else if (decision.is_essential) {
+    } else if (decision.is_essential && (is_package() || decision.how != Use::How::delayed)) {
       return Severity::error;
     }
     return decision.is_essential || (!entry->is(Entry::in_driver) && is_required(*entry))

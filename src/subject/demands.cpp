@@ -155,7 +155,11 @@ class Walk {
     if (demand.is_optional || demand.is_implied) return false;
     if (demand.how == How::opened) {
       const auto links_toolkit = [](const Demand& other) {
-        return is_linked(other.how) && entry_of(other.soname)->is(Entry::in_toolkit);
+        // What one of NVIDIA's libraries links says nothing of the subject.
+        return is_linked(other.how) && entry_of(other.soname)->is(Entry::in_toolkit) &&
+               std::any_of(other.links.begin(), other.links.end(), [](const Link& link) {
+                 return entry_of(os::file_name(link.user)) == nullptr;
+               });
       };
       // No wheel has a library without its number, so no package can count on one.
       if (needs_.kind == Needs::Kind::package &&

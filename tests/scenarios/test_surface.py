@@ -43,6 +43,8 @@ COMMANDS = {
     + " "
     + under("findings", "id severity message fix"),
     "doctor --no-probes": "schema",
+    "doctor --no-probes --all ./user.so": "loaders_driver subject.kernels subject.exit_code "
+    + under("verdict", "outcome text command not_checked"),
     "compare a.json a.json b.json": "unreadable groups.machines "
     + under("groups.differences", "what value usual"),
 }
