@@ -112,6 +112,9 @@ class Walk {
         return demands_.other_links.push_back(link_of(binary.linkage.path, use));
       alternatives.push_back(other.soname);
     }
+    // What one of NVIDIA's libraries links says nothing of the subject.
+    links_toolkit_ |= is_linked(use.how) && entry_of(use.soname)->is(Entry::in_toolkit) &&
+                      entry_of(os::file_name(binary.linkage.path)) == nullptr;
     Demand& demand = add(binary.linkage.path, use);
     // One user that has no alternative settles it.
     if (demand.is_implied || alternatives.empty()) demand.alternatives = std::move(alternatives);
@@ -154,19 +157,11 @@ class Walk {
     if (!demand.neighbour.empty() || demand.how == How::parts) return true;
     if (demand.is_optional || demand.is_implied) return false;
     if (demand.how == How::opened) {
-      const auto links_toolkit = [](const Demand& other) {
-        // What one of NVIDIA's libraries links says nothing of the subject.
-        return is_linked(other.how) && entry_of(other.soname)->is(Entry::in_toolkit) &&
-               std::any_of(other.links.begin(), other.links.end(), [](const Link& link) {
-                 return entry_of(os::file_name(link.user)) == nullptr;
-               });
-      };
       // No wheel has a library without its number, so no package can count on one.
       if (needs_.kind == Needs::Kind::package &&
           catalog::parse_library_name(demand.soname).number.empty())
         return false;
-      return entry->is(Entry::in_toolkit) &&
-             std::none_of(demands_.libraries.begin(), demands_.libraries.end(), links_toolkit);
+      return entry->is(Entry::in_toolkit) && !links_toolkit_;
     }
     if (needs_.kind != Needs::Kind::package || entry->is(Entry::in_toolkit)) return true;
     const Binary* largest = nullptr;
@@ -183,6 +178,7 @@ class Walk {
   Process process_;
   std::set<std::string> visited_;
   Demands demands_;
+  bool links_toolkit_ = false;
 };
 
 }  // namespace

@@ -126,6 +126,12 @@ TEST_F(Verdict, APackageThatBuildsItsNamesIsKnownByTheWheelsThatItRequires) {
   expect("error not-on-linker-path", {"libcublas.so.13 needs libcublasLt.so.13"});
   set("LD_LIBRARY_PATH", site + "/nvidia/cu13/lib");
   expect_verdict("runs", "xla will run here");
+  // It stays essential where another of the required libraries links it.
+  package("xla", {opening("plugin.so", "libcuda.so.1", into_wheels)},
+          "Requires-Dist: nvidia-cublas>=13\nRequires-Dist: nvidia-cusolver>=12\n");
+  for (const char* name : {"cusolver", "cusparse", "nvJitLink"}) wheel(site, name, "13.0");
+  remove(site + "/nvidia/cu13/lib/libcublas.so.13");
+  expect_verdict("cannot-run", "xla cannot run here");
 }
 
 TEST_F(Verdict, NoPackageCountsOnALibraryWithoutItsNumber) {
