@@ -223,7 +223,7 @@ void check_cufile(Examination& exam) {
           loading::known_hang(loading::component_of(exam.resolution_of("cufile")), root)) {
     // Frameworks link cuFile, though few programs ever start it.
     exam.add_about(cufile->path, "cufile-unusable",
-                   exam.subject && exam.subject->is_package ? Severity::note : Severity::warning,
+                   exam.subject && !exam.subject->uses_softcu ? Severity::note : Severity::warning,
                    hang->cause, hang->fix);
   } else if (!os::is_folder(root + "/run/udev/data")) {
     // Most machines have cuFile only because something else brought it along.

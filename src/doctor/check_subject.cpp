@@ -204,6 +204,12 @@ class SubjectCheck {
     if (is_package() && needs_.searches_itself && decision.outcome != Outcome::bridge &&
         !decision.is_implied)
       return subject::own_search;
+    // A package that looks into the wheels which it requires knows where each of them lies.
+    const Entry* entry = subject::entry_of(decision.soname);
+    if (decision.how == Use::How::opened && !decision.is_essential &&
+        decision.outcome == Outcome::real_copy && remedies_.finds_wheels && entry != nullptr &&
+        is_required(*entry))
+      return subject::own_search;
     return is_fixed_ ? "softcu fix" : "";
   }
 

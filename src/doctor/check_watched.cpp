@@ -121,16 +121,22 @@ class WatchCheck {
     for (auto& [request, decision] : decided) {
       decision.subject = os::file_name(request->user);
       if (is_linked(*request)) decision.how = subject::Use::How::linked;
+      // Programs try the libraries outside the toolkit in case they are there.
+      const Entry& entry = *entry_of(decision.soname);
+      const bool is_extra =
+          !is_linked(*request) && !entry.is(Entry::in_toolkit) && !entry.is(Entry::in_driver);
+      const Severity severity =
+          is_extra && exam_.subject->exit_code == 0 ? Severity::note : weight();
       if (decision.outcome != subject::Outcome::left_alone && !os::has_folder(request->name)) {
-        report_unmet(exam_, decision, weight(), remedies);
+        report_unmet(exam_, decision, severity, remedies);
       } else {
         // No search path can help a program that names a path, or that sets its own.
         exam_
-            .add("not-found", weight(),
+            .add("not-found", severity,
                  cat(decision.subject, " asked for ", request->name, ", and did not get it"),
                  decision.path.empty() ? without_variable(decision.failure.fix)
                                        : cat("point the program at ", decision.path))
-            .hinders = true;
+            .hinders = severity != Severity::note;
       }
     }
   }

@@ -100,6 +100,12 @@ Verdict for_subject(const Examination& exam) {
                            ? cat(name, " ran, and was not seen to ask for CUDA")
                            : cat("the files of ", name, " do not show whether it uses CUDA")};
   }
+  base::Strings lacking;
+  for (const subject::Link& link : subject.links) {
+    if (link.path.empty()) lacking.push_back(link.soname);
+  }
+  if (subject.exit_code && !lacking.empty())
+    return {"runs", cat(name, " ran, and did without ", base::join(lacking, ", "))};
   if (subject.exit_code)
     return {"runs", cat(name, " ran, and got every CUDA library that it needed")};
   const bool is_tried = exam.has_started_driver || !subject.needs_driver;

@@ -134,6 +134,16 @@ TEST_F(Verdict, APackageThatBuildsItsNamesIsKnownByTheWheelsThatItRequires) {
   expect_verdict("cannot-run", "xla cannot run here");
 }
 
+TEST_F(Verdict, APackageThatLooksIntoItsWheelsFindsTheOptionalOnesToo) {
+  library(site + "/nvidia/nccl/lib", {"libnccl.so.2"});
+  record(site, "nvidia_nccl_cu13-2.28.9", {"nvidia/nccl/lib/libnccl.so.2"});
+  const std::string metadata = "Requires-Dist: nvidia-nccl-cu13>=2.27\n";
+  package("xla", {opening("plugin.so", "libcuda.so.1", into_wheels)}, metadata);
+  expect_healthy();
+  package("xla", {opening("plugin.so", "libcuda.so.1")}, metadata);
+  expect("warning not-on-linker-path", {"softcu fix xla"});
+}
+
 TEST_F(Verdict, NoPackageCountsOnALibraryWithoutItsNumber) {
   package("compiler", {opening("profiler.so", "libcupti.so")});
   expect_healthy();

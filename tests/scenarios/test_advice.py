@@ -170,6 +170,15 @@ def test_watching_sees_a_name_that_is_built_as_the_program_runs(machine, tmp_pat
     assert not list(tmp_path.rglob("watch-*"))
 
 
+def test_a_command_that_ends_well_may_have_done_without_a_library(machine):
+    machine.build(OPENS)
+    watch = "--watch -- sh -c './app {}; true'".format
+    assert machine.doctor(watch("cutensor.so.2"))["verdict"]["text"].endswith(
+        "without libcutensor.so.2"
+    )
+    assert machine.doctor(watch("nvjpeg.so.99"))["verdict"]["outcome"] == "unknown"
+
+
 def test_watching_leads_to_a_bridge(machine, wheels):
     machine.build(OPENS)
     machine.variables["PYTHONPATH"] = wheels("13.0")
