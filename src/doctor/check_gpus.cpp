@@ -69,8 +69,13 @@ void check_predating(Examination& exam, const Candidate& library, const Gpu& gpu
 void check_kernels_major(Examination& exam) {
   const Subject& subject = *exam.subject;
   const int major = subject::least_cuda_major(subject.kernels);
-  if (exam.driver_cuda.empty() || major <= exam.driver_cuda[0] || exam.has("driver-too-old"))
-    return;
+  if (exam.driver_cuda.empty() || major <= exam.driver_cuda[0]) return;
+  // A bridge converts calls, not kernels, so this replaces any finding that offers one.
+  exam.findings.erase(std::remove_if(exam.findings.begin(), exam.findings.end(),
+                                     [](const Trouble& each) {
+                                       return each.id == "driver-too-old" && !each.is_aside;
+                                     }),
+                      exam.findings.end());
   Rejection rejection(Rejection::driver_too_old, "", nullptr, major);
   rejection.cuda = exam.driver_cuda;
   exam.add("driver-too-old", Severity::error,

@@ -1,10 +1,9 @@
-// Weighs each of a subject's needs by what its lack would do, and reports the plan for it.
-#include <set>
-
+// Holds one binary or package against its plan.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "doctor/decisions.hpp"
 #include "doctor/package.hpp"
+#include "doctor/weights.hpp"
 #include "os/loader_traits.hpp"
 #include "os/path.hpp"
 #include "subject/process.hpp"
@@ -40,7 +39,7 @@ class SubjectCheck {
   SubjectCheck(Examination& exam, Needs needs)
       : exam_(exam),
         needs_(with_compiler(std::move(needs))),
-        is_fixed_(is_package() && is_fixed(exam.machine(), needs_)),
+        is_fixed_(is_package() && !exam.disabled && is_fixed(exam.machine(), needs_)),
         remedies_{command(), (is_package() && needs_.searches_itself) || looks_in_wheels(needs_),
                   requirements_of(needs_, true)} {}
 
@@ -49,8 +48,7 @@ class SubjectCheck {
     if (exam_.subject->uses_softcu) leave_to_softcu(needs_.binaries.front());
     const subject::Plan plan =
         subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major});
-    choose_build(plan);
-    find_core(plan);
+    const Weights weights(needs_, plan, exam_.loader());
     // What stops its framework stops it too, and is said once.
     const bool has_error =
         std::any_of(exam_.findings.begin(), exam_.findings.end(),
@@ -61,21 +59,21 @@ class SubjectCheck {
         return link.soname == decision.soname && link.path.empty();
       };
       if (has_error && std::any_of(frameworks.begin(), frameworks.end(), is_reported)) continue;
-      check(decision);
+      check(decision, weights);
       if (decision.how == Use::How::linked && !decision.path.empty() &&
-          core_.count(decision.soname) != 0)
+          weights.is_core(decision.soname))
         machine.loaded.push_back(decision.path);
     }
-    for (const Binary& binary : needs_.binaries) add_kernels(binary);
+    for (const Binary& binary : needs_.binaries) {
+      if (weights.is_in_use(binary)) add_kernels(exam_, binary.linkage);
+    }
+    exam_.subject->needs_driver |= !exam_.subject->kernels.empty();
     // The interpreter and the package's own start-up code provide much that a package links to.
     is_package() ? check_records(exam_, needs_) : check_other_libraries();
   }
 
  private:
   bool is_package() const { return needs_.kind == Needs::Kind::package; }
-  bool is_in_use(const Binary& binary) const {
-    return binary.build.empty() || binary.build == build_;
-  }
 
   std::string command() const {
     const std::string name = base::shell_word(needs_.name);
@@ -93,83 +91,6 @@ class SubjectCheck {
     needs_.searches_itself = false;
   }
 
-  void choose_build(const subject::Plan& plan) {
-    for (const Decision& decision : plan.decisions) {
-      for (const Binary& binary : needs_.binaries) {
-        if (binary.linkage.path == decision.user && !binary.build.empty()) build_ = binary.build;
-      }
-    }
-  }
-
-  /// A package's largest CUDA binary is its GPU back end. The core is all that this links,
-  /// and what the package opens and cannot do without.
-  void find_core(const subject::Plan& plan) {
-    const Binary* largest = nullptr;
-    for (const Binary& binary : needs_.binaries) {
-      if (!binary.uses.empty() && is_in_use(binary) &&
-          (largest == nullptr || binary.size > largest->size))
-        largest = &binary;
-    }
-    base::Strings next = largest != nullptr ? largest->linkage.needed : base::Strings();
-    const auto add = [&](const base::Strings& more) {
-      next.insert(next.end(), more.begin(), more.end());
-    };
-    for (const Decision& decision : plan.decisions) {
-      if (decision.how == Use::How::opened && decision.is_essential && !decision.is_implied)
-        next.push_back(decision.soname);
-    }
-    while (!next.empty()) {
-      const std::string soname = std::move(next.back());
-      next.pop_back();
-      if (!core_.insert(soname).second) continue;
-      for (const Binary& binary : needs_.binaries) {
-        if (binary.linkage.soname == soname) add(binary.linkage.needed);
-      }
-      for (const Decision& decision : plan.decisions) {
-        if (decision.soname == soname && !decision.path.empty())
-          add(exam_.loader().read(decision.path).linkage.needed);
-      }
-    }
-  }
-
-  void add_kernels(const Binary& binary) {
-    // NVIDIA's libraries choose among their kernels themselves.
-    const std::string_view name = os::file_name(binary.linkage.path);
-    if (!is_in_use(binary) || subject::entry_of(name) != nullptr ||
-        !subject::original_soname(name).empty())
-      return;
-    for (binary::FatBinary& each : subject::read_kernels(binary.linkage.path))
-      exam_.subject->kernels.push_back(std::move(each));
-    exam_.subject->needs_driver |= !exam_.subject->kernels.empty();
-  }
-
-  bool is_required(const Entry& entry) const {
-    const subject::Requirements own = requirements_of(needs_, false);
-    return std::any_of(own.begin(), own.end(),
-                       [&](const auto& each) { return is_wheel_of(each, entry); });
-  }
-
-  /// An error stops the subject or its GPU back end, and a warning some of its work.
-  Severity severity_of(const Decision& decision) const {
-    const Entry* entry = subject::entry_of(decision.soname);
-    // A driver that merely lacks a function stops only the files that import it.
-    if (decision.soname == catalog::driver_file && decision.given_failure.symbol.empty())
-      return Severity::error;
-    if (entry == nullptr || (decision.is_implied && entry->is(Entry::optional_part)))
-      return decision.is_essential ? Severity::warning : Severity::note;
-    if (decision.how == Use::How::linked) {
-      if (!is_package() || core_.count(decision.soname) != 0) return Severity::error;
-      // NVRTC is how a package that searches for CUDA itself gets all of its kernels.
-      if (needs_.searches_itself && entry->is(Entry::emits_ptx)) return Severity::error;
-      if (entry->is(Entry::the_driver)) return Severity::warning;
-    } else if (decision.is_essential && (is_package() || decision.how != Use::How::delayed)) {
-      return Severity::error;
-    }
-    return decision.is_essential || (!entry->is(Entry::in_driver) && is_required(*entry))
-               ? Severity::warning
-               : Severity::note;
-  }
-
   /// The decision with the file that has the need in the place of the subject.
   Decision by_user(Decision decision) const {
     const bool is_own = !is_package() && decision.user == needs_.roots.front();
@@ -178,7 +99,7 @@ class SubjectCheck {
   }
 
   /// No variable can help such a program, and so neither can `softcu run`.
-  bool check_secure_mode(const Decision& decision) {
+  bool check_secure_mode(const Decision& decision, Severity severity) {
     const bool needs_variable =
         decision.outcome == Outcome::real_copy || decision.source == "LD_LIBRARY_PATH";
     if (!needs_variable || needs_.kind != Needs::Kind::program ||
@@ -188,7 +109,7 @@ class SubjectCheck {
     const std::string folder = os::parent(decision.path);
     exam_
         .add("not-on-linker-path",
-             decision.outcome == Outcome::left_alone ? Severity::warning : severity_of(decision),
+             decision.outcome == Outcome::left_alone ? Severity::warning : severity,
              cat(describe_need(by_user(decision)), ", which lies in ", folder,
                  ", but the dynamic loader ignores LD_LIBRARY_PATH for a program that is set-uid "
                  "or has file capabilities"),
@@ -198,7 +119,7 @@ class SubjectCheck {
   }
 
   /// How the subject gets what the plan gives it, without anyone's doing more; "" if it does not.
-  std::string_view own_way(const Decision& decision) const {
+  std::string_view own_way(const Decision& decision, const Weights& weights) const {
     if (decision.outcome == Outcome::nothing || decision.path == decision.given_path) return "";
     // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
     if (is_package() && needs_.searches_itself && decision.outcome != Outcome::bridge &&
@@ -208,13 +129,13 @@ class SubjectCheck {
     const Entry* entry = subject::entry_of(decision.soname);
     if (decision.how == Use::How::opened && !decision.is_essential &&
         decision.outcome == Outcome::real_copy && remedies_.finds_wheels && entry != nullptr &&
-        is_required(*entry))
+        weights.is_required(*entry))
       return subject::own_search;
     return is_fixed_ ? "softcu fix" : "";
   }
 
-  void check(const Decision& decision) {
-    const Severity severity = severity_of(decision);
+  void check(const Decision& decision, const Weights& weights) {
+    const Severity severity = weights.severity_of(decision);
     const bool is_driver = decision.soname == catalog::driver_file;
     exam_.subject->needs_driver |= is_driver;
     const std::string& path = decision.real_path.empty() ? decision.path : decision.real_path;
@@ -224,7 +145,7 @@ class SubjectCheck {
       exam_.subject->files.push_back({file, severity});
     // What NVIDIA's libraries open matters only where it is lacking.
     const bool is_shown = !decision.is_implied || decision.outcome != Outcome::left_alone;
-    if (const std::string via(own_way(decision)); !via.empty()) {
+    if (const std::string via(own_way(decision, weights)); !via.empty()) {
       show(exam_, {decision.user, decision.soname, path, via});
       for (const std::string& file : decision.brings)
         show(exam_, {path, std::string(os::file_name(file)), file, via});
@@ -232,7 +153,8 @@ class SubjectCheck {
     }
     if (is_shown && !(is_driver && decision.is_implied))
       show(exam_, {decision.user, decision.soname, decision.given_path, decision.given_by});
-    if ((is_shown && check_secure_mode(decision)) || decision.outcome == Outcome::left_alone)
+    if ((is_shown && check_secure_mode(decision, severity)) ||
+        decision.outcome == Outcome::left_alone)
       return;
     if (decision.given_path.empty() && decision.how == Use::How::opened &&
         severity == Severity::note)
@@ -270,8 +192,6 @@ class SubjectCheck {
   Needs needs_;
   bool is_fixed_;
   Remedies remedies_;
-  std::string build_;
-  std::set<std::string> core_;
 };
 
 }  // namespace

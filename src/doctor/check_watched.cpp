@@ -167,11 +167,7 @@ class WatchCheck {
     const subject::LoaderFile& file = exam_.loader().read(path);
     if (file.error != binary::ReadError::none) return;
     check_imports(file.linkage);
-    if (entry_of(file.linkage.soname) != nullptr ||
-        !subject::original_soname(os::file_name(path)).empty())
-      return;
-    for (binary::FatBinary& each : subject::read_kernels(path))
-      exam_.subject->kernels.push_back(std::move(each));
+    add_kernels(exam_, file.linkage);
   }
 
   Examination& exam_;

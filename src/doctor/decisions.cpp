@@ -3,6 +3,7 @@
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "os/path.hpp"
+#include "subject/uses.hpp"
 
 namespace softcu::doctor {
 namespace {
@@ -32,10 +33,6 @@ std::string_view id_of(const Failure& failure) {
   }
 }
 
-bool is_provided(const Decision& decision) {
-  return decision.outcome == Outcome::real_copy || decision.outcome == Outcome::bridge;
-}
-
 std::string install_fix(const Decision& decision, const Remedies& remedies) {
   const Failure& failure = decision.failure;
   if (failure.code == Failure::Code::not_provided) return library_path_advice(failure.path);
@@ -58,7 +55,7 @@ Trouble& report_given(Examination& exam, const Decision& decision, Severity seve
     const bool is_toolkits = catalog::major_of(catalog::parse_library_name(decision.soname)) != 0;
     return exam.add("driver-too-old", severity,
                     cat(is_toolkits ? exam.subject->name : failure.path, " ", flaw),
-                    is_provided(decision) ? cat(remedies.command, ", or ", fix) : fix);
+                    decision.is_provided() ? cat(remedies.command, ", or ", fix) : fix);
   }
   return exam.add(id_of(failure), severity,
                   cat(decision.subject, " gets ", failure.path, " through ", decision.given_by,
@@ -99,10 +96,19 @@ void report_unmet(Examination& exam, const Decision& decision, Severity severity
   trouble.hinders = severity == Severity::warning;
   // The loader tries an RPATH before the folder that `run` adds.
   const bool is_outranked = !exam.subject->is_package && decision.given_by == "RPATH";
-  const bool is_cured = is_provided(decision) && !is_outranked;
+  const bool is_cured = decision.is_provided() && !is_outranked && !exam.disabled && !exam.bad_pin;
   trouble.cure = is_cured                                               ? remedies.command
                  : decision.failure.code == Failure::Code::not_provided ? trouble.fix
                                                                         : "";
+}
+
+void add_kernels(Examination& exam, const subject::Linkage& binary) {
+  const std::string_view name = os::file_name(binary.path);
+  if (subject::entry_of(name) != nullptr || subject::entry_of(binary.soname) != nullptr ||
+      !subject::original_soname(name).empty())
+    return;
+  for (binary::FatBinary& each : subject::read_kernels(binary.path))
+    exam.subject->kernels.push_back(std::move(each));
 }
 
 void show(Examination& exam, const subject::Link& link) {

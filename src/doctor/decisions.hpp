@@ -26,6 +26,9 @@ void report_unmet(Examination& exam, const subject::Decision& decision, Severity
 /// Lists a library among the subject's, unless its soname is there already.
 void show(Examination& exam, const subject::Link& link);
 
+/// Adds a binary's kernels to the subject's. NVIDIA's libraries choose among their own themselves.
+void add_kernels(Examination& exam, const subject::Linkage& binary);
+
 /// For the libraries that a binary leaves to the softcu inside it.
 void check_relinked(Examination& exam, const subject::Binary& binary);
 

@@ -16,10 +16,6 @@ using subject::Needs;
 using subject::Outcome;
 using Code = subject::Failure::Code;
 
-bool is_provided(const Decision& decision) {
-  return decision.outcome == Outcome::real_copy || decision.outcome == Outcome::bridge;
-}
-
 const Needs& needs_of(const Subjects& subjects, const Decision& decision) {
   return *std::find_if(subjects.needs.begin(), subjects.needs.end(),
                        [&](const Needs& needs) { return needs.name == decision.subject; });
@@ -48,7 +44,7 @@ void check(const discover::Machine& machine, const Needs& needs, const subject::
   const bool is_program = needs.kind == Needs::Kind::program;
   is_program ? process.start(needs.roots[0]) : process.join(machine.executable, {});
   for (const Decision& decision : plan.decisions) {
-    if (decision.subject != needs.name || !is_provided(decision)) continue;
+    if (decision.subject != needs.name || !decision.is_provided()) continue;
     if (process.is_secure()) {
       return warnings.push_back(
           cat(needs.name, " is set-uid or has file capabilities, so the loader ignores ",

@@ -76,6 +76,8 @@ struct Decision {
   Failure given_failure;  ///< Why that file is not usable
 
   Failure failure;  ///< If the outcome is nothing
+
+  bool is_provided() const { return outcome == Outcome::real_copy || outcome == Outcome::bridge; }
 };
 
 struct ProvidedFile {

@@ -95,6 +95,20 @@ def test_a_static_runtime_that_is_too_new_shows_in_the_kernels(code, build, doct
     assert (finding["id"], finding["severity"]) == ("driver-too-old", "error")
 
 
+def test_no_bridge_is_promised_for_kernels_that_the_driver_cannot_run(build, wheels, tmp_path):
+    runtime = next(wheels("13.0").rglob("libcudart.so.13"))
+    program = build("sm_80", flags=("-cudart", "none", f"-L{runtime.parent}", f"-l:{runtime.name}"))
+    driver = fake_driver(tmp_path / "driver", 12040, [80]) / "libcuda.so.1"
+    driver.symlink_to(driver.rename(driver.with_name("libcuda.so.550.90.07")))
+    variables = {
+        "LD_LIBRARY_PATH": f"{driver.parent}:{runtime.parent}",
+        "PYTHONPATH": wheels("12.9"),
+    }
+    screen = run(SOFTCU, "doctor", "--no-probes", program, code=1, **variables).stdout
+    assert "cannot run here" in screen and "has kernels from CUDA 13" in screen
+    assert "softcu run" not in screen
+
+
 def test_what_nvcc_adds_without_a_kernel_does_not_count(build, doctor, cuda_root, tmp_path):
     assert doctor(build("sm_120", source="int main() {}"), 75)["subject"]["kernels"] == []
     # The link adds an empty image for nvcc's default architecture.
