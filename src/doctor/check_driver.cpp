@@ -74,14 +74,15 @@ void check_development_link(Examination& exam, const Candidate& driver) {
 }
 
 void check_ptx_compiler(Examination& exam, const Candidate& driver) {
-  constexpr std::string_view name = "libnvidia-ptxjitcompiler.so.1";
+  // Spelled out, the soname would make every program that embeds the doctor seem to open it.
+  const catalog::Entry& compiler = *catalog::named("nvidia-ptxjitcompiler");
+  const std::string name = cat("lib", compiler.file, ".so.1");
   // WSL keeps the compiler elsewhere, and a driver without a version is of no layout that is known.
   if (driver.version.empty() || driver.is_wsls) return;
-  if (os::is_file(os::child(driver.real_folder, name)) ||
-      !exam.loader().find(std::string(name)).path.empty())
+  if (os::is_file(os::child(driver.real_folder, name)) || !exam.loader().find(name).path.empty())
     return;
   std::string fix = resolve::reinstall_advice(driver);
-  for (const Candidate* each : exam.index().candidates(*catalog::named("nvidia-ptxjitcompiler"))) {
+  for (const Candidate* each : exam.index().candidates(compiler)) {
     if (!each->rejection && each->version.agrees_with(driver.version))
       fix = link_advice(*each, name);
   }

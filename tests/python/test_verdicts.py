@@ -85,6 +85,11 @@ class Copy(Environment):
         assert files
         for file in files:
             file.unlink()
+            # A module that follows its own link would find the file in the original folder.
+            for module in file.parent.glob("*.py"):
+                source = module.read_bytes()
+                module.unlink()
+                module.write_bytes(source)
 
 
 @pytest.mark.parametrize("name", LOADING)

@@ -182,7 +182,9 @@ def test_a_python_is_served_from_its_own_environment(softcu, tmp_path):
     run("sh", "-c", f"{script}{tool}")
     assert 'is named "absent"' in softcu("run", "--for", "absent", "true", code=1).stderr
     report = softcu("doctor", "speech", "--json", "--no-probes", code=None, PYTHONPATH=site)
-    assert "softcu fix speech" in [each["fix"] for each in json.loads(report.stdout)["findings"]]
+    assert "softcu run --for speech -- PROGRAM" in [
+        each["fix"] for each in json.loads(report.stdout)["findings"]
+    ]
 
 
 def test_a_compiler_finds_the_driver(softcu, tmp_path):

@@ -16,6 +16,7 @@ memory = ok(driver.cuMemAlloc(len(DATA)))
 ok(driver.cuMemcpyHtoD(memory, DATA, len(DATA)))
 cufile.driver_open()
 description = cufile.Descr()
+description.fs_ops = 0  # cuda.bindings 13.3 leaves a new one unset, and cuFile would follow it.
 description.type = cufile.FileHandleType.OPAQUE_FD
 description.handle.fd = os.open("written", os.O_RDWR | os.O_CREAT | os.O_TRUNC)
 file = cufile.handle_register(description.ptr)
