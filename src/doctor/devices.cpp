@@ -178,7 +178,8 @@ bool has_nvidia_hardware(const Examination& exam) {
 Error why_no_driver(const Examination& exam) {
   const std::string advice = resolve::install_advice(*catalog::named("cuda"), 0);
   if (!has_nvidia_hardware(exam)) {
-    return {"there is no NVIDIA driver, so nothing can run on a GPU; compilers still work",
+    return {cat("there is no NVIDIA driver",
+                exam.subject ? "" : ", so nothing can run on a GPU; compilers still work"),
             job_without_gpus(exam).value_or(Error{"", advice}).fix};
   }
   const std::string cause = "there is an NVIDIA GPU, but no driver (libcuda.so.1)";

@@ -14,6 +14,7 @@ class Arm : public ExaminedMachine {
 
   void become_server() {
     driver(system_lib, "570.86.10");
+    library(system_lib, {"libnvidia-ptxjitcompiler.so.1"}, "570.86.10");
     kernel_module("570.86.10", "NVIDIA GH200 480GB");
   }
 

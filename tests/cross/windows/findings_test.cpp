@@ -69,17 +69,19 @@ TEST_F(WindowsDoctor, ASubjectMayGetADllThatIsTooOld) {
 }
 
 TEST_F(WindowsDoctor, ASubjectStartsWithoutWhatItLoadsLate) {
+  examine_program({{"cudart64_13.dll"}});
+  expect("error not-found", {"needs cudart64_13.dll"});
+  examine_program({{"cudart64_13.dll", {"cudaFree"}, true}, {"optional.dll", {"anything"}, true}});
+  expect("warning not-found", {"may run here, but not all of it"});
   remove(system32 + "/nvcuda.dll");
-  examine_program({{"nvcuda.dll"}});
-  expect("error driver-missing", {"needs nvcuda.dll"});
-  examine_program({{"nvcuda.dll", {"cuInit"}, true}, {"optional.dll", {"anything"}, true}});
-  expect("warning driver-missing", {"needs nvcuda.dll"});
+  examine_program({{"nvcuda.dll", {"cuInit"}, true}});
+  expect("error driver-missing", {"cannot use a GPU here"});
 }
 
 TEST_F(WindowsDoctor, APackagesModulesAreRead) {
   dll(site + "/fast", {"_core.cp312-win_amd64.pyd", {{"cudart64_13.dll"}, {"python312.dll"}}});
   subject = "fast";
-  expect("warning not-found", {"_core.cp312-win_amd64.pyd needs cudart64_13.dll"});
+  expect("error not-found", {"_core.cp312-win_amd64.pyd needs cudart64_13.dll"});
   dlls(site + "/fast", "13.0", "cudart");
   expect_healthy();
 }
