@@ -104,9 +104,7 @@ void report_unmet(Examination& exam, const Decision& decision, Severity severity
 
 void add_kernels(Examination& exam, const subject::Linkage& binary) {
   const std::string_view name = os::file_name(binary.path);
-  if (subject::entry_of(name) != nullptr || subject::entry_of(binary.soname) != nullptr ||
-      !subject::original_soname(name).empty())
-    return;
+  if (subject::entry_of(name) != nullptr || !subject::original_soname(name).empty()) return;
   for (binary::FatBinary& each : subject::read_kernels(binary.path))
     exam.subject->kernels.push_back(std::move(each));
 }

@@ -146,4 +146,5 @@ def test_a_bridge_has_the_real_librarys_symbol_versions(api, built_for, soname):
     declared = {name.partition("@")[0] for name in own}
     shared = {name for name in real if name.partition("@")[0] in declared}
     assert len(shared) > len(declared) / 4
-    assert shared <= own
+    # nvFatbin has no versions, and an import without one binds to the default.
+    assert {name if "@" in name else f"{name}@@{soname}" for name in shared} <= own

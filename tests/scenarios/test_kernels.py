@@ -62,7 +62,7 @@ def test_the_architectures_are_those_that_cuobjdump_lists(flags, build, doctor, 
 
 
 @pytest.mark.large
-@pytest.mark.parametrize("release", ["12.0", "12.9", "13.0"])
+@pytest.mark.parametrize("release", ["12.4", "12.9", "13.0"])
 def test_so_are_those_of_nvidias_own_kernels(release, doctor, cuobjdump, tmp_path):
     wheels = nvidia_wheels.site_packages(f"curand-{release}", release, ["curand"])
     library = tmp_path / "generators.so"
