@@ -88,6 +88,10 @@ TEST_F(Devices, AGpusArchitectureIsKnownWithoutAProbe) {
   EXPECT_THAT(text(), HasSubstr("sm_90"));
   write("/sys/bus/pci/devices/0000:01:00.0/device", "0x2b85\n");
   expect("warning gpu-unsupported", {"sm_120", "CUDA 12.8 or newer"});
+  write("/sys/bus/pci/devices/0000:01:00.0/device", "0x3182\n");
+  expect("warning gpu-unsupported", {"sm_103"});
+  write("/sys/bus/pci/devices/0000:01:00.0/device", "0x2e12\n");
+  expect("warning gpu-unsupported", {"sm_121"});
 }
 
 TEST_F(Devices, TheResolverPrefersAMajorThatEveryGpuCanRun) {
