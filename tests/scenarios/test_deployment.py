@@ -151,7 +151,8 @@ def test_the_static_runtime_by_pkg_config(cuda_root, driver_only, own_version, t
 @pytest.mark.slow
 def test_the_static_runtime_by_pkg_config_with_nvcc(cuda_root, driver_only, own_version, tmp_path):
     (tmp_path / "main.cu").write_text(f"__global__ void kernel() {{}}{PROGRAM}")
-    flags = ["-Xcompiler", f"--for-linker=@{pkg_config('--variable=static_runtime')[0]}"]
+    # nvcc gives the value to a shell, so a path with a space needs quotes of its own.
+    flags = ["-Xcompiler", f"'--for-linker=@{pkg_config('--variable=static_runtime')[0]}'"]
     flags += pkg_config("--libs")
     run(cuda_root / "bin/nvcc", "-cudart", "none", "main.cu", *flags, "-o", "main", cwd=tmp_path)
     assert run(*driver_only, tmp_path / "main", **NO_DRIVER).stdout == f"{own_version}|"
