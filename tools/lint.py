@@ -81,18 +81,18 @@ def flags_outside_build(name: str) -> list[str]:
     elif name.startswith("tests/hip/"):
         flags += ["-D__HIP_PLATFORM_AMD__", f"-isystem{rocm_packages.headers('5.2')}"]
     elif name.endswith("thrust.cu"):
-        # Clang 14 cannot read Thrust's GPU back end, and the file itself is plain C++.
+        # Thrust's GPU back end needs nvcc's own headers, and the file itself is plain C++.
         flags += ["-xc++", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"]
     elif name.endswith(".cu"):
         cuda = "-xcuda --cuda-host-only -nocudainc -nocudalib -include tools/lint_cuda_prelude.hpp"
-        flags += [*cuda.split(), "--cuda-path=/nowhere"]
+        flags += [*cuda.split(), "-fgpu-rdc", "--cuda-path=/nowhere"]
     return flags
 
 
 def is_tidy(build: Path) -> bool:
     known = flags_from_build(build)
     jobs = [
-        ["clang-tidy-14", "--quiet", name, "--", *flags, *["-std=c++17"] * (name[-2:] != ".c")]
+        ["clang-tidy-22", "--quiet", name, "--", *flags, *["-std=c++17"] * (name[-2:] != ".c")]
         for name in tracked("*.cpp", "*.c", "*.cu", ":!python")
         for flags in known.get(name) or [flags_outside_build(name)]
     ]

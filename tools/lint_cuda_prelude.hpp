@@ -24,3 +24,9 @@ template <class Value>
 __device__ Value tex2D(cudaTextureObject_t, float, float);
 template <class Value>
 __device__ Value surf2Dread(cudaSurfaceObject_t, int, int);
+
+// Clang turns a launch from a kernel into calls of these.
+extern "C" __device__ void* cudaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid,
+                                                   dim3 block, unsigned shared_bytes = 0,
+                                                   cudaStream_t stream = nullptr);

@@ -48,7 +48,7 @@ case "$1" in
   develop) for_unit_tests; for_scanner; for_scenarios ;;
   lint)
     need_program clang-format-14 clang-format-14
-    need_program clang-tidy-14 clang-tidy-14
+    need_program clang-tidy-22 clang-tidy-22
     for_windows  # clang-tidy reads the code for Windows with its headers.
     ;;
   cross)

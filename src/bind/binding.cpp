@@ -87,8 +87,9 @@ Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found
   if (chosen.kind != Route::missing || !has_same_abi(descriptor, symbol, found)) return chosen;
   if (exports(symbol.name)) {
     chosen.kind = Route::direct;
-  } else if ((chosen.detail = name_in_older_minor(symbol.name, found, exports)) != nullptr) {
-    chosen.kind = Route::renamed;
+  } else {
+    chosen.detail = name_in_older_minor(symbol.name, found, exports);
+    if (chosen.detail != nullptr) chosen.kind = Route::renamed;
   }
   return chosen;
 }

@@ -14,7 +14,7 @@ std::optional<base::Version> dll_number(std::string_view rest) {
   rest.remove_prefix(1);
   const bool has_minor = base::ends_with(rest, "_0");
   if (has_minor) rest.remove_suffix(2);
-  const base::Version number(rest);
+  base::Version number(rest);
   if (number.empty() || number.text() != rest) return std::nullopt;
   if (number.size() > 1 || rest.size() < (has_minor ? 2U : 3U)) return number;
   // The major and the minor are run together: 129 is 12.9, and NVVM's 40 is 4.0.

@@ -158,18 +158,21 @@ class Planner {
 
   Part best_build(const Needs& needs) {
     const base::Strings builds = builds_of(needs);
-    if (builds.size() == 1) return part_for(needs, builds[0]);
-    std::optional<Part> best;
-    std::pair<Outcome, bool> best_grade;
-    for (const std::string& build : builds) {
-      Part part = part_for(needs, build);
-      const std::pair grade(prospect(part), major_of(part.demands) != part.major);
-      if (best && !(grade < best_grade)) continue;
+    Part best = part_for(needs, builds[0]);
+    if (builds.size() == 1) return best;
+    const auto grade_of = [&](const Part& part) {
+      return std::pair(prospect(part), major_of(part.demands) != part.major);
+    };
+    const std::pair ideal(Outcome::left_alone, false);
+    auto best_grade = grade_of(best);
+    for (std::size_t index = 1; index < builds.size() && best_grade != ideal; ++index) {
+      Part part = part_for(needs, builds[index]);
+      const auto grade = grade_of(part);
+      if (grade >= best_grade) continue;
       best = std::move(part);
       best_grade = grade;
-      if (grade == std::pair(Outcome::left_alone, false)) break;
     }
-    return std::move(*best);
+    return best;
   }
 
   void guard(const Part& part) {

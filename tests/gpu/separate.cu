@@ -5,6 +5,7 @@ __device__ int biased(int value);
 __device__ int result;
 
 __global__ void child(int value) { result = biased(value); }
+// NOLINTNEXTLINE(modernize-use-nullptr): the null stream that it reports is the compiler's own.
 __global__ void parent() { child<<<1, 1>>>(2); }
 
 int main() {

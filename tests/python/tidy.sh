@@ -10,6 +10,6 @@ generated=build-wheel/tidy
 PYTHONPATH=tools "$python" -B python/generate $generated
 headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
 find "$PWD/python/native" -name '*.cpp' |
-  timeout 900 xargs -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- \
+  timeout 900 xargs -P "$(nproc)" -I {} clang-tidy-22 --quiet {} -- \
     -std=c++17 -DSOFTCU_VERSION='""' -Iinclude -Isrc -Iapi -I"$PWD/python/native" -I$generated \
     -isystem "$headers" -isystem $nanobind/nanobind/include

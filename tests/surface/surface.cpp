@@ -129,7 +129,7 @@ void lifetimes() {
 
 }  // namespace
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape)
   core();
   c_interface();
   compiler();

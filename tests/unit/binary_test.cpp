@@ -59,7 +59,7 @@ TEST_F(Binary, ExpandsOrigin) {
 
 TEST_F(Binary, SurvivesAnyCorruption) {
   const std::string sound = elf_bytes({"lib.so", {"a.so"}, {"imported"}, {"exported"}, "/x", 50});
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): a failure must repeat.
+  std::mt19937 random(1);  // A failure must repeat.
   int rejected = 0;
   for (int round = 0; round < rounds(3000); ++round) {
     std::string bytes = sound;

@@ -81,7 +81,7 @@ TEST_F(PeFile, TooManyLibrariesCountAsDamage) {
 
 TEST_F(PeFile, SurvivesAnyCorruption) {
   const std::string sound = pe_bytes(sample);
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): a failure must repeat.
+  std::mt19937 random(1);  // A failure must repeat.
   int rejected = 0;
   for (int round = 0; round < rounds(3000); ++round) {
     std::string bytes = sound;

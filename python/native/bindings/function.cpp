@@ -21,7 +21,7 @@ Enum named(nb::handle name, std::initializer_list<std::string_view> names) {
 
 template <class Value>
 Value detail(const nb::dict& details, const char* name, Value otherwise) {
-  return details.contains(name) ? nb::cast<Value>(details[name]) : otherwise;
+  return details.contains(name) ? nb::cast<Value>(details[name]) : std::move(otherwise);
 }
 
 Parameter make_parameter(const nb::dict& details, std::size_t position) {

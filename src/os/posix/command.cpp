@@ -51,8 +51,8 @@ std::string read_whole(const std::string& path, std::size_t limit, std::string& 
   if (stream == nullptr) return last_problem();
   if (file && status(path).size > limit) return larger_than(limit);
   std::array<char, 65536> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
-    bytes.append(block.data(), count);
+  while (std::feof(stream) == 0 && std::ferror(stream) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
     if (bytes.size() > limit) return larger_than(limit);
   }
   return std::ferror(stream) != 0 ? last_problem() : "";
