@@ -7,7 +7,7 @@ import nvidia_wheels
 import pytest
 from harness import BUILD, assert_free_of_cuda, copy_of_the_tree, run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.large
 
 PROGRAM = """#include <nvjpeg.h>
 #include <stdio.h>

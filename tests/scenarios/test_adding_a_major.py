@@ -8,7 +8,7 @@ import pytest
 from api_tables import Api
 from harness import FAKES, copy_of_the_tree, fake_library, link_program, run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.large
 
 ROW = """
 CUDA_MAJOR(14,

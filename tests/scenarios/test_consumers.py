@@ -82,7 +82,7 @@ def test_without_headers_the_major_is_not_guessed(prefix, tmp_path):
     assert "set_SOFTCU_CUDA_INCLUDE_DIRS" in result.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.large
 def test_add_subdirectory_builds_only_what_is_used(cuda_root, tmp_path):
     nvcc = cuda_root / "bin/nvcc"
     log = build(

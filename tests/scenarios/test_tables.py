@@ -159,7 +159,11 @@ def type_checks(api, release):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("api", "release"),
-    [(api, release) for api in all_apis() for release in releases_to_check(api)],
+    [
+        pytest.param(api, release, marks=[] if release == api.releases[-1] else pytest.mark.large)
+        for api in all_apis()
+        for release in releases_to_check(api)
+    ],
     ids=lambda value: getattr(value, "name", value),
 )
 @pytest.mark.parametrize("witness", ["headers", pytest.param("library", marks=pytest.mark.large)])
