@@ -93,11 +93,9 @@ void check_ptx_compiler(Examination& exam, const Candidate& driver) {
 
 void check_amd_driver(Examination& exam) {
   const Candidate* hip = exam.chosen("hip");
-  const auto exists = [&](const char* path) {
-    return os::status(exam.machine().root + path).kind != os::FileStatus::Kind::missing;
-  };
   // WSL has the second in place of the first.
-  if (os::is_windows || hip == nullptr || exists("/dev/kfd") || exists("/dev/dxg")) return;
+  if (os::is_windows || hip == nullptr || exists(exam, "/dev/kfd") || exists(exam, "/dev/dxg"))
+    return;
   exam.add_about(
       hip->path, "amd-driver-missing", exam.subject ? Severity::error : Severity::note,
       cat(resolve::describe(*hip), " can reach no GPU, since there is no /dev/kfd"),

@@ -189,7 +189,7 @@ void check_wheel(Examination& exam, const std::string& site_packages,
     const std::string message =
         cat("pip lists ", wheel.name, " ", wheel.version.text(), ", but ", path,
             is_gone ? " is gone" : " is not the file that it installed");
-    const std::string fix = resolve::reinstall_wheel(wheel.name, wheel.version);
+    const std::string fix = resolve::reinstall_wheel(wheel.name, wheel.version.text());
     if (is_gone && is_part_in_use(exam, path)) {
       exam.add("damaged-file", Severity::warning, message, fix).hinders = true;
     } else {

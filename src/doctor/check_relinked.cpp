@@ -13,8 +13,7 @@ std::string_view id_of(const Resolution& failed) {
   for (const resolve::Considered& each : failed.considered) {
     if (worst == nullptr || each.rejection.worst() > worst->worst()) worst = &each.rejection;
   }
-  if (worst == nullptr) return "not-found";
-  return finding_id(*worst).empty() ? "major-mismatch" : finding_id(*worst);
+  return worst == nullptr ? "not-found" : finding_id_for_subject(*worst);
 }
 
 }  // namespace
@@ -41,7 +40,7 @@ void check_relinked(Examination& exam, const subject::Binary& binary) {
     show(exam, {binary.linkage.path, use.soname, choice != nullptr ? choice->path : "",
                 std::string(subject::own_search)});
     for (const Candidate* member : resolution.required)
-      exam.subject->files.push_back({member->path, Severity::error});
+      exam.subject->add_file(member->path, Severity::error);
     exam.subject->needs_driver |= !request.entry->is(Entry::needs_no_driver);
     // The driver's own checks say more of why there is none.
     if (choice == nullptr && !request.entry->is(Entry::the_driver))

@@ -140,9 +140,8 @@ class SubjectCheck {
     exam_.subject->needs_driver |= is_driver;
     const std::string& path = decision.real_path.empty() ? decision.path : decision.real_path;
     for (const std::string& file : {path, decision.given_path})
-      exam_.subject->files.push_back({file, severity});
-    for (const std::string& file : decision.brings)
-      exam_.subject->files.push_back({file, severity});
+      exam_.subject->add_file(file, severity);
+    for (const std::string& file : decision.brings) exam_.subject->add_file(file, severity);
     // What NVIDIA's libraries open matters only where it is lacking.
     const bool is_shown = !decision.is_implied || decision.outcome != Outcome::left_alone;
     if (const std::string via(own_way(decision, weights)); !via.empty()) {

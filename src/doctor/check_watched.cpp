@@ -35,7 +35,7 @@ class WatchCheck {
       exam_.subject->needs_driver |= entry->is(Entry::the_driver) && !is_compilers(request);
       if (!request.path.empty()) {
         show(exam_, {request.user, soname_of(request), request.path, by(request)});
-        exam_.subject->files.push_back({request.path, weight()});
+        exam_.subject->add_file(request.path, weight());
       } else if (matters(request, *entry)) {
         unmet.push_back(&request);
       }

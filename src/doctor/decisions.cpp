@@ -26,8 +26,7 @@ std::string_view id_of(const Failure& failure) {
     case Failure::Code::would_displace:
       return "shadowed";
     case Failure::Code::unusable:
-      return finding_id(failure.rejection).empty() ? "major-mismatch"
-                                                   : finding_id(failure.rejection);
+      return finding_id_for_subject(failure.rejection);
     default:
       return "major-mismatch";
   }
@@ -85,6 +84,11 @@ Trouble& report_absent(Examination& exam, const Decision& decision, Severity sev
 }
 
 }  // namespace
+
+std::string_view finding_id_for_subject(const Rejection& rejection) {
+  const std::string_view id = finding_id(rejection);
+  return id.empty() ? "major-mismatch" : id;
+}
 
 void report_unmet(Examination& exam, const Decision& decision, Severity severity,
                   const Remedies& remedies) {

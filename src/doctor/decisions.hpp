@@ -18,6 +18,9 @@ struct Remedies {
   subject::Requirements requirements{};
 };
 
+/// A copy that is no fault of the machine is still the wrong one for a subject that cannot use it.
+std::string_view finding_id_for_subject(const Rejection& rejection);
+
 /// For a library that the subject does not get, or gets in a copy that will not do.
 /// `decision.subject` is the name to call it by. A warning hinders the subject.
 void report_unmet(Examination& exam, const subject::Decision& decision, Severity severity,

@@ -23,10 +23,6 @@ enum InitError {
 
 constexpr const char* gpu_flags = "start the container with its GPU flags (docker run --gpus all)";
 
-bool exists(const Examination& exam, std::string_view path) {
-  return os::status(cat(exam.machine().root, path)).kind != os::FileStatus::Kind::missing;
-}
-
 /// Nothing if it is unset, which for some variables is not the same as empty.
 std::optional<std::string> setting(const Examination& exam, std::string_view name) {
   for (auto& [key, value] : exam.machine().environment.starting_with(name)) {
@@ -160,6 +156,10 @@ Error why_init_fails(const Examination& exam, int code) {
 }
 
 }  // namespace
+
+bool exists(const Examination& exam, std::string_view path) {
+  return os::status(cat(exam.machine().root, path)).kind != os::FileStatus::Kind::missing;
+}
 
 bool has_nvidia_hardware(const Examination& exam) {
   if constexpr (os::is_windows) return false;  // Only the registry would tell.

@@ -6,6 +6,9 @@
 
 namespace softcu::doctor {
 
+/// Whether the examined machine has a file of any kind at this absolute path.
+bool exists(const Examination& exam, std::string_view path);
+
 bool has_nvidia_hardware(const Examination& exam);
 
 Error why_no_driver(const Examination& exam);

@@ -7,6 +7,10 @@
 
 namespace softcu::doctor {
 
+void Subject::add_file(const std::string& path, Severity if_broken) {
+  files.push_back({path, os::real_path(path), if_broken});
+}
+
 Examination::Examination(discover::CandidateIndex& index, resolve::Resolver& resolver,
                          resolve::Request basis)
     : index_(index), resolver_(resolver), basis_(std::move(basis)), loader_(index.machine()) {
@@ -55,7 +59,7 @@ const UsedFile* Examination::use_of(const std::string& path) const {
   if (!subject) return nullptr;
   const std::string real = os::real_path(path);
   for (const UsedFile& file : subject->files) {
-    if (!real.empty() && os::real_path(file.path) == real) return &file;
+    if (!real.empty() && file.real_path == real) return &file;
   }
   return nullptr;
 }

@@ -38,6 +38,7 @@ struct Trouble : Finding {
 /// One of CUDA's libraries that the subject gets, or would get after its cure.
 struct UsedFile {
   std::string path;
+  std::string real_path;
   Severity if_broken;
 };
 
@@ -52,6 +53,7 @@ struct Subject {
   std::optional<int> exit_code{};  ///< If it was watched
   bool was_seen_whole = true;      ///< Its loader reported, and the log had room for all
 
+  void add_file(const std::string& path, Severity if_broken);
   bool is_known_to_use_cuda() const { return !links.empty() || !kernels.empty(); }
 };
 

@@ -47,10 +47,7 @@ struct Distribution {
     return os::status(os::child(site_packages, file.path));
   }
 
-  std::string reinstall() const {
-    return cat("pip install --force-reinstall --no-deps ",
-               base::shell_word(cat(name, "==", version)));
-  }
+  std::string reinstall() const { return resolve::reinstall_wheel(name, version); }
 };
 
 void check_gone(Examination& exam, const Needs& package, const Distribution& owner,

@@ -203,9 +203,9 @@ std::string removal_advice(const Candidate& candidate) {
   return cat("update or remove ", candidate.path);
 }
 
-std::string reinstall_wheel(const std::string& name, const base::Version& version) {
+std::string reinstall_wheel(const std::string& name, std::string_view version) {
   return cat("pip install --force-reinstall --no-deps ",
-             base::shell_word(cat(name, "==", version.text())));
+             base::shell_word(cat(name, "==", version)));
 }
 
 std::string reinstall_advice(const Candidate& candidate) {
@@ -217,7 +217,7 @@ std::string reinstall_advice(const Candidate& candidate) {
   if (candidate.wheel.empty()) return cat("reinstall the package that holds ", candidate.path);
   if (catalog::stack_of(*candidate.entry).is_self_contained)
     return cat("reinstall the wheel ", candidate.wheel);
-  return reinstall_wheel(candidate.wheel, candidate.version);
+  return reinstall_wheel(candidate.wheel, candidate.version.text());
 }
 
 std::string driver_update_advice(const Rejection& rejection) {

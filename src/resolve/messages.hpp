@@ -41,7 +41,7 @@ std::string advice_beside(std::string_view installed, const catalog::Entry& entr
 /// For driver_too_old: a newer driver, or an older CUDA.
 std::string driver_update_advice(const Rejection& rejection);
 
-std::string reinstall_wheel(const std::string& name, const base::Version& version);
+std::string reinstall_wheel(const std::string& name, std::string_view version);
 std::string reinstall_advice(const Candidate& candidate);
 
 /// How to keep a candidate from being found.

@@ -17,14 +17,6 @@ bool may_be_subpackage(std::string_view name) {
   return !base::has_text(name, ".") && name != "__pycache__" && name != "include";
 }
 
-std::string normalised(std::string_view name) {
-  return base::replace_all(base::replace_all(base::lower(name), "-", "_"), ".", "_");
-}
-
-std::string distribution_of(std::string_view record_folder) {
-  return normalised(record_folder.substr(0, record_folder.find('-')));
-}
-
 /// The import name that a path under site-packages belongs to; "" if it is not Python's.
 std::string module_of(std::string_view path) {
   const std::string_view top = path.substr(0, path.find('/'));
@@ -99,7 +91,7 @@ std::optional<Package> find_package(const std::string& site_packages, const std:
   Package package{name, {}, {}, {}};
   const std::string folder = os::child(site_packages, base::replace_all(name, ".", "/"));
   if (os::is_folder(folder)) add_folder(folder, package);
-  const std::string wanted = normalised(name);
+  const std::string wanted = pips_spelling(name);
   Strings records;
   for (const std::string& child : os::list_folder(site_packages)) {
     if (child == name + ".py") package.landmarks.push_back(os::child(site_packages, child));
@@ -109,8 +101,8 @@ std::optional<Package> find_package(const std::string& site_packages, const std:
     if (!base::ends_with(child, dist_info)) continue;
     // A GPU build is often published under a longer name, and may have more folders than its own.
     const std::string distribution = distribution_of(child);
-    if (distribution == wanted || distribution == wanted + "_gpu" ||
-        base::starts_with(distribution, wanted + "_cu")) {
+    if (distribution == wanted || distribution == wanted + "-gpu" ||
+        base::starts_with(distribution, wanted + "-cu")) {
       records.push_back(child);
     }
   }
@@ -135,7 +127,7 @@ std::vector<Package> all_packages(const std::string& site_packages) {
   };
   for (const std::string& child : children) {
     if (!base::ends_with(child, dist_info)) continue;
-    Package package{base::replace_all(distribution_of(child), "_", "-"), {}, {}, {}};
+    Package package{distribution_of(child), {}, {}, {}};
     add_distribution(site_packages, child, package);
     keep(std::move(package));
   }

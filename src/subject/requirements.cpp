@@ -12,10 +12,6 @@ using catalog::Entry;
 
 constexpr std::size_t largest_metadata = std::size_t{1} << 20U;
 
-std::string pips_spelling(std::string_view name) {
-  return base::replace_all(base::replace_all(base::lower(name), "_", "-"), ".", "-");
-}
-
 /// From a text such as `name[part] (>=1,<2); extra == "gpu"`.
 Requirement parse(std::string_view text) {
   const std::string_view wanted = text.substr(0, text.find(';'));
@@ -36,6 +32,14 @@ base::Version lowest_allowed(const Requirement& requirement) {
 
 }  // namespace
 
+std::string pips_spelling(std::string_view name) {
+  return base::replace_all(base::replace_all(base::lower(name), "_", "-"), ".", "-");
+}
+
+std::string distribution_of(std::string_view dist_info) {
+  return pips_spelling(dist_info.substr(0, dist_info.find('-')));
+}
+
 Requirements read_requirements(const std::string& folder) {
   constexpr std::string_view field = "Requires-Dist:";
   const std::string metadata = os::read_start(os::child(folder, "METADATA"), largest_metadata);
@@ -51,8 +55,7 @@ Requirements read_requirements(const std::string& folder) {
 
 Requirements installed_requirements(const std::string& site_packages, const std::string& name) {
   for (const std::string& folder : os::list_folder(site_packages)) {
-    if (base::ends_with(folder, ".dist-info") &&
-        pips_spelling(folder.substr(0, folder.find('-'))) == name)
+    if (base::ends_with(folder, ".dist-info") && distribution_of(folder) == name)
       return read_requirements(os::child(site_packages, folder));
   }
   return {};

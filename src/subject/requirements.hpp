@@ -13,6 +13,12 @@ struct Requirement {
 
 using Requirements = std::vector<Requirement>;
 
+/// In lower case and with dashes, so that all spellings of one distribution's name are equal.
+std::string pips_spelling(std::string_view name);
+
+/// From the name of a .dist-info folder, in that spelling.
+std::string distribution_of(std::string_view dist_info);
+
 /// `folder` is the distribution's .dist-info.
 Requirements read_requirements(const std::string& folder);
 

@@ -10,6 +10,7 @@
 
 #include "os/command.hpp"
 #include "os/files.hpp"
+#include "os/posix/argv.hpp"
 
 namespace softcu::os {
 namespace {
@@ -17,13 +18,6 @@ namespace {
 using base::cat;
 
 constexpr int signal_base = 128;
-
-std::vector<char*> pointers_to(const base::Strings& texts) {
-  std::vector<char*> pointers;
-  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 base::Strings variables_with(const std::string& module, const std::string& log) {
   const std::string_view others = variable("LD_AUDIT");

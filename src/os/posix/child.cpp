@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "os/files.hpp"
+#include "os/posix/argv.hpp"
 
 namespace softcu::os {
 namespace {
@@ -31,9 +32,7 @@ int spawn(const base::Strings& command, int output, pid_t& child) {
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::vector<char*> arguments;
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = pointers_to(command);
   const int error =
       ::posix_spawn(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
   ::posix_spawnattr_destroy(&attributes);

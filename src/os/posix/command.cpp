@@ -14,6 +14,7 @@
 #include "os/files.hpp"
 #include "os/path.hpp"
 #include "os/platform.hpp"
+#include "os/posix/argv.hpp"
 
 namespace softcu::os {
 namespace {
@@ -136,9 +137,7 @@ std::string find_program(const std::string& name) {
 
 std::string execute(const base::Strings& command, const Environment::Variables& variables) {
   for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
-  std::vector<char*> arguments;
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = pointers_to(command);
   ::execvp(arguments[0], arguments.data());
   return last_problem();
 }
