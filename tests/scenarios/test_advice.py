@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+import zipfile
 
 import pytest
 from harness import BUILD, FAKES, SOFTCU, fake_driver, fake_library, link_program, run
@@ -19,6 +20,17 @@ int main(int count, char** words) {
   return 3;
 }"""
 VERSION = "int main() { int number; return cudaRuntimeGetVersion(&number); }"
+COMPILES_AND_LINKS = """static char code[1 << 16];
+int main() {
+  void *program, *linker;
+  char* options[] = {"-arch=sm_80"};
+  nvrtcCreateProgram(&program, "__global__ void kernel() {}", 0L, 0, 0L, 0L);
+  if (nvrtcCompileProgram(program, 0, 0L) || nvrtcGetPTX(program, code)) return 2;
+  puts(code);
+  __nvJitLinkCreate_12_0(&linker, 1, options);
+  return __nvJitLinkAddData_12_0(linker, 2, code, strlen(code) + 1, "ptx") ||
+         __nvJitLinkComplete_12_0(linker);
+}"""
 
 
 class Machine:
@@ -37,6 +49,16 @@ class Machine:
 
     def shell(self, script, code=0):
         return run("sh", "-c", script, code=code, cwd=self.folder, **self.variables)
+
+    def activate_a_new_environment(self):
+        run(sys.executable, "-m", "venv", self.folder / "venv")
+        self.variables["PATH"] = f"{self.folder}/venv/bin:{self.variables['PATH']}"
+        self.variables["VIRTUAL_ENV"] = self.folder / "venv"
+
+    def fix_for(self, wanted):
+        """For a finding about the whole machine."""
+        [fix] = [each["fix"] for each in self.doctor("")["findings"] if each["id"] == wanted]
+        return fix
 
     def doctor(self, arguments, before="true"):
         script = f"{before} && softcu doctor --json --no-probes {arguments}"
@@ -85,10 +107,7 @@ def test_a_driver_off_the_path_or_without_its_link(machine, tmp_path):
     if machine.shell("./app", code=None).returncode != 127:
         pytest.skip("this machine has a driver")
     machine.shell(machine.cure("./app", "not-on-linker-path"))
-    [advice] = [
-        each["fix"] for each in machine.doctor("")["findings"] if each["id"] == "not-on-linker-path"
-    ]
-    machine.shell(f"{advice} && ./app")
+    machine.shell(machine.fix_for("not-on-linker-path") + " && ./app")
     (tmp_path / "driver/libcuda.so.1").rename(tmp_path / "driver/libcuda.so.999.1")
     machine.shell(machine.cure("./app", "not-on-linker-path"))
 
@@ -108,10 +127,9 @@ def test_the_other_major(machine, wheels):
 def test_pip_installs_what_is_missing_and_mends_what_is_damaged(machine, tmp_path):
     linked = fake_library(tmp_path / "build/libnvfatbin.so.12", "int nvFatbinVersion() {}")
     machine.build("int main() { int a, b; return nvFatbinVersion(&a, &b); }", linked)
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    machine.variables["PATH"] = f"{tmp_path}/venv/bin:{machine.variables['PATH']}"
+    machine.activate_a_new_environment()
     # The pin keeps a toolkit's copy for CUDA 13 from serving through a bridge.
-    machine.variables |= {"VIRTUAL_ENV": tmp_path / "venv", "SOFTCU_CUDA_MAJOR": 12}
+    machine.variables["SOFTCU_CUDA_MAJOR"] = 12
 
     def follow(start):
         advice = machine.doctor("./app")["findings"][0]["fix"]
@@ -122,6 +140,58 @@ def test_pip_installs_what_is_missing_and_mends_what_is_damaged(machine, tmp_pat
     follow("pip install nvidia-nvfatbin-cu12 ").unlink()
     follow("pip install --force-reinstall").write_bytes(b"")
     follow("pip install --force-reinstall")
+
+
+def write_wheel(folder, name, files):
+    info = f"{name}-1.0.dist-info"
+    files = files | {
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+    files[f"{info}/RECORD"] = "".join(f"{path},,{len(data)}\n" for path, data in files.items())
+    with zipfile.ZipFile(folder / f"{name}-1.0-py3-none-any.whl", "w") as wheel:
+        for path, data in files.items():
+            wheel.writestr(path, data)
+
+
+@pytest.mark.slow
+def test_pip_brings_back_the_gpu_build_that_a_cpu_build_overwrote(machine, tmp_path):
+    opens = "import ctypes; ops = ctypes.CDLL(__path__[0] + '/ops.so')"
+    for name, source, *flags in (
+        ("infer", ""),
+        ("infer_gpu", "int on_gpu() { return cuInit(0); }", tmp_path / "driver/libcuda.so.1"),
+    ):
+        ops = fake_library(tmp_path / "builds" / name / "ops.so", source, *flags).read_bytes()
+        write_wheel(tmp_path, name, {"infer/__init__.py": opens, "infer/ops.so": ops})
+    machine.activate_a_new_environment()
+    machine.variables |= {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": tmp_path.as_uri()}
+    machine.shell("pip install infer-gpu && pip install infer")
+    uses_the_gpu = "python -c 'import infer; exit(infer.ops.on_gpu())'"
+    assert "undefined symbol: on_gpu" in machine.shell(uses_the_gpu, code=1).stderr
+    machine.shell(machine.doctor("infer")["findings"][0]["fix"])
+    machine.shell(uses_the_gpu)
+    assert machine.doctor("infer")["verdict"]["outcome"] == "runs"
+
+
+@pytest.mark.large
+def test_pip_matches_the_linker_to_the_compiler_and_that_to_the_driver(machine, tmp_path):
+    machine.activate_a_new_environment()
+    machine.variables["SOFTCU_CUDA_MAJOR"] = 12
+    machine.shell("pip install 'nvidia-cuda-nvrtc-cu12==12.9.*' 'nvidia-nvjitlink-cu12==12.4.*'")
+    paths = [next(tmp_path.rglob(name)) for name in ("libnvrtc.so.12", "libnvJitLink.so.12")]
+    machine.build(COMPILES_AND_LINKS, *paths, *(f"-Wl,-rpath,{path.parent}" for path in paths))
+    # NVRTC calls a driver if there is one, and asks more of it than the fake has.
+    app = "env -u LD_LIBRARY_PATH ./app"
+    assert ".version 8.8" in machine.shell(app, code=1).stdout
+    report = machine.doctor("./app")
+    [fix] = [each["fix"] for each in report["findings"] if each["id"] == "version-mismatch"]
+    machine.shell(f"{fix} && {app}")
+
+    # A driver for CUDA 12.4 reads PTX up to version 8.4.
+    (tmp_path / "driver/libcuda.so.1").rename(tmp_path / "driver/libcuda.so.550.90.07")
+    (tmp_path / "driver/libcuda.so.1").symlink_to("libcuda.so.550.90.07")
+    machine.shell(machine.fix_for("ptx-too-new").partition(", or ")[0])
+    assert ".version 8.4" in machine.shell(app).stdout
 
 
 def test_a_relinked_program_needs_no_command(machine, tmp_path):
