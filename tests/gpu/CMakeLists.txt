@@ -8,7 +8,6 @@ find_package(softcu REQUIRED)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${OUTPUT}")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${OUTPUT}")
 string(REGEX MATCH "^[0-9]+" major ${CMAKE_CUDA_COMPILER_VERSION})
@@ -89,6 +88,8 @@ link_both_ways(kernels SHARED SOURCES kernel_library.cu)
 link_both_ways(library_user EXECUTABLE SOURCES library_user.cu)
 target_link_libraries(library_user_direct PRIVATE kernels_direct)
 target_link_libraries(library_user_relinked PRIVATE kernels_relinked)
+# OUTPUT is outside the build tree, where CMake writes absolute paths, and is copied to other machines.
+set_target_properties(library_user_direct library_user_relinked PROPERTIES BUILD_RPATH "$ORIGIN")
 
 # For the doctor. Each is built for the targets in its name.
 foreach(targets sm_80 compute_80 sm_75-sm_86-sm_90 sm_90a sm_100-compute_100 sm_80-sm_120f)
