@@ -203,9 +203,12 @@ std::string removal_advice(const Candidate& candidate) {
   return cat("update or remove ", candidate.path);
 }
 
+std::string reinstall_wheel(const std::string& requirement) {
+  return cat("pip install --force-reinstall --no-deps ", base::shell_word(requirement));
+}
+
 std::string reinstall_wheel(const std::string& name, std::string_view version) {
-  return cat("pip install --force-reinstall --no-deps ",
-             base::shell_word(cat(name, "==", version)));
+  return reinstall_wheel(cat(name, "==", version));
 }
 
 std::string reinstall_advice(const Candidate& candidate) {

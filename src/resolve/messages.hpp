@@ -41,6 +41,8 @@ std::string advice_beside(std::string_view installed, const catalog::Entry& entr
 /// For driver_too_old: a newer driver, or an older CUDA.
 std::string driver_update_advice(const Rejection& rejection);
 
+/// `requirement` has the form name==version.
+std::string reinstall_wheel(const std::string& requirement);
 std::string reinstall_wheel(const std::string& name, std::string_view version);
 std::string reinstall_advice(const Candidate& candidate);
 

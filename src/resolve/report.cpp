@@ -85,7 +85,7 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
     const std::string wheel = index.listed_wheel(entry, resolution.cuda_major);
     if (!wheel.empty()) {
       resolution.cause = cat("pip lists ", wheel, ", but its ", name, " is gone or unusable");
-      resolution.fix = cat("pip install --force-reinstall --no-deps ", base::shell_word(wheel));
+      resolution.fix = reinstall_wheel(wheel);
     } else if (!index.warnings().empty()) {
       resolution.cause += cat(";\n", text_of(index.warnings().front()));
     }

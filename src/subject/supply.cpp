@@ -217,7 +217,7 @@ void Supply::advise_installing(const std::string& soname, int major, Failure& fa
   std::string listed = as_found_.listed_wheel(entry, major);
   const base::Version version(base::after(listed, "=="));
   if (!listed.empty() && (!pins || version[0] == name.number[0])) {
-    failure.fix = resolve::reinstall_wheel(listed.substr(0, listed.find('=')), version.text());
+    failure.fix = resolve::reinstall_wheel(listed);
     return;
   }
   if (listed.empty() && !entry.is(Entry::in_toolkit)) listed = as_found_.listed_wheel(entry, 0);

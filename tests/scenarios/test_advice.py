@@ -55,9 +55,8 @@ class Machine:
         self.variables["PATH"] = f"{self.folder}/venv/bin:{self.variables['PATH']}"
         self.variables["VIRTUAL_ENV"] = self.folder / "venv"
 
-    def fix_for(self, wanted):
-        """For a finding about the whole machine."""
-        [fix] = [each["fix"] for each in self.doctor("")["findings"] if each["id"] == wanted]
+    def fix_for(self, wanted, subject=""):
+        [fix] = [each["fix"] for each in self.doctor(subject)["findings"] if each["id"] == wanted]
         return fix
 
     def doctor(self, arguments, before="true"):
@@ -183,9 +182,7 @@ def test_pip_matches_the_linker_to_the_compiler_and_that_to_the_driver(machine, 
     # NVRTC calls a driver if there is one, and asks more of it than the fake has.
     app = "env -u LD_LIBRARY_PATH ./app"
     assert ".version 8.8" in machine.shell(app, code=1).stdout
-    report = machine.doctor("./app")
-    [fix] = [each["fix"] for each in report["findings"] if each["id"] == "version-mismatch"]
-    machine.shell(f"{fix} && {app}")
+    machine.shell(machine.fix_for("version-mismatch", "./app") + f" && {app}")
 
     # A driver for CUDA 12.4 reads PTX up to version 8.4.
     (tmp_path / "driver/libcuda.so.1").rename(tmp_path / "driver/libcuda.so.550.90.07")
