@@ -16,7 +16,7 @@ release:
 	cmake --build --preset release
 
 demo: release
-	examples/demo/run.sh build-release "$$($(PYTHON) tools/toolkit.py)"
+	PYTHONPATH="$$($(PYTHON) tools/toolkit.py)" examples/demo/run.sh build-release
 
 configure:
 	tools/setup.sh develop

@@ -85,7 +85,7 @@ def run(build: Path) -> None:
     compare_calls("A bridged call", bridged, direct, libraries, "1.1x")
 
     small = folder / "small_program.o"
-    nvcc = (toolkit.installed() or toolkit.from_wheels()) / "bin/nvcc"
+    nvcc = (toolkit.installed() or toolkit.from_wheels(build / "bin/softcu")) / "bin/nvcc"
     output_of(nvcc, "-O2", "-c", HERE / "small_program.cu", "-o", small)
     relinked = link(folder / "small_relinked", small, *softcu)
     empty = HERE / "empty_program.cpp"

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import building
 import diagnosing
 import finding
 import linking
@@ -11,6 +12,7 @@ import long_path
 if __name__ == "__main__":
     benchmarks = {
         "linking": linking.run,
+        "building": building.run,
         "finding": finding.run,
         "long_path": long_path.run,
         "diagnosing": diagnosing.run,

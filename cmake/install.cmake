@@ -15,6 +15,9 @@ write_basic_package_version_file(softcu-config-version.cmake COMPATIBILITY AnyNe
 install(FILES
   "${PROJECT_BINARY_DIR}/softcu-config.cmake"
   "${PROJECT_BINARY_DIR}/softcu-config-version.cmake"
+  cmake/relink-project.cmake
+  cmake/softcu-linker.cmake
+  cmake/softcu-relink.cmake
   cmake/softcu-targets.cmake
   DESTINATION lib/cmake/softcu)
 
@@ -35,5 +38,13 @@ endforeach()
 foreach(major IN LISTS SOFTCU_CUDA_MAJORS)
   set(archives ${SOFTCU_ARCHIVES})
   list(FILTER archives INCLUDE REGEX "^softcu_link(${major})?_")
+  foreach(api IN LISTS SOFTCU_APIS)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/api/${api}.overlay" stands_apart REGEX "^OWN_PKG_CONFIG")
+    if(stands_apart AND TARGET softcu_link${major}_${api})
+      list(REMOVE_ITEM archives softcu_link${major}_${api})
+      softcu_install_pkg_config(softcu-cuda${major}-${api} "Stands in for ${api} with CUDA ${major}"
+        softcu_link${major}_${api})
+    endif()
+  endforeach()
   softcu_install_pkg_config(softcu-cuda${major} "Stands in for the libraries of CUDA ${major}" "${archives}")
 endforeach()

@@ -42,7 +42,9 @@ endif()
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cpp os/*.cpp binary/*.cpp catalog/*.cpp discover/*.cpp resolve/*.cpp load/*.cpp bind/*.cpp
   jit/*.cpp cufile/*.cpp callback/*.cpp subject/*.cpp launch/*.cpp doctor/*.cpp os/${SOFTCU_SYSTEM}/*.cpp)
-add_library(softcu_core STATIC ${core_sources} link/api.cpp)
+add_library(softcu_core STATIC ${core_sources} link/api.cpp link/stand_in.cpp)
+set_source_files_properties(link/stand_in.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-lto>)
 add_library(softcu::softcu ALIAS softcu_core)
 softcu_configure_target(softcu_core -Os)
 set_target_properties(softcu_core PROPERTIES OUTPUT_NAME softcu EXPORT_NAME softcu)
@@ -56,7 +58,7 @@ if(NOT MSVC)
     ${CMAKE_DL_LIBS} pthread "$<$<LINK_LANGUAGE:C>:stdc++>" "$<$<LINK_LANGUAGE:C>:m>")
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS build/*.cpp cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(softcu_cli STATIC ${cli_sources})
 softcu_configure_target(softcu_cli -Os)
@@ -87,6 +89,7 @@ endif()
 
 include(link/archives.cmake)
 include(link/bridges.cmake)
+include(link/stubs.cmake)
 
 foreach(variable SOFTCU_SYSTEM SOFTCU_APIS SOFTCU_ARCHIVES SOFTCU_CUDA_MAJORS SOFTCU_ROCM_MAJORS)
   set(${variable} ${${variable}} PARENT_SCOPE)

@@ -83,7 +83,7 @@ foreach(scenario IN LISTS scenarios)
   set_tests_properties(scenarios.${name} PROPERTIES LABELS scenarios SKIP_RETURN_CODE 77
     TIMEOUT 1800 COST 100 ENVIRONMENT "SOFTCU_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 endforeach()
-set_property(TEST scenarios.test_gpu APPEND PROPERTY LABELS gpu)
+set_property(TEST scenarios.test_gpu scenarios.test_gpu_build APPEND PROPERTY LABELS gpu)
 
 add_test(NAME python COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh" -q)
 set_tests_properties(python PROPERTIES TIMEOUT 1800)

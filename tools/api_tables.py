@@ -94,6 +94,15 @@ class Api:
         return bool(rows(self.overlay, "COMES_WITH_DRIVER"))
 
     @property
+    def is_typed(self) -> bool:
+        return not rows(self.overlay, "UNTYPED")
+
+    @property
+    def crosses_majors(self) -> bool:
+        """Whether a program that was built for one major may get the other's library."""
+        return not self.comes_with_driver and not rows(self.overlay, "OWN_SONAME_ONLY")
+
+    @property
     def majors(self) -> list[int]:
         """Those that the table has rows for."""
         return sorted({int(number) // 1000 for (number,) in rows(self.table, "RELEASE")})
@@ -116,6 +125,9 @@ class Api:
             if release_number(release) >= oldest
             and self.parts[0] in nvidia_wheels.requirements(release)
         ]
+
+    def newest_release(self, major: int) -> str:
+        return [each for each in self.releases if nvidia_wheels.major_of(each) == major][-1]
 
     def soname_number(self, release: str) -> str:
         """From the name of the library's file in the wheel; "" if that does not tell."""
@@ -155,3 +167,7 @@ def rocm_apis() -> list[Api]:
 def all_apis() -> list[Api]:
     """Those of CUDA."""
     return [Api(overlay.stem) for overlay in sorted(API.glob("*.overlay"))]
+
+
+def typed_apis() -> list[Api]:
+    return [api for api in all_apis() if api.is_typed]

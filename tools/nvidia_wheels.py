@@ -28,13 +28,25 @@ RELEASES = majors.releases("CUDA")
 
 # Parts with a release cycle of their own, filed under the newest release of their CUDA major.
 SEPARATE_PARTS = {
-    "12.9": {"cudnn": "nvidia-cudnn-cu12==9.29.0.40", "nccl": "nvidia-nccl-cu12==2.32.7"},
-    "13.5": {"cudnn": "nvidia-cudnn-cu13==9.29.0.40", "nccl": "nvidia-nccl-cu13==2.32.7"},
+    "12.9": {
+        "cudnn": "nvidia-cudnn-cu12==9.29.0.40",
+        "cudss": "nvidia-cudss-cu12==1.0.0.35",
+        "cusparselt": "nvidia-cusparselt-cu12==0.8.1",
+        "cutensor": "cutensor-cu12==2.9.0",
+        "nccl": "nvidia-nccl-cu12==2.32.7",
+    },
+    "13.5": {
+        "cudnn": "nvidia-cudnn-cu13==9.29.0.40",
+        "cudss": "nvidia-cudss-cu13==1.0.0.35",
+        "cusparselt": "nvidia-cusparselt-cu13==0.10.0",
+        "cutensor": "cutensor-cu13==2.9.0",
+        "nccl": "nvidia-nccl-cu13==2.32.7",
+    },
 }
 
 # Parts that a release pins, but whose wheels could not be had. Their tables leave that release out.
 # They are listed, and not found out by asking, so that no table depends on what a mirror holds.
-UNAVAILABLE = {"13.5": ["nvjpeg"]}
+UNAVAILABLE = {"13.5": ["npp", "nvjpeg"]}
 
 DOWNLOAD_SECONDS = 1200
 

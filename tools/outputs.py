@@ -9,10 +9,11 @@ from __future__ import annotations
 import functools
 import re
 
-from api_tables import Api, all_apis, rocm_apis, rows, split_arguments
+from api_tables import Api, rocm_apis, rows, split_arguments, typed_apis
 
 SCALARS = {"i32": 4, "u32": 4, "i64": 8, "u64": 8, "ptr": 8}
 SIZED_TEXT = "sized_text"
+SELF_DESCRIBING = ("version", "structSize")
 
 MAKES = re.compile(r"Create|Alloc|Malloc|Plan(\dd|Many)")
 ASKS = re.compile(r"Get|Version|Count$|Elapsed|Occupancy")
@@ -35,7 +36,7 @@ def sizes_by_value() -> dict[str, int]:
     """A type that some function takes by value shows its size there."""
     return {
         c_type: SCALARS[abi]
-        for api in [*all_apis(), *rocm_apis()]
+        for api in [*typed_apis(), *rocm_apis()]
         for row in rows(api.table, "FUNCTION")
         for abi, _, c_type in parameters_of(row)
         if abi in SCALARS
@@ -43,8 +44,8 @@ def sizes_by_value() -> dict[str, int]:
 
 
 def struct_sizes(api: Api) -> dict[str, int]:
-    """The least of any release. A struct with a version may be passed in an older, smaller form."""
-    versioned = {row[0] for row in rows(api.table, "FIELD") if row[1] == "version"}
+    """The least of any release. A struct that states its version or size may be an older one."""
+    versioned = {row[0] for row in rows(api.table, "FIELD") if row[1] in SELF_DESCRIBING}
     sizes: dict[str, int] = {}
     for name, _, _, size, _ in rows(api.table, "STRUCT"):
         if name not in versioned and int(size) < 4096:
@@ -65,9 +66,8 @@ def scalar_size(parameter: Parameter) -> int:
 
 def made_handle(parameters: list[Parameter]) -> dict[int, int | str]:
     for index, parameter in enumerate(parameters):
-        if scalar_size(parameter) and not re.match(
-            "(un)?signed|int|long|size_t", pointee(parameter)
-        ):
+        is_number = re.match("(un)?signed|int|long|size_t", pointee(parameter))
+        if scalar_size(parameter) and not is_number and not parameter[1].endswith("IdArray"):
             return {index: scalar_size(parameter)}
     return {}
 
@@ -129,5 +129,5 @@ def write_outputs(api: Api) -> None:
 
 
 if __name__ == "__main__":
-    for each in [*all_apis(), *rocm_apis()]:
+    for each in [*typed_apis(), *rocm_apis()]:
         write_outputs(each)

@@ -23,6 +23,14 @@ for_scenarios() {
   need_program clang++-14 clang-14
   need_file '/usr/lib/llvm-14/lib/clang/*/lib/linux/libclang_rt.fuzzer-*' libclang-rt-14-dev
   need_program strace strace
+  # softcu build is tried with each of these.
+  need_program ld.lld-14 lld-14
+  need_program mold mold
+  need_program meson meson
+  need_program automake automake
+  need_program libtoolize libtool
+  need_program cargo cargo
+  need_program go golang-go
   need_program mpirun openmpi-bin
   python3 -c 'import os, sys, sysconfig
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || missing+=(python3-dev)

@@ -22,6 +22,7 @@ LAYERS = [
     "subject",
     "launch",
     "doctor",
+    "build",
     "cli",
 ]
 

@@ -1,8 +1,12 @@
-"""Prints the folder of a CUDA toolkit to build with: the machine's, or one made from wheels."""
+"""Gets a CUDA toolkit to build with. As a program, it prints a PYTHONPATH for `softcu run --toolkit`.
 
-import argparse
+That is empty if the machine has a toolkit, and else a folder with NVIDIA's wheels.
+"""
+
+import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import conda_packages
@@ -26,16 +30,16 @@ def installed() -> Path | None:
     return None
 
 
-def from_wheels() -> Path:
-    root = nvidia_wheels.site_packages("toolkit", RELEASE, PARTS) / "nvidia" / "cu13"
-    # Wheels lack the links that nvcc and CMake look for.
-    links = {root / "lib64": "lib"}
-    for library in (root / "lib").glob("*.so.*"):
-        links[library.with_name(library.name.partition(".so.")[0] + ".so")] = library.name
-    for link, target in links.items():
-        if not link.is_symlink():
-            link.symlink_to(target)
-    return root
+def wheels() -> Path:
+    return nvidia_wheels.site_packages("toolkit", RELEASE, PARTS)
+
+
+def from_wheels(softcu: Path) -> Path:
+    """The CUDA_HOME that the softcu command makes of them."""
+    variables = {"PYTHONPATH": str(wheels()), "XDG_CACHE_HOME": str(nvidia_wheels.DEPS / "cache")}
+    command = [str(softcu), "env", "--toolkit", "--json"]
+    made = subprocess.run(command, env=variables, stdout=subprocess.PIPE, check=True, timeout=60)
+    return Path(json.loads(made.stdout)["CUDA_HOME"])
 
 
 def from_conda() -> Path | None:
@@ -44,6 +48,4 @@ def from_conda() -> Path | None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wheels", action="store_true", help="ignore the machine's toolkit")
-    print((None if parser.parse_args().wheels else installed()) or from_wheels())
+    print("" if installed() else wheels())

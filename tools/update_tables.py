@@ -19,6 +19,8 @@ def scan(scanner: Path, api: Api) -> str:
         command.append("--comes-with-driver")
     if api.table.with_suffix(".python").exists():
         command.append("--names")
+    if not api.is_typed:
+        command.append("--untyped")
     for unit in api.units:
         command += ["--unit", unit]
     for release in api.releases:

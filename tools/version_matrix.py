@@ -49,7 +49,7 @@ def main() -> None:
     table = "| Library | Built for | Found | Direct | Renamed | Adapted | Refused |\n"
     table += "|---|---|---|---|---|---|---|\n"
     refusals = ""
-    for api in (api for api in all_apis() if not api.comes_with_driver):
+    for api in (api for api in all_apis() if api.crosses_majors):
         for built_for, found in itertools.permutations(api.majors, 2):
             if built_for < OLDEST_BUILT_FOR:
                 continue

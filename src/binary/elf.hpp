@@ -38,6 +38,12 @@ class Elf {
 
   bool exports(std::string_view name);
 
+  /// The functions that it defines for others. A name stands once for each of its versions.
+  base::Strings exported_functions();
+
+  /// The names of all that it exports or imports.
+  base::Strings dynamic_symbols();
+
   /// Without the weak ones, which may stay undefined.
   std::vector<Import> imports();
 
@@ -66,6 +72,7 @@ class Elf {
 
   elf::Symbol symbol(std::uint32_t index);
   std::uint32_t symbol_count();
+  base::Strings names_of_symbols(std::uint32_t count, bool (*is_wanted)(const elf::Symbol&));
   std::uint64_t code_size();
   std::uint32_t end_of_imports();
   std::vector<elf::Section> sections();

@@ -54,7 +54,10 @@ struct Section {
   std::uint64_t address;
   std::uint64_t offset;
   std::uint64_t size;
-  std::array<std::uint64_t, 3> rest;
+  std::uint32_t link;
+  std::uint32_t info;
+  std::uint64_t alignment;
+  std::uint64_t entry_size;
 };
 constexpr std::uint64_t section_executable = 4;
 
@@ -100,8 +103,12 @@ struct Symbol {
   std::uint64_t address;
   std::uint64_t size;
 
+  bool is_local() const { return binding_and_type >> 4U == 0; }
   bool is_global() const { return binding_and_type >> 4U == 1; }
   bool is_function() const { return (binding_and_type & 0xfU) == 2; }
+
+  /// Also an indirect function, whose address the loader asks the library for.
+  bool is_callable() const { return is_function() || (binding_and_type & 0xfU) == 10; }
 };
 
 struct GnuHash {

@@ -13,8 +13,8 @@ base::Strings Elf::notes(std::string_view owner) {
     // The loader does not need notes, so one that lies outside the file is no damage.
     if (segment.offset > reader_.size() || segment.file_size > reader_.size() - segment.offset)
       continue;
-    const std::uint64_t step = segment.alignment == 8 ? 8 : 4;
-    const auto aligned = [&](std::uint64_t at) { return (at + step - 1) / step * step; };
+    // A segment may claim 8, yet mold puts all notes into one. Those that need 8 have no padding.
+    const auto aligned = [](std::uint64_t at) { return (at + 3) / 4 * 4; };
     for (std::uint64_t at = 0; at + sizeof(Note) <= segment.file_size && !reader_.failed();) {
       const auto note = reader_.read<Note>(segment.offset + at);
       const std::uint64_t name = at + sizeof note;

@@ -94,6 +94,29 @@ bool Elf::exports(std::string_view name) {
   return false;
 }
 
+base::Strings Elf::names_of_symbols(std::uint32_t count, bool (*is_wanted)(const elf::Symbol&)) {
+  // The symbols are read first, and then their names, so that the reader moves through each once.
+  std::vector<std::uint32_t> offsets;
+  for (std::uint32_t index = 1; index < count && !reader_.failed(); ++index) {
+    if (const elf::Symbol found = symbol(index); is_wanted(found)) offsets.push_back(found.name);
+  }
+  std::sort(offsets.begin(), offsets.end());
+  base::Strings names;
+  for (const std::uint32_t offset : offsets) names.push_back(reader_.text(strings_ + offset));
+  return reader_.failed() ? base::Strings() : names;
+}
+
+base::Strings Elf::exported_functions() {
+  return names_of_symbols(symbol_count(), [](const elf::Symbol& each) {
+    return each.section != 0 && !each.is_local() && each.is_callable();
+  });
+}
+
+base::Strings Elf::dynamic_symbols() {
+  return names_of_symbols(std::max(symbol_count(), end_of_imports()),
+                          [](const elf::Symbol& each) { return each.is_global(); });
+}
+
 std::uint32_t Elf::end_of_imports() {
   if (gnu_hash_ == 0) return symbol_count();
   // A GNU hash table leaves a library's imports out, and they come first.

@@ -10,7 +10,8 @@ namespace {
 using base::cat;
 
 const catalog::Stack& stack_of(const Descriptor& descriptor) {
-  return catalog::stack_of(*catalog::named(descriptor.table.component));
+  const catalog::Entry* entry = catalog::named(descriptor.table.component);
+  return entry != nullptr ? catalog::stack_of(*entry) : catalog::cuda;
 }
 
 /// The scanned major whose rows describe `major`; 0 if the major is not known.

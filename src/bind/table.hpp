@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "base/range.hpp"
 #include "bind/abi.hpp"
@@ -52,6 +54,12 @@ struct Route {
   const char* detail;
 };
 
+/// A SONAME row. The last of a list has the major -1.
+struct Soname {
+  int major;
+  int number;
+};
+
 struct Table {
   const char* component;       ///< The library's name in the catalog
   base::Range majors;          ///< Those that were scanned. No bound for the driver's libraries.
@@ -65,6 +73,25 @@ struct Table {
 constexpr base::Range range_of(std::initializer_list<int> numbers) {
   if (numbers.size() == 1) return {};
   return {*std::min_element(numbers.begin(), numbers.end() - 1), std::max(numbers)};
+}
+
+/// The majors whose library has this number in its soname. It contains nothing if none has.
+constexpr base::Range majors_with(const Soname* rows, int number) {
+  base::Range majors = {base::Range::unbounded, 0};
+  for (; rows->major >= 0; ++rows) {
+    if (rows->number != number) continue;
+    majors = {std::min(majors.first, rows->major), std::max(majors.last, rows->major)};
+  }
+  return majors;
+}
+
+/// The same table, but for only the libraries that have the soname of `major`.
+constexpr Table with_soname_of(int major, Table table, const Soname* rows) {
+  const Soname* own = rows;
+  while (own->major != major) ++own;
+  table.majors = majors_with(rows, own->number);
+  table.soname_numbers = {own->number, own->number};
+  return table;
 }
 
 }  // namespace softcu::bind

@@ -1,4 +1,4 @@
-// Defines `table`, a bind::Table, and `status_name` for the library SOFTCU_API. Include it inside a
+// Defines `table`, a bind::Table, and the statuses of the library SOFTCU_API. Include it inside a
 // namespace. The routes are those of the callers' majors that MAJORS(first, last) admits.
 
 constexpr Route routes[] = {
@@ -16,6 +16,13 @@ constexpr bool comes_with_driver = false
 #undef COMES_WITH_DRIVER
     ;
 
+[[maybe_unused]] constexpr Soname sonames[] = {
+#define SONAME(major, number) {major, number},
+#include SOFTCU_OVERLAY
+#include SOFTCU_TABLE
+#undef SONAME
+    {-1, -1}};
+
 constexpr Table table = {
 #define LIBRARY(component, ...) component,
 #include SOFTCU_OVERLAY
@@ -32,6 +39,24 @@ constexpr Table table = {
 #undef SONAME
         -1}),
     routes};
+
+/// A name that the table lacks runs off the end, which stops the compiler.
+[[maybe_unused]] constexpr status status_named(std::string_view wanted) {
+  std::pair<std::string_view, i32> rows[] = {
+#define STATUS(type, name, first, last, value) {#name, value},
+#include SOFTCU_TABLE
+#undef STATUS
+  };
+  std::size_t index = 0;
+  while (rows[index].first != wanted) ++index;
+  return status{rows[index].second};
+}
+
+#define LIBRARY(name, type, absent, unsupported)                           \
+  [[maybe_unused]] constexpr status absent_status = status_named(#absent); \
+  [[maybe_unused]] constexpr status unsupported_status = status_named(#unsupported);
+#include SOFTCU_OVERLAY
+#undef LIBRARY
 
 /// Null for a value that the table lacks.
 [[maybe_unused]] inline const char* status_name(status wanted) {

@@ -6,7 +6,7 @@ namespace softcu::bind {
 namespace {
 
 struct Listing {
-  const Table& table;
+  Summary summary;
   const Symbol* symbols;     ///< The last one has no name
   const BridgeRow* bridges;  ///< The same
 };
@@ -17,16 +17,21 @@ struct Listing {
 
 }  // namespace
 
-const Table* table_of(std::string_view component) {
+const Summary* summary_of(std::string_view component) {
   for (const Listing& listing : listings) {
-    if (listing.table.component == component) return &listing.table;
+    if (listing.summary.table.component == component) return &listing.summary;
   }
   return nullptr;
 }
 
+const Table* table_of(std::string_view component) {
+  const Summary* summary = summary_of(component);
+  return summary != nullptr ? &summary->table : nullptr;
+}
+
 const Symbol* symbol_in(const Table& table, std::string_view name, int major) {
   for (const Listing& listing : listings) {
-    if (&listing.table != &table) continue;
+    if (&listing.summary.table != &table) continue;
     for (const Symbol* symbol = listing.symbols; symbol->name != nullptr; ++symbol) {
       if (symbol->name == name && (major == 0 || symbol->majors.contains(major))) return symbol;
     }

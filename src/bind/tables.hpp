@@ -8,7 +8,15 @@
 
 namespace softcu::bind {
 
-/// By the catalog's name of the library; null if it has no table.
+struct Summary {
+  const char* api;  ///< The name of its files and of its CMake target, such as cuda_driver
+  const Table& table;
+  const Soname* sonames;
+  status absent;
+};
+
+// These go by the catalog's name of the library, and give null if it has no table.
+const Summary* summary_of(std::string_view component);
 const Table* table_of(std::string_view component);
 
 /// The row that holds for `major`, or any row if that is 0; null if there is none.

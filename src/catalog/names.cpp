@@ -9,9 +9,10 @@ namespace {
 using base::cat;
 
 constexpr std::pair<std::string_view, std::string_view> aliases[] = {
-    {"driver", "cuda"},      {"cuda_driver", "cuda"},     {"runtime", "cudart"},
-    {"device", "libdevice"}, {"tensorrt", "nvinfer"},     {"npp", "nppc"},
-    {"thrust", "cccl"},      {"nvshmem", "nvshmem_host"}, {"cub", "cccl"},
+    {"driver", "cuda"},         {"cuda_driver", "cuda"},     {"runtime", "cudart"},
+    {"device", "libdevice"},    {"tensorrt", "nvinfer"},     {"npp", "nppc"},
+    {"thrust", "cccl"},         {"nvshmem", "nvshmem_host"}, {"cub", "cccl"},
+    {"nvenc", "nvidia-encode"}, {"nvdec", "nvcuvid"},
 };
 
 const Entry* spelled(const std::string& lowered, bool headers) {

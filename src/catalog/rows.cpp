@@ -75,6 +75,8 @@ constexpr Row rows[] = {
     library("nvidia-nvvm").with(Entry::in_driver),
     library("nvidia-nvvm70").with(Entry::in_driver),
     library("nvml", "nvidia-ml").dll("nvml").with(Entry::in_driver),
+    library("nvcuvid").with(Entry::in_driver),
+    library("nvidia-encode").dll("nvEncodeAPI64").with(Entry::in_driver),
     library("nvcudla").with(Entry::in_driver),
 
     library("cudart").toolkit().from("nvidia-cuda-runtime", "cuda-cudart"),

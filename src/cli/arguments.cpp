@@ -26,6 +26,8 @@ bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--watch") return &arguments.watch;
   if (flag == "--framed") return &arguments.framed;
   if (flag == "--no-bridges") return &arguments.no_bridges;
+  if (flag == "--toolkit") return &arguments.toolkit;
+  if (flag == "--alias-cuda") return &arguments.alias_cuda;
   if (flag == "--dry-run" || flag == "--list" || flag == "--undo") return &arguments.fix_switch;
   if (flag == "--headers") return &arguments.query.headers;
   return flag == "--help" || flag == "-h" ? &arguments.help : nullptr;
@@ -47,6 +49,11 @@ std::optional<Error> set_value(Arguments& arguments, const std::string& flag,
     if (seconds < 1 || seconds > 86400)
       return Error{cat("--timeout takes whole seconds, not \"", value, "\""), ""};
     arguments.timeout = static_cast<int>(seconds);
+  }
+  if (flag == "--library") {
+    if (base::has_text(value, "/"))
+      return Error{cat("--library takes a name as -l does, not the path \"", value, "\""), ""};
+    arguments.libraries.push_back(value);
   }
   if (flag == "--min-version") arguments.query.min_version = value;
   if (flag == "--for") arguments.subjects.push_back(value);

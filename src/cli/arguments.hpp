@@ -18,8 +18,11 @@ struct Arguments {
   bool watch = false;
   bool framed = false;
   bool no_bridges = false;
+  bool toolkit = false;
+  bool alias_cuda = false;
   bool fix_switch = false;  ///< Any of those of `fix`, which only the Python package acts on
   base::Strings subjects;   ///< From --for
+  base::Strings libraries;  ///< From --library
   int timeout = 0;
   base::Strings own_command;  ///< Starts this command again
   std::string arch;

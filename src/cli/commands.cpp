@@ -40,12 +40,17 @@ constexpr Command commands[] = {
      "FILE.cu [--arch sm_90] [-o OUT] [-I DIR] [-D NAME] [--cuda-major N] [--json] [-- FLAG...]",
      "Compile with NVRTC: PTX to stdout or OUT.ptx, a cubin to OUT.cubin. Needs no GPU.",
      "--arch -o -I -D --cuda-major --json", Command::operand_and_rest, compile_command},
-    {"run", "[--for PROGRAM|PACKAGE] [--no-bridges] [--cuda-major N] -- PROGRAM [ARGUMENT...]",
+    {"run",
+     "[--for PROGRAM|PACKAGE] [--no-bridges] [--toolkit] [--alias-cuda] [--cuda-major N]\n"
+     "           -- PROGRAM [ARGUMENT...]",
      "Run a program that does not use softcu, with the CUDA libraries that it lacks.",
-     "--for --no-bridges --cuda-major", Command::program, run_command},
-    {"env", "[--for PROGRAM|PACKAGE] [--no-bridges] [--cuda-major N] [--json]",
+     "--for --no-bridges --toolkit --alias-cuda --cuda-major", Command::program, run_command},
+    {"env", "[--for PROGRAM|PACKAGE] [--no-bridges] [--toolkit] [--cuda-major N] [--json]",
      "Print the same as shell commands, for eval \"$(softcu env)\".",
-     "--for --no-bridges --cuda-major --json", Command::nothing, env_command},
+     "--for --no-bridges --toolkit --cuda-major --json", Command::nothing, env_command},
+    {"build", "[--library NAME] [--toolkit [--cuda-major N]] -- COMMAND [ARGUMENT...]",
+     "Run a build, and make every link in it take softcu in place of CUDA's libraries.",
+     "--library --toolkit --cuda-major", Command::program, build_command},
     {"fix", "[PACKAGE...] [--dry-run] [--list] [--undo] [--json]",
      "Make Python packages find their CUDA libraries in this environment from now on.",
      "--dry-run --list --undo --json", Command::any_operands, fix_command},
@@ -77,6 +82,8 @@ int misuse(const std::string& cause, const std::string& help) {
 }
 
 std::string operand_problem(const Command& command, Arguments& arguments) {
+  if (command.function == build_command && arguments.query.cuda_major != 0 && !arguments.toolkit)
+    return "--cuda-major chooses the toolkit, so it needs --toolkit";
   if (command.takes == Command::program) return arguments.rest.empty() ? "no program to run" : "";
   if (arguments.watch) {
     return arguments.operands.empty() && !arguments.rest.empty()

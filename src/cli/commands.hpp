@@ -13,6 +13,7 @@ int list_command(const Arguments& arguments);
 int compile_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int env_command(const Arguments& arguments);
+int build_command(const Arguments& arguments);
 int doctor_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
 

@@ -1,5 +1,7 @@
-// run and env.
+// run, env and build.
 #include "base/quoting.hpp"
+#include "build/build.hpp"
+#include "build/toolkit.hpp"
 #include "cli/output.hpp"
 #include "launch/launch.hpp"
 #include "os/command.hpp"
@@ -11,24 +13,43 @@ namespace {
 using base::cat;
 using base::Json;
 
-Result<launch::Environment> prepare(const std::string& program, const Arguments& arguments) {
-  Result<launch::Environment> prepared = launch::prepare(
+using Variables = os::Environment::Variables;
+
+Result<Variables> toolkit_if_wanted(const Arguments& arguments) {
+  return arguments.toolkit ? build::toolkit_variables(arguments.query.cuda_major) : Variables();
+}
+
+void tell(std::string_view start, const base::Strings& lines) {
+  for (const std::string& line : lines)
+    os::write_to_stderr(base::printable(cat(start, line, "\n")));
+}
+
+Result<Variables> prepare(const std::string& program, const Arguments& arguments) {
+  const Result<Variables> toolkit = toolkit_if_wanted(arguments);
+  if (!toolkit) return toolkit.error();
+  const Result<launch::Environment> prepared = launch::prepare(
       {program, arguments.subjects, arguments.query.cuda_major, !arguments.no_bridges});
-  if (!prepared) return prepared;
+  if (!prepared) return prepared.error();
   warn(prepared->warnings);
-  for (const std::string& bridge : prepared->bridges) {
-    os::write_to_stderr(base::printable(cat("softcu: ", bridge, "\n")));
-  }
-  return prepared;
+  tell("softcu: ", prepared->bridges);
+  Variables variables = prepared->variables;
+  variables.insert(variables.end(), toolkit->begin(), toolkit->end());
+  return variables;
 }
 
 }  // namespace
 
 int run_command(const Arguments& arguments) {
+  // The Python package takes this flag out, and acts on it, before the command gets here.
+  if (arguments.alias_cuda) {
+    return report({"this softcu belongs to no Python environment, so it has no bindings to offer",
+                   "in that environment, install softcu with pip and run python -m softcu run"},
+                  arguments);
+  }
   const std::string& name = arguments.rest[0];
   const auto prepared = prepare(os::find_program(name), arguments);
   if (!prepared) return report(prepared.error(), arguments);
-  const std::string problem = os::execute(arguments.rest, prepared->variables);
+  const std::string problem = os::execute(arguments.rest, *prepared);
   return report({cat("cannot run ", name, ": ", problem), ""}, arguments);
 }
 
@@ -37,11 +58,21 @@ int env_command(const Arguments& arguments) {
   if (!prepared) return report(prepared.error(), arguments);
   Json::Members members;
   std::string script;
-  for (const auto& [name, value] : prepared->variables) {
+  for (const auto& [name, value] : *prepared) {
     members.emplace_back(name, Json::string(value));
     script += os::set_command(name, value) + "\n";
   }
   return arguments.json ? print(Json::object(members)) : print_exact(script);
+}
+
+int build_command(const Arguments& arguments) {
+  const Result<Variables> toolkit = toolkit_if_wanted(arguments);
+  if (!toolkit) return report(toolkit.error(), arguments);
+  const auto summary = build::run_build(arguments.rest, arguments.libraries, *toolkit);
+  if (!summary) return report(summary.error(), arguments);
+  tell("softcu: switched ", summary->switched);
+  warn(summary->warnings);
+  return summary->exit_code;
 }
 
 }  // namespace softcu::cli

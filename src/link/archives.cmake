@@ -16,6 +16,7 @@ function(softcu_majors_of variable api)
 endfunction()
 
 function(softcu_add_entry_points target type api built_for rows_of)
+  file(STRINGS "${PROJECT_SOURCE_DIR}/api/${api}.overlay" is_untyped REGEX "^UNTYPED")
   add_library(${target} ${type} link/entry_points.cpp)
   softcu_configure_target(${target} -O2)
   target_compile_definitions(${target} PRIVATE
@@ -26,6 +27,10 @@ function(softcu_add_entry_points target type api built_for rows_of)
     target_sources(${target} PRIVATE link/runtime/registration.cpp)
   elseif(api STREQUAL "cuda_driver")
     target_compile_definitions(${target} PRIVATE SOFTCU_IS_DRIVER)
+  elseif(is_untyped)
+    target_compile_definitions(${target} PRIVATE SOFTCU_IS_UNTYPED)
+    # Link-time optimisation cannot see what assembly defines.
+    target_compile_options(${target} PRIVATE -fno-lto)
   endif()
 endfunction()
 
@@ -73,10 +78,15 @@ set(listings "")
 file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/api/*.table")
 foreach(table IN LISTS tables)
   get_filename_component(api "${table}" NAME_WE)
+  file(STRINGS "${PROJECT_SOURCE_DIR}/api/${api}.overlay" is_untyped REGEX "^UNTYPED")
+  if(is_untyped AND WIN32)
+    continue()
+  endif()
   list(APPEND SOFTCU_APIS ${api})
   string(APPEND namespaces "namespace of_${api} {\n#define SOFTCU_API ${api}\n"
     "#include \"bind/listing.inc\"\n#undef SOFTCU_API\n}\n")
-  string(APPEND listings "{of_${api}::table, of_${api}::symbols, of_${api}::bridges},\n")
+  string(APPEND listings "{{\"${api}\", of_${api}::table, of_${api}::sonames, of_${api}::absent_status}, "
+    "of_${api}::symbols, of_${api}::bridges},\n")
 
   file(STRINGS "${PROJECT_SOURCE_DIR}/api/${api}.overlay" comes_with_driver REGEX "^COMES_WITH_DRIVER")
   if(comes_with_driver)

@@ -8,6 +8,11 @@
 
 namespace softcu::link {
 
+constexpr std::uint32_t dlopen_note_type = 0x407c0c0a;
+constexpr std::string_view dlopen_text_start =
+    R"([{"feature":"gpu","priority":"suggested","soname":[)";
+constexpr std::string_view dlopen_text_end = "]}]";
+
 struct NoteText {
   std::array<char, 256> letters{};
   std::uint32_t size = 0;
@@ -25,15 +30,15 @@ struct SonameRow {
 
 /// The sonames are alternatives, best first. CUDA 11's are left out, since they serve few calls.
 template <std::size_t count>
-constexpr NoteText dlopen_text(std::string_view file, const SonameRow (&rows)[count],
-                               int built_for) {
+constexpr NoteText dlopen_text(std::string_view file, const SonameRow (&rows)[count], int built_for,
+                               bool own_only) {
   NoteText text;
-  text.add(R"([{"feature":"gpu","priority":"suggested","soname":[)");
+  text.add(dlopen_text_start);
   std::string_view first;
   for (const bool is_own : {true, false}) {
     for (const SonameRow& row : rows) {
       if (row.number.empty() || (row.major == built_for) != is_own || row.major == 11 ||
-          row.number == first)
+          row.number == first || (own_only && !is_own))
         continue;
       for (const std::string_view piece : {std::string_view(first.empty() ? "\"lib" : ",\"lib"),
                                            file, std::string_view(".so."), row.number})
@@ -42,7 +47,7 @@ constexpr NoteText dlopen_text(std::string_view file, const SonameRow (&rows)[co
       if (first.empty()) first = row.number;
     }
   }
-  text.add("]}]");
+  text.add(dlopen_text_end);
   return text;
 }
 
@@ -50,7 +55,7 @@ template <std::uint32_t size>
 struct DlopenNote {
   std::uint32_t owner_size = 4;
   std::uint32_t text_size = size + 1;
-  std::uint32_t type = 0x407c0c0a;
+  std::uint32_t type = dlopen_note_type;
   std::array<char, 4> owner = {'F', 'D', 'O', '\0'};
   std::array<char, size / 4 * 4 + 4> text{};
 

@@ -7,6 +7,7 @@
 // time. Every function has sections of its own, so the linker keeps only those that are called.
 #include "link/dlopen_note.hpp"
 #include "link/rules.hpp"
+#include "link/stand_in.hpp"
 
 #ifdef SOFTCU_IS_DRIVER
 #pragma push_macro("SOFTCU_API")
@@ -32,17 +33,11 @@ namespace {
 
 #include "bind/table.inc"
 
-/// A name that the table lacks runs off the end, which stops the compiler.
-constexpr status status_named(std::string_view wanted) {
-  std::pair<std::string_view, i32> rows[] = {
-#define STATUS(type, name, first, last, value) {#name, value},
-#include SOFTCU_TABLE
-#undef STATUS
-  };
-  std::size_t index = 0;
-  while (rows[index].first != wanted) ++index;
-  return status{rows[index].second};
-}
+[[maybe_unused]] constexpr bool is_own_soname_only = false
+#define OWN_SONAME_ONLY() || true
+#include SOFTCU_OVERLAY
+#undef OWN_SONAME_ONLY
+    ;
 
 constexpr std::array<const char*, 10> functions_by_minor() {
   std::array<const char*, 10> names{};
@@ -72,7 +67,7 @@ constexpr NoteText note_text() {
 #include SOFTCU_TABLE
 #undef SONAME
       {}};
-  return dlopen_text(file, rows, SOFTCU_BUILT_FOR);
+  return dlopen_text(file, rows, SOFTCU_BUILT_FOR, is_own_soname_only);
 }
 [[gnu::used, gnu::section(".note.dlopen"), gnu::aligned(4)]] constexpr DlopenNote<note_text().size>
     dlopen_note(note_text());
@@ -92,14 +87,10 @@ constexpr Descriptor descriptor = {table, SOFTCU_BUILT_FOR, SOFTCU_BUILT_FOR, ta
                                    softcu_open_runtime};
 #else
 #define LINKAGE extern "C"
-constexpr Descriptor descriptor = compiled_for(table, SOFTCU_BUILT_FOR);
+constexpr Table usable =
+    is_own_soname_only ? with_soname_of(SOFTCU_BUILT_FOR, table, sonames) : table;
+constexpr Descriptor descriptor = compiled_for(usable, SOFTCU_BUILT_FOR);
 #endif
-
-#define LIBRARY(name, type, absent, unsupported)          \
-  constexpr status absent_status = status_named(#absent); \
-  constexpr status unsupported_status = status_named(#unsupported);
-#include SOFTCU_OVERLAY
-#undef LIBRARY
 
 Api api = {descriptor,           absent_status,      unsupported_status,
            replay_registrations, note_runtime_error, first_functions};
@@ -123,7 +114,9 @@ struct RuleOf {
   struct tag_##name;       \
   template <class = void>  \
   std::true_type is_adapted(tag_##name*);
+#ifndef SOFTCU_IS_UNTYPED
 #include SOFTCU_OUTPUTS
+#endif
 #include SOFTCU_OVERLAY
 #undef ADAPTER
 #undef RULE
@@ -164,7 +157,12 @@ Api& runtime_api() { return api; }
 #endif
 
 #ifdef SOFTCU_API_OF
-extern "C" Api* SOFTCU_API_OF() { return &api; }  // For required.cpp
+extern "C" Api* SOFTCU_API_OF() { return &api; }  // For required.cpp and for stand-ins
+#endif
+
+#ifdef SOFTCU_IS_UNTYPED
+asm(SOFTCU_STAND_IN_LIBRARY(SOFTCU_TEXT(SOFTCU_API_OF)));
+#define JUMP(name, first, last, failure) asm(SOFTCU_STAND_IN(#name, failure));
 #endif
 
 // To keep NVIDIA's static runtime in a program, the linker is told to wrap every function. Calls

@@ -147,6 +147,18 @@ Result<Library> load_library(const resolve::Request& request) {
   }
 }
 
+Result<Library> load_soname(const std::string& soname) {
+  if (std::optional<Error> error = why_disabled()) return std::move(*error);
+  trace(cat("loading ", soname));
+  const os::ExitGuard exit_guard;
+  const os::OpenedLibrary opened = os::open_library(soname);
+  if (opened.handle == nullptr) {
+    return Error{opened.problem,
+                 cat("install ", soname, ", or add its folder to ", os::library_path_variable)};
+  }
+  return Library{{soname, soname, "", 0, "the dynamic loader", {}}, opened.handle};
+}
+
 void remember(const Error& error) { keep_as_last_error(error.message()); }
 
 }  // namespace softcu::loading

@@ -45,6 +45,9 @@ std::string place_link(const std::string& target, const std::string& link);
 /// As a shell would find it, but never in the working directory on Windows; "" if it would not.
 std::string find_program(const std::string& name);
 
+/// The same, for another value of PATH. POSIX only.
+std::string find_program_on(std::string_view folders, const std::string& name);
+
 /// Replaces this process, with some variables set. It returns only on failure. Windows cannot, so
 /// there it waits for the program, and exits with its code.
 std::string execute(const base::Strings& command, const Environment::Variables& variables);

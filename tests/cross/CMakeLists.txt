@@ -6,6 +6,7 @@ if(WIN32)
   target_link_libraries(puppet PRIVATE softcu::softcu)
 else()
   set(system aarch64)
+  add_dependencies(softcu_command softcu_link13_nppc)
 endif()
 
 foreach(release 12.9 13.0)

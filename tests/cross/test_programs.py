@@ -6,8 +6,9 @@ import re
 import shutil
 
 import pytest
+from building import CALLEES, CALLS, CALLS_OUTPUT
 from cross_wheels import site_packages
-from harness import BUILD, FAKES, run
+from harness import BUILD, FAKES, assert_free_of_cuda, run
 
 SYSTEM = os.environ["SOFTCU_CROSS_SYSTEM"]
 EMULATOR = os.environ["SOFTCU_CROSS_EMULATOR"].split()
@@ -162,3 +163,44 @@ def test_run_hands_over_arguments_and_the_exit_code(environments):
     path = json.loads(softcu("env", "--json", **variables).stdout)["PATH"].split(";")
     assert path[0] == native(packages / "nvidia/cu13/bin/x86_64") and len(path) > 1
     assert softcu("env", **variables).stdout.startswith('$env:PATH = "Z:\\')
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="only ELF has stand-ins")
+def test_stand_ins_on_arm(tmp_path):
+    """softcu runs under the emulator as the cross compiler's linker, and starts the real one."""
+    (tmp_path / "real-ld").write_text(
+        f'#!/bin/sh\nexec {" ".join(EMULATOR)} -0 "$0" "{built("softcu")}" "$@"'
+    )
+    (tmp_path / "real-ld").chmod(0o755)
+    compiler = ["aarch64-linux-gnu-gcc", "-w", "-xc", "-", "-xnone"]
+
+    def library(soname, source):
+        flags = ["-shared", "-fPIC", f"-Wl,-soname,{soname}", "-o", tmp_path / soname]
+        run(*compiler, *flags, stdin=f'asm(".text\\n.skip 65536"); {source}')
+        return tmp_path / soname
+
+    def switched(source, *inputs):
+        run(
+            *compiler,
+            f"-B{tmp_path}",
+            *inputs,
+            "-o",
+            tmp_path / "app",
+            stdin=source,
+            XDG_CACHE_HOME=tmp_path,
+        )
+        assert_free_of_cuda(tmp_path / "app")
+        return [*EMULATOR, tmp_path / "app"]
+
+    untabled = library("libcustatevec.so.1", CALLEES)
+    assert run(*switched(CALLS, untabled), SOFTCU_PATH=tmp_path).stdout == CALLS_OUTPUT
+    tabled = library(
+        "libnppc.so.13",
+        "int* nppGetLibVersion() { static int n = 13; return &n; } int nppNew() {return 5;}",
+    )
+    program = switched(
+        'int* nppGetLibVersion(); int main() { printf("%d %d", *nppGetLibVersion(), nppNew()); }',
+        tabled,
+    )
+    assert run(*program, SOFTCU_PATH=tmp_path).stdout == "13 5"
+    assert run(*program, SOFTCU_DISABLE=1).stdout == "0 -1000"

@@ -5,10 +5,12 @@
 #include <cstdlib>
 
 #include "base/quoting.hpp"
+#include "binary/archive.hpp"
 #include "binary/constants.hpp"
 #include "binary/elf.hpp"
 #include "binary/linker_cache.hpp"
 #include "binary/pe.hpp"
+#include "build/link_command.hpp"
 #include "discover/record.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/comparison.hpp"
@@ -52,6 +54,8 @@ void read_elf(std::string_view bytes) {
   const std::string path = as_file(bytes);
   binary::Elf elf(path);
   read_image(elf, path);
+  elf.exported_functions();
+  elf.dynamic_symbols();
   subject::read_binary({path, elf.soname(), elf.needed(), {}, elf.search_path_as_written()});
 }
 
@@ -74,6 +78,22 @@ void read_kernels(std::string_view bytes) {
 void read_requests(std::string_view log) {
   for (const doctor::Request& request : doctor::read_requests(log).all)
     require(base::has_text(log, request.name) && base::has_text(log, request.path));
+}
+
+void read_archive(std::string_view bytes) {
+  for (const std::string& name : binary::archive_symbols(as_file(bytes)))
+    require(base::has_text(bytes, name));
+}
+
+void read_link_command(std::string_view text) {
+  base::Strings words = build::words_of_response_file(text);
+  require(build::words_of_response_file(build::response_file_of(words)) == words);
+  // The fuzzer must not make the reader open this machine's files.
+  for (std::string& word : words) word = base::replace_all(word, "@", "a");
+  const build::LinkCommand command = build::parse_link_command(words);
+  require(command.words == words);
+  for (const build::Input& input : command.inputs)
+    require(input.first + input.count <= words.size());
 }
 
 void read_linker_cache(std::string_view bytes) {
@@ -130,6 +150,8 @@ Reader chosen_reader() {
                                      {"pe", read_pe},
                                      {"kernels", read_kernels},
                                      {"requests", read_requests},
+                                     {"archive", read_archive},
+                                     {"link-command", read_link_command},
                                      {"linker-cache", read_linker_cache},
                                      {"record", read_record},
                                      {"reports", read_reports},

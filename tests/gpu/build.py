@@ -19,9 +19,11 @@ from api_tables import all_apis, rows  # noqa: E402
 
 def library_headers(release):
     """The newest of the major; but nvJitLink's names would then need the newest library too."""
-    newest = max(each for each in nvidia_wheels.RELEASES if each[:2] == release[:2])
+    major = nvidia_wheels.major_of(release)
     folders = [nvidia_wheels.interface(release, "nvjitlink") / "include"]
-    folders += [folder for api in all_apis() for folder in api.include_folders(newest)]
+    folders += [
+        folder for api in all_apis() for folder in api.include_folders(api.newest_release(major))
+    ]
     return ";".join(dict.fromkeys(str(folder) for folder in folders if folder.exists()))
 
 
@@ -66,7 +68,7 @@ def fetch_headers():
 
 def main(build):
     fetch_headers()
-    build_with(toolkit.installed() or toolkit.from_wheels(), "13.0", build)
+    build_with(toolkit.installed() or toolkit.from_wheels(build / "bin/softcu"), "13.0", build)
     if conda := toolkit.from_conda():
         build_with(conda, "12.9", build)
     for name, release, part in [

@@ -69,6 +69,9 @@ endif()
 
 set(every_table "")
 foreach(api IN LISTS SOFTCU_APIS)
+  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/api/${api}.outputs")
+    continue()  # It has no prototypes; test_stand_ins.py calls its functions.
+  endif()
   set(comes_with_driver 0)
   if(TARGET softcu_link_${api})
     set(comes_with_driver 1)

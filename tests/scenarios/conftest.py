@@ -1,9 +1,13 @@
 import functools
+import json
 import os
+import shlex
+import shutil
 
 import nvidia_wheels
 import pytest
 import toolkit
+from harness import PREFIX, SOFTCU, require, run
 
 
 def pytest_addoption(parser):
@@ -20,7 +24,7 @@ def pytest_sessionfinish(session, exitstatus):
 
 @pytest.fixture(scope="session")
 def cuda_root():
-    return toolkit.installed() or toolkit.from_wheels()
+    return toolkit.installed() or toolkit.from_wheels(SOFTCU)
 
 
 @pytest.fixture(scope="session")
@@ -35,6 +39,31 @@ def wheels():
         return nvidia_wheels.site_packages(f"compilers-{release}", release, parts)
 
     return install
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Links that softcu rewrites leave files in the cache, which must not be the user's."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="module")
+def driver_only():
+    """The start of a command line, for whose rest the machine's own runtimes are out of sight."""
+    listing = json.loads(run(PREFIX / "bin/softcu", "list", "--json").stdout)
+    files = {
+        component["path"]
+        for installation in listing["installations"]
+        for component in installation["components"]
+        if (component["name"], component["kind"]) == ("cudart", "library")
+    }
+    if not files:
+        return []
+    mounts = "".join(f"mount --bind /dev/null {shlex.quote(file)} && " for file in files)
+    start = ["unshare", "-rm", "sh", "-c", f'{mounts}exec "$@"', "sh"]
+    can_hide = shutil.which("unshare") and run(*start, "true", code=None).returncode == 0
+    require(can_hide, "cannot hide the machine's runtime", "SOFTCU_REQUIRE_NAMESPACES")
+    return start
 
 
 @pytest.fixture

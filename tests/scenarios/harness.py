@@ -41,7 +41,7 @@ def needed_by(binary):
 
 
 def assert_free_of_cuda(binary):
-    assert not [name for name in needed_by(binary) if re.match("lib(cu|nv|nccl)", name)]
+    assert not [name for name in needed_by(binary) if re.match("lib(cu|nv|nccl|npp)", name)]
     symbols = run("nm", "--dynamic", "--format=just-symbols", binary).stdout.split()
     assert not [name for name in symbols if re.match(r"_*(cu|nv|nccl)[a-z]*[A-Z]|.*softcu", name)]
 
@@ -104,3 +104,8 @@ def require(condition, reason, variable="CI"):
     if not condition:
         is_required = os.environ.get(variable, "").lower() not in ("", "0", "false", "no", "off")
         (pytest.fail if is_required else pytest.skip)(reason)
+
+
+def require_gpu():
+    has_gpu = any(Path("/dev").glob("nvidia[0-9]*")) or Path("/dev/dxg").exists()
+    require(has_gpu, "needs a GPU", "SOFTCU_REQUIRE_GPU")

@@ -20,6 +20,8 @@ int main(void) {
 
 
 def follow_the_manual(tree):
+    for path in tree.glob("api/nvjpeg.*"):
+        path.unlink()
     manual = (tree / "docs/api-tables.md").read_text()
     steps = manual.partition("## Adding a library")[2].partition("\n## ")[0]
     name, overlay = re.search(r"Write `(\S+)`.*?```c\n(.*?) *```", steps, re.DOTALL).groups()
@@ -38,6 +40,7 @@ def build_archive(tree):
 
 def test_nvjpeg_needs_only_its_overlay(tmp_path):
     tree = copy_of_the_tree(tmp_path / "softcu")
+    (tree / "docs/versions-table.md").unlink()
     follow_the_manual(tree)
     assert "| nvjpeg | 12 | 13 |" in (tree / "docs/versions-table.md").read_text()
     archive = build_archive(tree)

@@ -8,7 +8,7 @@ import conda_packages
 import pytest
 import toolkit
 from api_tables import Api
-from harness import BUILD, FAKES, PREFIX, ROOT, assert_free_of_cuda, require, run
+from harness import BUILD, FAKES, PREFIX, ROOT, assert_free_of_cuda, fake_library, require, run
 
 SOURCES = ROOT / "tests/consumers"
 DEMO = ROOT / "examples/demo/demo.cu"
@@ -50,10 +50,11 @@ def assert_demo_runs_anywhere(demo, cuda_root):
 
 @pytest.mark.large
 def test_the_demo_with_a_toolkit_from_wheels(prefix, tmp_path):
-    root = toolkit.from_wheels()
+    site = toolkit.wheels()
     (tmp_path / "prefix").symlink_to(prefix)
-    assert "Computed on" in run(ROOT / "examples/demo/run.sh", tmp_path, root).stdout
-    assert_demo_runs_anywhere(tmp_path / "demo/demo", root)
+    assert "Computed on" in run(ROOT / "examples/demo/run.sh", tmp_path, PYTHONPATH=site).stdout
+    assert "/softcu/toolkits/" in (tmp_path / "demo/CMakeCache.txt").read_text()
+    assert_demo_runs_anywhere(tmp_path / "demo/demo", site / "nvidia/cu13")
 
 
 def test_find_package_from_a_project_that_has_only_c(prefix, cuda_root, tmp_path):
@@ -109,26 +110,15 @@ def test_a_vendored_copy_follows_headers_that_are_chosen_after_it(tmp_path):
     assert re.findall(r"libsoftcu_link\w+", link) == ["libsoftcu_link12_cudart"]
 
 
-def test_relinking_warns_of_what_it_leaves_linked(prefix, tmp_path):
-    plain = {"cuda": "cuda_driver", "-lnvidia-ml": "nvml", "/opt/lib/libcudnn.so.9": "cudnn"}
-    (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.21)\nproject(user C)\nfind_package(softcu)\n"
-        f'set(SOFTCU_CUDA_MAJOR 13)\nadd_library(part "{SOURCES}/library.c")\nsoftcu_relink(part)\n'
-        "add_library(nccl INTERFACE)\nadd_library(CUDA::nppc INTERFACE IMPORTED)\n"
-        f"target_link_libraries(part {' '.join(plain)} CUDA::nppc nccl curl m)\n"
-    )
-    output = run("cmake", "-S", tmp_path, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}").stderr
-    text = " ".join(output.split())
-    assert dict(re.findall(r"links (\S+) directly; link softcu::(\w+)", text)) == plain
-    assert "does not stand in for CUDA::nppc" in text
-
-
 def flags_of(package, prefix):
     variables = {"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}
     return shlex.split(run("pkg-config", "--cflags", "--libs", package, **variables).stdout)
 
 
-@pytest.mark.parametrize(("compiler", "main"), [("gcc -std=c99", "main.c"), ("g++", "main.cpp")])
+@pytest.mark.parametrize(
+    ("compiler", "main"),
+    [("gcc -std=c99", "main.c"), ("g++", "main.cpp"), ("g++ -fuse-ld=mold", "main.cpp")],
+)
 @pytest.mark.parametrize("major", [12, 13])
 def test_pkg_config(prefix, tmp_path, major, compiler, main):
     flags = [
@@ -163,6 +153,21 @@ def test_pkg_config_with_nvcc(prefix, cuda_root, tmp_path, mode):
         tmp_path / "demo", SOFTCU_DEBUG=1, LD_LIBRARY_PATH=FAKES / "driver", code=None
     ).stderr
     assert "softcu: cudart: " in trace, "NVIDIA's static runtime was linked instead"
+
+
+def test_pkg_config_leaves_fftw_alone_unless_asked(prefix, tmp_path):
+    fftw = fake_library(tmp_path / "libfftw3.so", "int fftw_cost() { return 7; }")
+    for package, expected in ("softcu-cuda13", 7), ("softcu-cuda13-cufftw", 0):
+        source = "int fftw_cost(); int main() { return fftw_cost() == 7 ? 7 : 0; }"
+        flags = [
+            *flags_of(package, prefix),
+            fftw,
+            f"-Wl,-rpath,{tmp_path}",
+            "-o",
+            tmp_path / "main",
+        ]
+        run("gcc", "-xc", "-", "-xnone", *flags, stdin=source)
+        run(tmp_path / "main", code=expected, SOFTCU_DISABLE=1)
 
 
 def test_the_core_alone_needs_no_cuda(prefix, tmp_path):

@@ -3,10 +3,9 @@
 import json
 import re
 import shlex
-import shutil
 
 import pytest
-from harness import FAKES, PREFIX, assert_free_of_cuda, fake_library, link_program, require, run
+from harness import FAKES, PREFIX, assert_free_of_cuda, fake_library, link_program, run
 
 NO_DRIVER = {"SOFTCU_CUDA_PATH": "/no/driver"}
 PROGRAM = r"""
@@ -71,25 +70,6 @@ def own_version(cuda_root):
     return re.search(
         r"CUDART_VERSION +(\d+)", (cuda_root / "include/cuda_runtime_api.h").read_text()
     )[1]
-
-
-@pytest.fixture(scope="module")
-def driver_only():
-    """The start of a command line, for whose rest the machine's own runtimes are out of sight."""
-    listing = json.loads(run(PREFIX / "bin/softcu", "list", "--json").stdout)
-    files = {
-        component["path"]
-        for installation in listing["installations"]
-        for component in installation["components"]
-        if (component["name"], component["kind"]) == ("cudart", "library")
-    }
-    if not files:
-        return []
-    mounts = "".join(f"mount --bind /dev/null {shlex.quote(file)} && " for file in files)
-    start = ["unshare", "-rm", "sh", "-c", f'{mounts}exec "$@"', "sh"]
-    can_hide = shutil.which("unshare") and run(*start, "true", code=None).returncode == 0
-    require(can_hide, "cannot hide the machine's runtime", "SOFTCU_REQUIRE_NAMESPACES")
-    return start
 
 
 def test_only_a_program_that_had_the_static_runtime_keeps_it(built, driver_only, own_version):

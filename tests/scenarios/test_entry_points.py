@@ -3,11 +3,11 @@
 import sys
 
 import pytest
-from api_tables import all_apis, rows
+from api_tables import rows, typed_apis
 from harness import BUILD, ROOT, place_for_fake, run
 from version_matrix import functions_in, routes
 
-APIS = all_apis()
+APIS = typed_apis()
 # These are served by softcu itself, with handles that a blank argument is not.
 REGISTRATION = ("__cudaRegister", "__cudaUnregister", "__cudaInitModule")
 
@@ -34,6 +34,8 @@ def test_absent_library_gives_its_own_error(api, major):
     special = {
         "cuGetErrorName": 0,
         "cuGetErrorString": 0,
+        "cuptiGetResultString": 0,
+        "cuptiGetErrorMessage": 0,
         "cudaDriverGetVersion": 0,
         "__cudaPushCallConfiguration": absent,
         **dict.fromkeys(["cuFileRead", "cuFileWrite", "cuFileReadv", "cuFileWritev"], -absent),
@@ -74,7 +76,7 @@ def tracing_library(api, major, folder):
         for api in APIS
         for built_for in (12, 13)
         for found in api.majors
-        if not api.comes_with_driver
+        if api.crosses_majors or (found == built_for and not api.comes_with_driver)
     ],
     ids=lambda value: getattr(value, "name", value),
 )
@@ -104,6 +106,7 @@ def test_every_symbol_that_changed_is_bridged(built_for, found):
     refused = {
         name
         for api in APIS
+        if api.crosses_majors
         for name, (route, reason) in routes(api, built_for, found).items()
         if route == "refused" and reason
     }

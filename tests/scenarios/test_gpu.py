@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import BUILD, loaded_paths, require, run
+from harness import BUILD, loaded_paths, require, require_gpu, run
 from lifetimes import EXPECTED, WAYS_TO_EXIT
 
 pytestmark = pytest.mark.gpu
@@ -24,8 +24,7 @@ WHEELS = {"VIRTUAL_ENV": sys.prefix}
 
 @pytest.fixture(autouse=True)
 def gpu():
-    has_gpu = any(Path("/dev").glob("nvidia[0-9]*")) or Path("/dev/dxg").exists()
-    require(has_gpu, "needs a GPU", "SOFTCU_REQUIRE_GPU")
+    require_gpu()
 
 
 def program(name, *arguments, **variables):

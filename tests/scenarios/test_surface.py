@@ -8,11 +8,14 @@ from harness import BUILD, FAKES, PREFIX, ROOT, SOFTCU, run
 
 COMPONENT = "name path version cuda_major source"
 TARGETS = """softcu cuda_driver nvml cudart nvrtc nvvm nvJitLink nvfatbin cublas cublasLt cufft curand
-    cusparse cusolver cuFile cudnn nccl hip hiprtc cudart_static"""
-PACKAGES = "softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-hip7"
+    cusparse cusolver cuFile cudnn nccl hip hiprtc cudart_static cufftw cusolverMg nvjpeg cupti cutensor
+    cusparseLt cudss nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps"""
+PACKAGES = """softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-hip7
+    softcu-cuda12-cufftw softcu-cuda12-cudss softcu-cuda12-cutensor
+    softcu-cuda13-cufftw softcu-cuda13-cudss softcu-cuda13-cutensor"""
 # Besides those of cuda.pathfinder, which test_docs.py holds.
 NAMES = """driver cuda_driver runtime device tensorrt npp nvshmem thrust cub libdevice hip hiprtc crt
-    cudart_static cufft_static libnvrtc.so.13"""
+    cudart_static cufft_static libnvrtc.so.13 nvenc nvdec nvcuvid nvidia-encode"""
 SAVED = ROOT / "tests/fixtures/report-schema-1.json"
 
 
@@ -35,6 +38,7 @@ COMMANDS = {
     + under("compiler", COMPONENT),
     "compile k.cu -o k.ptx": "output",
     "env --cuda-major 12": "LD_LIBRARY_PATH",
+    "env --toolkit --cuda-major 12": "CUDA_HOME CUDA_PATH PATH",
     "doctor ./user.so --timeout 60 --redact": "schema host driver driver_cuda kernel_module "
     "gpus.name gpus.architecture probes.name probes.passed subject.name "
     + under("components", f"{COMPONENT} kind")
@@ -75,6 +79,18 @@ def test_run_and_the_exit_codes(tmp_path):
         "run",
         "--cuda-major",
         12,
+        "--",
+        "sh",
+        "-c",
+        "exit 7",
+        code=7,
+        XDG_CACHE_HOME=tmp_path,
+    )
+    run(
+        SOFTCU,
+        "build",
+        "--library",
+        "m",
         "--",
         "sh",
         "-c",
@@ -131,6 +147,7 @@ def test_cmake_targets_and_pkg_config_files(tmp_path):
         "add_library(other INTERFACE)\nsoftcu_relink(other REQUIRE cublas nvrtc)\n"
     )
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={PREFIX}")
+    assert (PREFIX / "lib/cmake/softcu/relink-project.cmake").exists()
     folder = {"PKG_CONFIG_PATH": PREFIX / "lib/pkgconfig"}
     run("pkg-config", "--exists", *PACKAGES.split(), **folder)
     variables = run("pkg-config", "--print-variables", "softcu-cuda13", **folder).stdout.split()

@@ -15,6 +15,7 @@ from api_tables import (
     rocm_apis,
     rows,
     split_arguments,
+    typed_apis,
 )
 from harness import BUILD, ROOT, place_for_fake, run
 from outputs import outputs_file
@@ -161,7 +162,7 @@ def type_checks(api, release):
     ("api", "release"),
     [
         pytest.param(api, release, marks=[] if release == api.releases[-1] else pytest.mark.large)
-        for api in all_apis()
+        for api in typed_apis()
         for release in releases_to_check(api)
     ],
     ids=lambda value: getattr(value, "name", value),
@@ -183,12 +184,39 @@ def test_table_has_every_declaration_with_its_abi(api, release, witness, tmp_pat
             for name in names & set(table)
         )
         assert result.returncode == 0, result.stderr[:3000]
-    assert seen - set(table) <= {"cufftXtSetDistribution"}  # Its row starts after it changed.
+    # Their rows start after they changed.
+    changed = {
+        "cufftXtSetDistribution",
+        *(f"{s}_import_wisdom_from_file" for s in ("fftw", "fftwf")),
+    }
+    assert seen - set(table) <= changed
     assert set(table) - seen == set()
 
     plain = " ".join(text for text in api.units if "-D" not in text and text != "cublas.h")
     result = Unit(api, release, plain, tmp_path).assert_statically(type_checks(api, release))
     assert result.returncode == 0, result.stderr[:3000]
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("major", [12, 13])
+@pytest.mark.parametrize("api", [a for a in all_apis() if not a.is_typed], ids=lambda api: api.name)
+def test_untyped_table_has_what_its_library_exports(api, major):
+    """NPP's headers are scanned by their names, and only its libraries show which has a function."""
+    release, part = api.newest_release(major), api.parts[0]
+    site = nvidia_wheels.site_packages(f"{part}-{release}", release, [part])
+    exports = set(nvidia_wheels.exported_functions(next(site.rglob(f"lib{api.name}.so.*"))))
+    listed = {name for name, *span, _ in rows(api.table, "JUMP") if holds(*span, release)}
+    elsewhere = {
+        name
+        for other in site.rglob("lib*.so.*")
+        for name in nvidia_wheels.exported_functions(other)
+    } - exports
+    assert listed & exports and not listed & elsewhere
+    headers = (nvidia_wheels.interface(release, part) / "include").glob("*.h")
+    text = re.sub(
+        r"/\*.*?\*/|//[^\n]*", "", "".join(h.read_text("latin-1") for h in headers), flags=re.S
+    )
+    assert exports & set(re.findall(r"(\w+)\s*\(", text)) <= listed
 
 
 @pytest.mark.parametrize(
@@ -202,7 +230,7 @@ def test_table_has_every_declaration_with_its_abi(api, release, witness, tmp_pat
     ],
 )
 def test_the_abi_check_can_fail(wrong, tmp_path):
-    api = next(api for api in all_apis() if api.name == "cudart")
+    api = next(api for api in typed_apis() if api.name == "cudart")
     unit = Unit(api, "12.9", "cuda_runtime_api.h", tmp_path)
     right = ["status", "ptr", "u64"]
     assert unit.assert_statically([function_check("cudaMalloc", right)]).returncode == 0
@@ -260,18 +288,18 @@ void call(Result (*function)(Arguments...)) {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("release", ["12.9", "13.5"])
+@pytest.mark.parametrize("major", [12, 13])
 @pytest.mark.parametrize(
     "api",
-    [api for api in all_apis() if re.search(r"record(16)?<", api.table.read_text())],
+    [api for api in typed_apis() if re.search(r"record(16)?<", api.table.read_text())],
     ids=lambda api: api.name,
 )
-def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
+def test_structs_passed_by_value_arrive_whole(api, major, tmp_path):
     """Types of equal size can still travel in different registers, so these are really called."""
+    release = api.newest_release(major)
     table = signatures(api, release)
     by_value = {name for name, types in table.items() if any("record" in each for each in types)}
-    major = release[:2]
-    library, variables = place_for_fake(api, int(major), tmp_path)
+    library, variables = place_for_fake(api, major, tmp_path)
     for text in api.units:
         unit = Unit(api, release, text, tmp_path)
         names = sorted(unit.declared(set(table)) & by_value)
@@ -298,7 +326,7 @@ def test_structs_passed_by_value_arrive_whole(api, release, tmp_path):
     assert not by_value
 
 
-@pytest.mark.parametrize("api", all_apis(), ids=lambda api: api.name)
+@pytest.mark.parametrize("api", typed_apis(), ids=lambda api: api.name)
 def test_overlay_names_only_real_symbols(api):
     functions = rows(api.table, "FUNCTION") + rows(api.overlay, "FUNCTION")
     named = [row[0] for macro in ("RULE", "ADAPTER", "RENAME") for row in rows(api.overlay, macro)]
@@ -332,6 +360,6 @@ def test_tables_of_the_driver_and_the_runtime_are_current():
     assert result.stdout.count("is current") == 2
 
 
-@pytest.mark.parametrize("api", [*all_apis(), *rocm_apis()], ids=lambda api: api.name)
+@pytest.mark.parametrize("api", [*typed_apis(), *rocm_apis()], ids=lambda api: api.name)
 def test_the_lists_of_outputs_are_current(api):
     assert outputs_file(api) == api.table.with_suffix(".outputs").read_text()

@@ -17,6 +17,16 @@ struct Declaration {
 /// The declarations of one symbol that share a row, oldest first.
 using Run = std::vector<Declaration>;
 
+std::map<std::string, Run> declarations_in(const std::deque<Release>& releases) {
+  std::map<std::string, Run> declarations;
+  for (const Release& release : releases) {
+    for (const auto& [name, function] : release.functions) {
+      declarations[name].push_back({&release, &function});
+    }
+  }
+  return declarations;
+}
+
 int major_of(const Run& run) { return run.front().release->major(); }
 
 std::string calling_convention(const Function& function) {
@@ -154,18 +164,33 @@ void write_sections(const char* macro, const Sections& sections, std::ostream& o
   if (!text.empty()) out << "\n#ifdef " << macro << "\n" << text << "#endif\n";
 }
 
+/// What a call without its library returns; see link/stand_in.hpp.
+std::string failure_of(const std::string& name, const Parameter& result) {
+  if (result.abi == "status" || result.abi == "text") return result.abi;
+  if (result.abi.rfind("record", 0) == 0)
+    throw std::runtime_error(name + " returns a struct, so it needs a typed entry point");
+  // Callers read such a struct without a check, since the real library always has one.
+  return result.abi == "ptr" && result.spelling.rfind("const ", 0) == 0 ? "zeros" : "zero";
+}
+
 }  // namespace
+
+void write_jumps(const std::deque<Release>& releases, std::ostream& out) {
+  Sections jumps;
+  for (const auto& [name, run] : declarations_in(releases)) {
+    const std::string range =
+        range_text(run.front().release->number, run.back().release->number, releases);
+    jumps[{major_of(run), run.back().release->major()}] +=
+        "JUMP(" + name + ", " + range + ", " + failure_of(name, run.back().function->result) +
+        ")\n";
+  }
+  write_sections("JUMP", jumps, out);
+}
 
 void write_functions(const std::deque<Release>& releases, bool comes_with_driver,
                      std::ostream& out) {
-  std::map<std::string, Run> declarations;
-  for (const Release& release : releases) {
-    for (const auto& [name, function] : release.functions) {
-      declarations[name].push_back({&release, &function});
-    }
-  }
   Symbols symbols;
-  for (const auto& [name, all] : declarations) {
+  for (const auto& [name, all] : declarations_in(releases)) {
     symbols[name] = runs_by_major(name, all, comes_with_driver);
   }
 

@@ -9,7 +9,7 @@
 namespace {
 
 constexpr const char* usage =
-    "usage: softcu-scan --status TYPE [--comes-with-driver] [--names]\n"
+    "usage: softcu-scan --status TYPE [--comes-with-driver] [--names] [--untyped]\n"
     "                   (--unit '[-DNAME]... HEADER...')...\n"
     "                   (--release NUMBER [--soname NUMBER] (--include FOLDER)...)...\n"
     "Give releases in ascending order, as CUDA_VERSION writes them (12040 is 12.4).\n";
@@ -51,6 +51,10 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
       arguments.recipe.wants_names = true;
       continue;
     }
+    if (flag == "--untyped") {
+      arguments.recipe.is_untyped = true;
+      continue;
+    }
     if (++word == words.end()) throw std::invalid_argument(flag + " needs a value");
     if (flag == "--status") {
       arguments.recipe.status_type = *word;
@@ -85,8 +89,7 @@ int main(int argc, char** argv) {
       releases.back().soname_number = soname_number;
       scan::read_headers(arguments.recipe, folders, releases.back());
     }
-    std::cout << scan::format_table(releases, arguments.recipe.status_type,
-                                    arguments.comes_with_driver);
+    std::cout << scan::format_table(releases, arguments.recipe, arguments.comes_with_driver);
     return std::cout.flush() ? 0 : 1;
   } catch (const std::invalid_argument& error) {
     std::cerr << "softcu-scan: " << error.what() << "\n" << usage;

@@ -75,7 +75,11 @@ class Collector {
         if (is_own(cursor)) add_function(cursor);
       } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
                  cursor.kind == CXCursor_EnumDecl) {
-        if (wants_types_ && is_own(cursor)) add_type(cursor);
+        if (wants_types_ && is_own(cursor) && !recipe_.is_untyped) add_type(cursor);
+        // It may come from another library's header, as cuBLASLt's does.
+        if (cursor.kind == CXCursor_EnumDecl &&
+            spelling_of(clang_getCursorType(cursor)) == recipe_.status_type)
+          add_type(cursor);
       }
       if (wants_types_ && recipe_.wants_names && is_own(cursor)) names_.add(cursor);
     });
@@ -111,12 +115,11 @@ class Collector {
       function.result.abi = "status_pair";  // cuFile's: its own status, then the driver's
     } else if (result.name == recipe_.status_type) {
       function.result.abi = "status";
-      // It may come from another library's header, as cuBLASLt's does.
-      release_.declared_types.emplace(recipe_.status_type, &result);
     } else if (function.result.spelling == "const char*") {
       function.result.abi = "text";
     }
-    for (int index = 0; index < clang_Cursor_getNumArguments(cursor); ++index) {
+    const int count = recipe_.is_untyped ? 0 : clang_Cursor_getNumArguments(cursor);
+    for (int index = 0; index < count; ++index) {
       const CXCursor argument = clang_Cursor_getArgument(cursor, index);
       const std::string given = take(clang_getCursorSpelling(argument));
       function.parameters.push_back(describe(

@@ -19,6 +19,7 @@ struct Recipe {
   std::string status_type;
   std::vector<Unit> units;
   bool wants_names = false;  ///< Also typedefs, aliases and constants, which only bindings need
+  bool is_untyped = false;   ///< Only names and results, for entry points that just jump
 };
 
 /// Fills `release` with what the recipe's headers declare. Headers that the release lacks are left

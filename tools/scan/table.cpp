@@ -105,7 +105,7 @@ void write_names(const std::deque<Release>& releases, std::ostream& out) {
 
 }  // namespace
 
-std::string format_table(const std::deque<Release>& releases, const std::string& status_type,
+std::string format_table(const std::deque<Release>& releases, const Recipe& recipe,
                          bool comes_with_driver) {
   std::ostringstream out;
   out << "// Written by softcu-scan; `make tables` regenerates it. Format: docs/api-tables.md.\n"
@@ -113,8 +113,12 @@ std::string format_table(const std::deque<Release>& releases, const std::string&
   for (const Release& release : releases) out << "RELEASE(" << release.number << ")\n";
   out << "#endif\n";
   write_sonames(releases, out);
-  write_functions(releases, comes_with_driver, out);
-  write_types(releases, status_type, out);
+  if (recipe.is_untyped) {
+    write_jumps(releases, out);
+  } else {
+    write_functions(releases, comes_with_driver, out);
+  }
+  write_types(releases, recipe.status_type, out);
   write_names(releases, out);
   return out.str();
 }

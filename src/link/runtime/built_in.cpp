@@ -70,6 +70,11 @@ bool prefers_shared(const Descriptor& own) {
   loading::Search search;
   if (!search.index().override_of(*request->entry).empty()) return true;
   if (const resolve::Candidate* choice = search.resolve(*request).choice) {
+    // The tables may not know the newest functions of the program's release, so its number counts
+    // too.
+    const bool is_older = built_for_release / 1000 == own.built_for && choice->version.size() > 1 &&
+                          choice->version[1] < built_for_release % 1000 / 10;
+    if (is_older) return !search.resolver().driver().runs(own.built_for);
     return own.newest_function == nullptr ||
            discover::CandidateIndex::exports(*choice, own.newest_function);
   }

@@ -31,10 +31,11 @@ namespace {
 /// module can read, and that no child program inherits.
 constexpr const char* domain = "softcu-process-block-1";
 
-Anchor* anchor_in(char* notes, std::size_t size, std::size_t alignment) {
+Anchor* anchor_in(char* notes, std::size_t size) {
   constexpr char owner[] = "softcu";
   constexpr unsigned block_version = 1;
-  const auto aligned = [&](std::size_t at) { return (at + alignment - 1) / alignment * alignment; };
+  // Whatever the segment says; binary/elf_notes.cpp has the reason.
+  const auto aligned = [](std::size_t at) { return (at + 3) / 4 * 4; };
   for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
     ElfW(Nhdr) note;
     std::memcpy(&note, notes + at, sizeof note);
@@ -70,9 +71,7 @@ Anchor* anchor_of(const dl_phdr_info& object) {
     if (segment.p_type != PT_NOTE || !is_mapped(object, segment)) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives addresses as integers.
     auto* notes = reinterpret_cast<char*>(object.dlpi_addr + segment.p_vaddr);
-    if (Anchor* anchor = anchor_in(notes, segment.p_memsz, segment.p_align == 8 ? 8 : 4)) {
-      return anchor;
-    }
+    if (Anchor* anchor = anchor_in(notes, segment.p_memsz)) return anchor;
   }
   return nullptr;
 }

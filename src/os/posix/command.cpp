@@ -127,8 +127,12 @@ std::string place_link(const std::string& target, const std::string& link) {
 }
 
 std::string find_program(const std::string& name) {
+  return find_program_on(variable("PATH"), name);
+}
+
+std::string find_program_on(std::string_view folders, const std::string& name) {
   if (base::has_text(name, "/")) return name;
-  for (const std::string_view folder : base::split(variable("PATH"), path_list_separator)) {
+  for (const std::string_view folder : base::split(folders, path_list_separator)) {
     std::string path = child(folder, name);
     if (is_file(path) && status(path).executable) return path;
   }

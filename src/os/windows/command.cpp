@@ -68,6 +68,14 @@ bool stdout_is_terminal() {
   return ::GetConsoleMode(::GetStdHandle(STD_OUTPUT_HANDLE), &mode) != 0;
 }
 
+// Nothing is cached on Windows, so these only refuse.
+std::string make_folder(const std::string& /*path*/) { return "this works only on Linux"; }
+bool is_private_folder(const std::string& /*path*/, bool /*may_be_shared*/) { return false; }
+std::string private_temporary_folder() { return ""; }
+std::string place_link(const std::string& /*target*/, const std::string& link) {
+  return make_folder(link);
+}
+
 std::string find_program(const std::string& name) {
   // Only .exe files: Windows hands a batch file's arguments to cmd, which would run parts of them.
   const bool has_suffix = base::ends_with(base::lower(name), program_suffix);

@@ -1,0 +1,12 @@
+// Reads the index of a static library.
+#pragma once
+
+#include "base/text.hpp"
+
+namespace softcu::binary {
+
+/// The symbols that its members define. Empty if the file is no archive, or its index is absent,
+/// damaged or larger than 64 MiB.
+base::Strings archive_symbols(const std::string& path);
+
+}  // namespace softcu::binary

@@ -1,0 +1,28 @@
+// What became of one link, and the summary of a whole build.
+#pragma once
+
+#include "build/rewrite.hpp"
+
+namespace softcu::build {
+
+struct Outcome {
+  std::string output;      ///< Absolute
+  base::Strings switched;  ///< The libraries that it now opens through softcu, such as "cublas"
+  base::Strings warnings;  ///< Each continues a sentence that starts with the output's name
+};
+
+/// Reads the file that the link made.
+Outcome outcome_of(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
+                   const Rewrite& rewrite);
+
+/// The links of a build append these to one log.
+std::string log_record_of(const Outcome& outcome);
+
+/// Each output once, as its last link left it.
+std::vector<Outcome> outcomes_in(std::string_view log);
+
+// Paths under the working directory are shown relative to it.
+base::Strings switched_lines(const std::vector<Outcome>& outcomes);
+base::Strings warning_lines(const std::vector<Outcome>& outcomes);
+
+}  // namespace softcu::build

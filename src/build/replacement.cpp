@@ -1,0 +1,132 @@
+#include "build/replacement.hpp"
+
+#include <set>
+
+#include "binary/archive.hpp"
+#include "binary/elf.hpp"
+#include "bind/tables.hpp"
+#include "build/stand_in_object.hpp"
+#include "catalog/majors.hpp"
+#include "catalog/stand_ins.hpp"
+#include "launch/cache.hpp"
+
+namespace softcu::build {
+namespace {
+
+using base::cat;
+using base::Strings;
+
+bool is_runtime(const LinkedLibrary& library) { return library.entry == catalog::named("cudart"); }
+
+/// C++ names start with an underscore, and so do the parts of a C++ runtime that a library may
+/// export by accident. A stand-in for one of those would take calls that were meant for the system.
+bool is_c_function(std::string_view name) {
+  return !base::starts_with(name, "_") || base::starts_with(name, "__cu") ||
+         base::starts_with(name, "__nv");
+}
+
+Strings functions_of(const LinkedLibrary& library) {
+  const std::string& path = library.input->path;
+  std::set<std::string> names;
+  for (std::string& name : library.is_static_runtime ? binary::archive_symbols(path)
+                                                     : binary::Elf(path).exported_functions()) {
+    // The static runtime's own parts have names such as __cudart123 and libcudart_static_4f2a.
+    const std::string_view rest = base::after(name.substr(0, 7), "cuda");
+    const bool is_public = !rest.empty() && rest[0] >= 'A' && rest[0] <= 'Z';
+    if (library.is_static_runtime ? is_public : is_c_function(name)) names.insert(std::move(name));
+  }
+  return {names.begin(), names.end()};
+}
+
+std::optional<int> absent_status_of(const LinkedLibrary& library) {
+  if (library.entry != nullptr) {
+    for (const std::string_view name : {library.entry->name, catalog::family_of(*library.entry)}) {
+      if (const bind::Summary* summary = bind::summary_of(name))
+        return static_cast<int>(summary->absent);
+    }
+  }
+  for (const auto& [stem, status] : catalog::failure_statuses) {
+    if (stem == library.stem()) return status;
+  }
+  return std::nullopt;
+}
+
+/// Finds the entry points with the library's ABI, and notes their table in `stand_ins`. Gives their
+/// archive, or "" if there is none.
+std::string choose_entry_points(const LinkedLibrary& library, const std::string& own_folder,
+                                StandIns& stand_ins) {
+  const bind::Summary* summary =
+      library.entry != nullptr ? bind::summary_of(library.entry->name) : nullptr;
+  if (summary == nullptr) return "";
+  base::Range majors;
+  std::string infix;
+  if (!summary->table.comes_with_driver()) {
+    const int own = library.is_static_runtime ? release_beside(library.input->path)[0] : 0;
+    const int number = catalog::parse_library_name(library.soname).number[0];
+    majors = library.is_static_runtime ? base::Range{own, own}
+                                       : bind::majors_with(summary->sonames, number);
+    // Where two majors share a soname, the rest of the link decides. A major that has no table may
+    // share it too, as CUDA 11 does with cuSOLVER's.
+    const int major = library.is_static_runtime || stand_ins.cuda_major == 0 ||
+                              library.entry->is(catalog::Entry::major_versioned)
+                          ? majors.last
+                          : stand_ins.cuda_major;
+    if (major == 0 || !majors.contains(major)) return "";
+    infix = base::decimal(major);
+  }
+  std::string archive = cat(own_folder, "/libsoftcu_link", infix, "_", summary->api, ".a");
+  if (!os::is_file(archive)) return "";
+  stand_ins.api = summary->api;
+  stand_ins.majors = majors;
+  return archive;
+}
+
+void leave_tabled_to_entry_points(const std::string& entry_points, StandIns& stand_ins) {
+  const Strings listed = binary::archive_symbols(entry_points);
+  const std::set<std::string> defined(listed.begin(), listed.end());
+  Strings untabled;
+  for (std::string& name : stand_ins.functions)
+    (defined.count(name) != 0 ? stand_ins.tabled : untabled).push_back(std::move(name));
+  stand_ins.functions = std::move(untabled);
+}
+
+}  // namespace
+
+Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
+                                    const std::string& own_folder) {
+  if (base::contains(catalog::interposers, library.stem()))
+    return Error{"it works by being loaded before the library whose calls it takes", ""};
+  StandIns stand_ins;
+  stand_ins.soname = library.soname;
+  stand_ins.functions = functions_of(library);
+  stand_ins.absent = absent_status_of(library);
+  stand_ins.cuda_major = major;
+  stand_ins.is_built_in = library.is_static_runtime;
+
+  const std::string entry_points = choose_entry_points(library, own_folder, stand_ins);
+  if (!entry_points.empty()) leave_tabled_to_entry_points(entry_points, stand_ins);
+  if (is_runtime(library)) {
+    // Kernels are registered before main, and only a table's entry points can put that off.
+    if (entry_points.empty())
+      return Error{library.is_static_runtime && release_beside(library.input->path).empty()
+                       ? "no headers beside it tell its CUDA major"
+                       : "softcu has no table for its CUDA major",
+                   ""};
+    // The runtime's entry points are weak too, so they would not win over the object's names.
+    stand_ins.tabled.clear();
+  }
+
+  const Result<std::string> archive =
+      launch::cached_file("/softcu/stand-ins/", "libsoftcu_stand_ins.a", archive_of(stand_ins));
+  if (!archive) return Error{cat("softcu ", archive.error().cause), archive.error().fix};
+  Replacement replacement{{*archive}, anchor_of(stand_ins), {}, !stand_ins.absent};
+  if (!entry_points.empty()) replacement.archives.push_back(entry_points);
+  if (library.is_static_runtime) {
+    replacement.options.push_back(cat("@", own_folder, "/softcu/wrap-runtime.flags"));
+    for (const std::string& name : stand_ins.functions)
+      replacement.options.push_back(cat("--wrap=", name));
+  }
+  return replacement;
+}
+
+}  // namespace softcu::build

@@ -1,0 +1,24 @@
+// What takes the place of one of CUDA's libraries in a link.
+#pragma once
+
+#include <softcu/softcu.hpp>
+
+#include "build/libraries.hpp"
+
+namespace softcu::build {
+
+struct Replacement {
+  base::Strings archives;  ///< The stand-ins, then the table's entry points if there are any
+  std::string anchor;      ///< See anchor_of
+  base::Strings options;   ///< For the linker
+
+  /// No failure status is known, so a call without the library ends the program.
+  bool is_fatal_when_absent = false;
+};
+
+/// `own_folder` holds softcu's archives, and `major` is the link's or 0. An error says why the
+/// library must stay, and completes "it stays because ...".
+Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
+                                    const std::string& own_folder);
+
+}  // namespace softcu::build

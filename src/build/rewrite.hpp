@@ -1,0 +1,35 @@
+// Rewrites a link so that it takes softcu in place of CUDA's libraries.
+//
+// Each library gives its place to static libraries of entry points and stand-ins. These stand
+// there, so that they outrank the same libraries as before, and again after the last input, for the
+// calls of later objects. The real library then comes last, with --as-needed. It stays among the
+// dependencies only if the program uses something of it that softcu could not replace, such as a
+// variable. So the program works either way, and the linker's result shows what was left.
+#pragma once
+
+#include <map>
+
+#include "build/libraries.hpp"
+
+namespace softcu::build {
+
+struct Rewrite {
+  base::Strings words;  ///< Empty if there is nothing to replace
+
+  std::map<std::string, std::string>
+      kept;                         ///< Sonames that stay as they were, each with the reason
+  base::Strings fatal_when_absent;  ///< Sonames; see Replacement
+};
+
+struct Tools {
+  std::string own_folder;  ///< It holds softcu's archives
+
+  /// mold prefers a shared library's symbol to a weak one that it has not yet taken from an
+  /// archive.
+  bool is_mold = false;
+};
+
+Rewrite rewrite(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
+                const Tools& tools);
+
+}  // namespace softcu::build
