@@ -1,6 +1,7 @@
 #include "build/linker.hpp"
 
 #include "base/quoting.hpp"
+#include "binary/elf.hpp"
 #include "build/outcome.hpp"
 #include "build/real_linker.hpp"
 #include "os/command.hpp"
@@ -35,9 +36,33 @@ std::string contents_of(const os::TemporaryFile& file) {
   return bytes;
 }
 
+/// Names a symbol that the link's result still takes from a library that was replaced; else "".
+std::string unmet_import(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries) {
+  binary::Elf output(command.output);
+  const std::vector<binary::Import> imports = output.imports();
+  for (const LinkedLibrary& library : libraries) {
+    if (!library.is_cudas || base::contains(output.needed(), library.soname)) continue;
+    binary::Elf provider(library.input->path);
+    for (const binary::Import& import : imports) {
+      if (import.library.empty() && provider.exports(import.name))
+        return cat("no stand-in is safe for ", import.name, " of ", library.soname);
+    }
+  }
+  return "";
+}
+
 /// Shows the linker's output only if it succeeds, since a failure is not the build's last word.
-/// That then has the linker's first line as its `problem`.
-os::Ending try_rewritten(const std::string& linker, const LinkCommand& command, Strings words) {
+/// That then has its reason as the `problem`.
+os::Ending try_rewritten(const std::string& linker, const LinkCommand& command,
+                         const std::vector<LinkedLibrary>& libraries, const Rewrite& rewritten) {
+  // mold takes no weak function from an archive while another file has a strong one. So it is told
+  // to take the stand-ins, does not see the real libraries, and is checked for what only they could
+  // give.
+  const bool is_mold = base::has_text(os::file_name(os::real_path(linker)), "mold");
+  Strings words = rewritten.words;
+  const Strings& more = is_mold ? rewritten.anchors : rewritten.real_libraries;
+  words.insert(words.end(), more.begin(), more.end());
+
   const os::TemporaryFile response;
   const os::TemporaryFile output;
   const os::TemporaryFile errors;
@@ -49,11 +74,12 @@ os::Ending try_rewritten(const std::string& linker, const LinkCommand& command, 
   os::Ending ending =
       os::run_and_wait(with_program(linker, words), {}, {output.path(), errors.path()});
   const std::string messages = contents_of(errors);
-  if (!ending.problem.empty()) return {ending.problem, 1, false};
   if (ending.exit_code != 0) {
     ending.problem = messages.substr(0, messages.find('\n'));
     return ending;
   }
+  if (is_mold && ending.problem.empty()) ending.problem = unmet_import(command, libraries);
+  if (!ending.problem.empty()) return {ending.problem, 1, false};
   os::write_to_stdout(contents_of(output));
   os::write_to_stderr(messages);
   return ending;
@@ -87,11 +113,9 @@ int run_as_linker(std::string_view own_name, const Strings& arguments) {
   const std::vector<std::string_view> also = base::split(os::variable(libraries_variable), '/');
   const std::vector<LinkedLibrary> libraries =
       linked_libraries(command, {also.begin(), also.end()});
-  const Tools tools = {archive_folder_of(os::executable_path()),
-                       base::has_text(os::file_name(os::real_path(linker)), "mold")};
-  Rewrite rewritten = rewrite(command, libraries, tools);
+  Rewrite rewritten = rewrite(command, libraries, archive_folder_of(os::executable_path()));
   os::Ending ending{"", 1, false};
-  if (!rewritten.words.empty()) ending = try_rewritten(linker, command, rewritten.words);
+  if (!rewritten.words.empty()) ending = try_rewritten(linker, command, libraries, rewritten);
   if (ending.exit_code != 0 && !ending.was_interrupted) {
     // Whatever links without softcu must link with it, and a true error must read as it always did.
     for (const LinkedLibrary& library : rewritten.words.empty() ? decltype(libraries)() : libraries)

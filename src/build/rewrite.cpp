@@ -59,8 +59,11 @@ std::string cpp_runtime_of(const LinkCommand& command) {
 class Rewriter {
  public:
   Rewriter(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
-           const Tools& tools)
-      : command_(command), libraries_(libraries), tools_(tools), release_(release_of(libraries)) {}
+           const std::string& own_folder)
+      : command_(command),
+        libraries_(libraries),
+        own_folder_(own_folder),
+        release_(release_of(libraries)) {}
 
   Rewrite run() {
     for (const LinkedLibrary& library : libraries_) {
@@ -98,7 +101,7 @@ class Rewriter {
     } else if (const std::string reason = dependent_of(library); !reason.empty()) {
       return Error{reason, ""};
     }
-    return replacement_for(library, release_[0], tools_.own_folder);
+    return replacement_for(library, release_[0], own_folder_);
   }
 
   void decide(const LinkedLibrary& library) {
@@ -118,8 +121,8 @@ class Rewriter {
     in_place_of_[library.input] = is_first ? as_lazy_archives(known->second->archives) : Strings();
     if (library.is_static_runtime) return;
     base::add_once(real_libraries_, library.input->path);
-    if (!library.input->as_needed || tools_.is_mold)
-      base::add_once(options_, cat("--undefined=", known->second->anchor));
+    const std::string anchor = cat("--undefined=", known->second->anchor);
+    base::add_once(library.input->as_needed ? result_.anchors : options_, anchor);
   }
 
   void take(const LinkedLibrary& library, const Replacement& replacement) {
@@ -133,7 +136,7 @@ class Rewriter {
     Strings words = archives_;
     if (!static_runtime_.empty())
       append(words, {"--whole-archive", static_runtime_, "--no-whole-archive"});
-    words.push_back(tools_.own_folder + "/libsoftcu.a");
+    words.push_back(own_folder_ + "/libsoftcu.a");
     words = as_lazy_archives(words);
     append(words, as_needed({cpp_runtime_of(command_), "-lm", "-ldl", "-lpthread", "-lrt"}));
     return words;
@@ -152,18 +155,18 @@ class Rewriter {
       }
       if (at == end) append(words, after_own_inputs());
     }
-    append(words, as_needed(real_libraries_));
+    result_.real_libraries = as_needed(real_libraries_);
     append(words, options_);
     // link/archives.cmake makes these, for the minors 0 to 9 of the majors that have tables.
     const std::string major = base::decimal(release_[0]);
     if (release_.size() > 1 && release_[1] < 10 &&
-        os::is_file(cat(tools_.own_folder, "/libsoftcu_link", major, "_cudart.a")))
+        os::is_file(cat(own_folder_, "/libsoftcu_link", major, "_cudart.a")))
       words.push_back(cat("--undefined=softcu_built_for_", major, "_", base::decimal(release_[1])));
   }
 
   const LinkCommand& command_;
   const std::vector<LinkedLibrary>& libraries_;
-  const Tools& tools_;
+  const std::string& own_folder_;
   base::Version release_;
 
   std::map<std::string, std::vector<binary::Import>> imports_;
@@ -179,8 +182,8 @@ class Rewriter {
 }  // namespace
 
 Rewrite rewrite(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
-                const Tools& tools) {
-  return Rewriter(command, libraries, tools).run();
+                const std::string& own_folder) {
+  return Rewriter(command, libraries, own_folder).run();
 }
 
 }  // namespace softcu::build

@@ -14,22 +14,17 @@
 namespace softcu::build {
 
 struct Rewrite {
-  base::Strings words;  ///< Empty if there is nothing to replace
+  base::Strings words;           ///< Empty if there is nothing to replace
+  base::Strings real_libraries;  ///< More words, which put the real libraries last
+  base::Strings anchors;  ///< More words, which take every stand-in whether or not it is called
 
   std::map<std::string, std::string>
       kept;                         ///< Sonames that stay as they were, each with the reason
   base::Strings fatal_when_absent;  ///< Sonames; see Replacement
 };
 
-struct Tools {
-  std::string own_folder;  ///< It holds softcu's archives
-
-  /// mold prefers a shared library's symbol to a weak one that it has not yet taken from an
-  /// archive.
-  bool is_mold = false;
-};
-
+/// `own_folder` holds softcu's archives.
 Rewrite rewrite(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
-                const Tools& tools);
+                const std::string& own_folder);
 
 }  // namespace softcu::build

@@ -105,6 +105,18 @@ def test_cpp_symbols_and_variables_keep_their_library(use, symbol, app):
     run(app, code=6, LD_LIBRARY_PATH=library.parent)
 
 
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld", "mold"])
+def test_a_shared_library_keeps_what_it_needs_and_no_more(linker, app):
+    library = linkable(app.parent / "libcustatevec.so.1", "int counter = 5; int work() {}")
+    flags = ["-shared", "-fPIC", "-B/usr/lib/llvm-14/bin", f"-fuse-ld={linker}", "-Wl,--as-needed"]
+    link("int own() { return work(); }", app, *flags, library)
+    assert_free_of_cuda(app)
+    said = link("extern int counter; int own() { return work() + counter; }", app, *flags, library)
+    assert (
+        library.name in needed_by(app) and "no stand-in is safe for" in said and "counter" in said
+    )
+
+
 def test_a_programs_own_definition_wins(app):
     library = linkable(app.parent / "libcustatevec.so.1", "int work() { return 1; } int more() {}")
     link("int work() { return 5; } int main() { more(); return work(); }", app, library)
