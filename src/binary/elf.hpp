@@ -40,6 +40,7 @@ class Elf {
 
   /// The functions that it defines for others. A name stands once for each of its versions.
   base::Strings exported_functions();
+  base::Strings exported_variables();
 
   /// The names of all that it exports or imports.
   base::Strings dynamic_symbols();

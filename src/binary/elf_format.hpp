@@ -107,6 +107,11 @@ struct Symbol {
   bool is_global() const { return binding_and_type >> 4U == 1; }
   bool is_function() const { return (binding_and_type & 0xfU) == 2; }
 
+  /// An ordinary one, or one for each thread.
+  bool is_variable() const {
+    return (binding_and_type & 0xfU) == 1 || (binding_and_type & 0xfU) == 6;
+  }
+
   /// Also an indirect function, whose address the loader asks the library for.
   bool is_callable() const { return is_function() || (binding_and_type & 0xfU) == 10; }
 };

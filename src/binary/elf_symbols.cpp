@@ -112,6 +112,14 @@ base::Strings Elf::exported_functions() {
   });
 }
 
+base::Strings Elf::exported_variables() {
+  return names_of_symbols(symbol_count(), [](const elf::Symbol& each) {
+    // The name of each symbol version is an absolute symbol.
+    constexpr std::uint16_t absolute = 0xfff1;
+    return each.section != 0 && each.section != absolute && !each.is_local() && each.is_variable();
+  });
+}
+
 base::Strings Elf::dynamic_symbols() {
   return names_of_symbols(std::max(symbol_count(), end_of_imports()),
                           [](const elf::Symbol& each) { return each.is_global(); });

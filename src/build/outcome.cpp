@@ -121,6 +121,8 @@ Outcome outcome_of(const LinkCommand& command, const std::vector<LinkedLibrary>&
   const bool holds_runtime = base::contains(output.notes("softcu"), "cudart");
   for (const LinkedLibrary& library : libraries) {
     if (!library.is_cudas || base::contains(output.needed(), library.soname)) continue;
+    // A link may name the runtime in both forms.
+    if (holds_runtime && library.stem() == "cudart") continue;
     const auto mentions_it = [&](const std::string& note) {
       return base::has_text(note, cat("\"", library.soname, "\""));
     };

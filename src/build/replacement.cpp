@@ -25,17 +25,31 @@ bool is_c_function(std::string_view name) {
          base::starts_with(name, "__nv");
 }
 
-Strings functions_of(const LinkedLibrary& library) {
+/// The static runtime's own parts have names such as __cudart123 and libcudart_static_4f2a.
+bool is_runtime_function(std::string_view name) {
+  const std::string_view rest = base::after(name.substr(0, 7), "cuda");
+  return !rest.empty() && rest[0] >= 'A' && rest[0] <= 'Z';
+}
+
+/// Gives whether these are all that a program could use of the library.
+bool add_functions(const LinkedLibrary& library, Strings& functions) {
   const std::string& path = library.input->path;
   std::set<std::string> names;
-  for (std::string& name : library.is_static_runtime ? binary::archive_symbols(path)
-                                                     : binary::Elf(path).exported_functions()) {
-    // The static runtime's own parts have names such as __cudart123 and libcudart_static_4f2a.
-    const std::string_view rest = base::after(name.substr(0, 7), "cuda");
-    const bool is_public = !rest.empty() && rest[0] >= 'A' && rest[0] <= 'Z';
-    if (library.is_static_runtime ? is_public : is_c_function(name)) names.insert(std::move(name));
+  bool is_complete = true;
+  if (library.is_static_runtime) {
+    for (std::string& name : binary::archive_symbols(path)) {
+      if (is_runtime_function(name)) names.insert(std::move(name));
+    }
+  } else {
+    binary::Elf file(path);
+    for (std::string& name : file.exported_functions()) {
+      is_complete &= is_c_function(name) || name == "_init" || name == "_fini";
+      if (is_c_function(name)) names.insert(std::move(name));
+    }
+    is_complete &= !names.empty() && file.exported_variables().empty();
   }
-  return {names.begin(), names.end()};
+  functions.assign(names.begin(), names.end());
+  return is_complete;
 }
 
 std::optional<int> absent_status_of(const LinkedLibrary& library) {
@@ -98,7 +112,7 @@ Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
     return Error{"it works by being loaded before the library whose calls it takes", ""};
   StandIns stand_ins;
   stand_ins.soname = library.soname;
-  stand_ins.functions = functions_of(library);
+  const bool is_complete = add_functions(library, stand_ins.functions);
   stand_ins.absent = absent_status_of(library);
   stand_ins.cuda_major = major;
   stand_ins.is_built_in = library.is_static_runtime;
@@ -119,7 +133,7 @@ Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
   const Result<std::string> archive =
       launch::cached_file("/softcu/stand-ins/", "libsoftcu_stand_ins.a", archive_of(stand_ins));
   if (!archive) return Error{cat("softcu ", archive.error().cause), archive.error().fix};
-  Replacement replacement{{*archive}, anchor_of(stand_ins), {}, !stand_ins.absent};
+  Replacement replacement{{*archive}, anchor_of(stand_ins), {}, !stand_ins.absent, is_complete};
   if (!entry_points.empty()) replacement.archives.push_back(entry_points);
   if (library.is_static_runtime) {
     replacement.options.push_back(cat("@", own_folder, "/softcu/wrap-runtime.flags"));

@@ -14,6 +14,8 @@ struct Replacement {
 
   /// No failure status is known, so a call without the library ends the program.
   bool is_fatal_when_absent = false;
+
+  bool is_complete = true;  ///< False if the library also has C++ functions or variables
 };
 
 /// `own_folder` holds softcu's archives, and `major` is the link's or 0. An error says why the

@@ -56,6 +56,11 @@ std::string cpp_runtime_of(const LinkCommand& command) {
   return "-l:libstdc++.so.6";
 }
 
+/// Equal for all copies of a library, static or shared. The linker takes the calls from the first.
+std::string key_of(const LinkedLibrary& library) {
+  return std::string(library.entry != nullptr ? library.entry->name : library.stem());
+}
+
 class Rewriter {
  public:
   Rewriter(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
@@ -105,9 +110,7 @@ class Rewriter {
   }
 
   void decide(const LinkedLibrary& library) {
-    // The linker would take the calls from the first copy of a library, static or shared.
-    const std::string key(library.entry != nullptr ? library.entry->name : library.stem());
-    const auto [known, is_first] = replacements_.try_emplace(key, Error{});
+    const auto [known, is_first] = replacements_.try_emplace(key_of(library), Error{});
     if (is_first) {
       // softcu_relink has seen to the static runtime.
       if (library.is_static_runtime && base::contains(command_.wrapped, "softcu_open_runtime"))
@@ -130,6 +133,15 @@ class Rewriter {
     append(options_, replacement.options);
     if (library.is_static_runtime) static_runtime_ = library.input->path;
     if (replacement.is_fatal_when_absent) result_.fatal_when_absent.push_back(library.soname);
+  }
+
+  /// GNU ld takes some milliseconds over each, so they are left out where nothing can want them.
+  bool may_need_real_libraries() const {
+    return std::any_of(libraries_.begin(), libraries_.end(), [&](const LinkedLibrary& library) {
+      if (!library.is_cudas) return !is_the_compilers(*library.input);
+      const Result<Replacement>& replacement = replacements_.at(key_of(library));
+      return replacement ? !replacement->is_complete : !library.is_static_runtime;
+    });
   }
 
   Strings after_own_inputs() const {
@@ -155,7 +167,7 @@ class Rewriter {
       }
       if (at == end) append(words, after_own_inputs());
     }
-    result_.real_libraries = as_needed(real_libraries_);
+    if (may_need_real_libraries()) result_.real_libraries = as_needed(real_libraries_);
     append(words, options_);
     // link/archives.cmake makes these, for the minors 0 to 9 of the majors that have tables.
     const std::string major = base::decimal(release_[0]);

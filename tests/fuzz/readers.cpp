@@ -55,6 +55,7 @@ void read_elf(std::string_view bytes) {
   binary::Elf elf(path);
   read_image(elf, path);
   elf.exported_functions();
+  elf.exported_variables();
   elf.dynamic_symbols();
   subject::read_binary({path, elf.soname(), elf.needed(), {}, elf.search_path_as_written()});
 }
