@@ -21,6 +21,7 @@ from api_tables import Api
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sys.executable).parent
 SECONDS = 900
+FOR_EACH_TABLE = ("link/entry_points.cpp", "link/required.cpp")
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -49,7 +50,7 @@ def flags_from_build(build: Path) -> dict[str, list[list[str]]]:
         flags = [word for word in words if word.startswith(("-D", "-I", "-fexceptions"))]
         flags.append("-Wno-return-type-c-linkage")  # As src/CMakeLists.txt has it for Clang
         flags += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
-        if "SOFTCU_API" not in entry["command"] or "cudart" in entry["command"]:
+        if not entry["file"].endswith(FOR_EACH_TABLE) or "cudart" in entry["command"]:
             found.setdefault(os.path.relpath(entry["file"]), []).append(flags)
     return {name: [every[0], every[-1]][: len(every)] for name, every in found.items()}
 

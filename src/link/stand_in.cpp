@@ -45,6 +45,7 @@ Table table_for(const char* soname) {
   const catalog::LibraryName name = catalog::parse_library_name(soname);
   if (name.entry == nullptr) return {soname, any_major, {}, no_routes};
   const std::optional<int> number = catalog::abi_number(name);
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the names are whole literals.
   return {name.entry->name.data(),
           name.entry->is(catalog::Entry::in_driver) ? base::Range() : any_major,
           number ? base::Range{*number, *number} : base::Range(), no_routes};

@@ -11,9 +11,9 @@ namespace {
 }
 
 extern "C" {
-[[gnu::used]] static status fail() noexcept { return absent_status; }
+status softcu_fail() noexcept { return absent_status; }
 
-#define FUNCTION(name, ...) SOFTCU_EXPORTED [[gnu::alias("fail")]] status name() noexcept;
+#define FUNCTION(name, ...) SOFTCU_EXPORTED [[gnu::alias("softcu_fail")]] status name() noexcept;
 #include SOFTCU_TABLE  // NOLINT(readability-duplicate-include)
 }
 

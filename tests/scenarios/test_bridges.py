@@ -34,10 +34,13 @@ def versioned_exports(library):
 
 
 def test_every_library_whose_soname_differs_has_a_bridge_each_way():
+    """Bridging is opted into, once a library's results have been compared on a GPU."""
+    not_compared = {"cufftw", "cusolverMg", "nvjpeg"}
     wanted = set()
     for api in all_apis():
         numbers = dict(rows(api.table, "SONAME"))
-        if "12" in numbers and numbers["12"] != numbers["13"]:
+        is_bridged = api.crosses_majors and api.name not in not_compared
+        if is_bridged and "12" in numbers and numbers["12"] != numbers["13"]:
             wanted |= {f"lib{api.component}.so.{numbers[major]}" for major in ("12", "13")}
     assert {each.id for each in BRIDGES} == wanted
 

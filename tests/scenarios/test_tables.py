@@ -104,7 +104,10 @@ class Unit:
             return set(re.findall(r"(__cuda\w+)\(", self.generated.read_text()))
         source, listing = self.folder / "unit.c", self.folder / "listing"
         source.write_text("#include <stdbool.h>\n" + self.includes)
-        run("gcc", "-fsyntax-only", "-aux-info", listing, *self.flags, source)
+        # One of CUPTI's headers includes <string>, and uses nothing of it.
+        (self.folder / "string").touch()
+        run("gcc", "-fsyntax-only", "-aux-info", listing, *self.flags, f"-I{self.folder}", source)
+        (self.folder / "string").unlink()
         found = re.findall(
             r"^/\* (.+?):\d+:[NO]C \*/ extern .*?(\w+) \(", listing.read_text(), re.M
         )

@@ -173,16 +173,18 @@ std::string failure_of(const std::string& name, const Parameter& result) {
   return result.abi == "ptr" && result.spelling.rfind("const ", 0) == 0 ? "zeros" : "zero";
 }
 
+std::string jump_row(const std::string& name, const Run& run, const std::deque<Release>& releases) {
+  return "JUMP(" + name + ", " +
+         range_text(run.front().release->number, run.back().release->number, releases) + ", " +
+         failure_of(name, run.back().function->result) + ")\n";
+}
+
 }  // namespace
 
 void write_jumps(const std::deque<Release>& releases, std::ostream& out) {
   Sections jumps;
   for (const auto& [name, run] : declarations_in(releases)) {
-    const std::string range =
-        range_text(run.front().release->number, run.back().release->number, releases);
-    jumps[{major_of(run), run.back().release->major()}] +=
-        "JUMP(" + name + ", " + range + ", " + failure_of(name, run.back().function->result) +
-        ")\n";
+    jumps[{major_of(run), run.back().release->major()}] += jump_row(name, run, releases);
   }
   write_sections("JUMP", jumps, out);
 }
