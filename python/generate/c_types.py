@@ -45,7 +45,7 @@ def plain(c_type: str) -> str:
 
 class Types:
     def __init__(self, library: Library, driver: Types | None = None) -> None:
-        """The runtime shares the driver's classes wherever C shares its types."""
+        """Where C shares a type, the runtime has the driver's struct, or a subclass of its handle."""
         self.library = library
         self.driver = driver
         self.entries: Entries = {}
@@ -121,7 +121,8 @@ class Types:
     def _add_type(self, origin: str) -> None:
         name, *others = self.public_names(origin)
         if shared := self._shared_with_driver(origin):
-            self.entries[name] = "import", "driver", shared
+            is_handle = origin not in self.library.enums and origin not in self.library.structs
+            self.entries[name] = "shared_handle" if is_handle else "import", "driver", shared
         elif origin in self.library.enums:
             self.entries[name] = "enum", self._members(origin, name), self._integer_of(origin)
         elif origin in self.library.structs:

@@ -22,6 +22,7 @@ from softcu.bindings import _enum, _errors, _structs, driver as _driver
 
 _int = _builtins.int
 _bytes = _builtins.bytes
+_Number = _Index | _SupportsInt
 _Pointer = _Index | _SupportsInt | _ctypes.c_void_p | _CFuncPtr | None
 _Address = _Pointer | _Buffer
 _Parameters = _Address | tuple[_Sequence[_Any], _Sequence[type[_Any] | None]]
@@ -63,7 +64,7 @@ class Stub:
             return "str | _bytes"
         entry = self.entries.get(description)
         if entry is None:
-            return "_Index" if self.given(description) == "_int" else self.given(description)
+            return "_Number" if self.given(description) == "_int" else self.given(description)
         if entry[0] == "struct" or entry[-1] == "CUuuid":
             return f"{description} | _int" if self.is_snake_case else str(description)
         return "_int" if entry[0] == "enum" else "_Pointer"
@@ -107,6 +108,11 @@ class Stub:
                 return f"{name} = {other}"
             case ("import", _, other):
                 return f"{name} = _driver.{other}"
+            case ("shared_handle", _, other):
+                return f"class {name}(_driver.{other}): ..."
+            case ("handle", _) if name == "CUstream":
+                method = "def __cuda_stream__(self) -> tuple[_int, _int]: ..."
+                return f"class {name}(_native.Handle):\n    {method}"
             case ("handle", _):
                 return f"class {name}(_native.Handle): ..."
             case ("enum", members, _):

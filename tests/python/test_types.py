@@ -42,6 +42,28 @@ def test_handles():
     assert driver.CUstream(peer.CUstream(5)) == driver.CUstream(ctypes.c_void_p(5)) == stream
 
 
+def test_floats_are_truncated_where_c_takes_an_integer():
+    grid, location = runtime.dim3(), driver.CUmemLocation()
+    grid.x, grid.y, location.id = (1000 + 255) / 256, numpy.float32(2.9), -2.7
+    assert (grid.x, grid.y, location.id, int(driver.CUdeviceptr(6.5))) == (4, 2, -2, 6)
+
+
+def test_the_runtimes_handles_have_classes_of_their_own():
+    stream = runtime.cudaStream_t(5)
+    assert len({runtime.cudaStream_t, driver.CUstream}) == 2
+    assert isinstance(stream, driver.CUstream) and isinstance(driver.CUstream(5), type(stream))
+    assert not isinstance(driver.CUevent(5), runtime.cudaStream_t)
+    assert stream == driver.CUstream(5) == stream != runtime.cudaEvent_t(5)
+    assert stream.__cuda_stream__() == driver.CUstream(5).__cuda_stream__() == (0, 5)
+    assert not hasattr(driver.CUevent, "__cuda_stream__")
+    assert type(runtime.cudaEventRecordNodeParams().event) is runtime.cudaEvent_t
+
+    class Named(runtime.cudaStream_t):
+        pass
+
+    assert Named(5) == stream and not isinstance(stream, Named)
+
+
 def test_members_are_live_views_that_keep_their_struct():
     properties = driver.CUmemAllocationProp()
     assert bytes(properties) == bytes(driver.sizeof(driver.CUmemAllocationProp))

@@ -41,7 +41,7 @@ void Arguments::convert(const Parameter& parameter) {
   PyObject* value = given.ptr();
   switch (parameter.mode) {
     case Mode::value:
-      word = word_of(to_record(*parameter.type, value, subject).address);
+      word = word_of(memory_of(to_record(*parameter.type, value, subject)).address);
       break;
     case Mode::constant:
       word = cell = parameter.constant;
@@ -115,14 +115,15 @@ Word Arguments::reference(const Parameter& parameter, PyObject* value) {
   if (value == Py_None && parameter.is_optional) return 0;
   if (type.kind == Kind::record) {
     if (type.takes_address && PyLong_Check(value)) return to_word(address_type(), value, subject);
-    const Memory& memory = to_record(type, value, subject);
+    const nb::object record = to_record(type, value, subject);
+    const Memory& memory = memory_of(record);
     check_writable(parameter, memory);
     check_lengths(memory);
     set_version(parameter, memory);
     return word_of(memory.address);
   }
   // The caller's handle is to see what the function writes, as when a program is destroyed.
-  if (!parameter.is_returned && is_memory(value) && memory_of(value).type == &type) {
+  if (!parameter.is_returned && is_memory(value) && memory_of(value).type->is_same_in_c(type)) {
     return word_of(memory_of(value).address);
   }
   cells_[parameter.position] = to_word(type, value, subject);

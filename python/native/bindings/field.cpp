@@ -89,7 +89,10 @@ void check_kept(const Memory& memory, int depth) {
   for (const Kept& kept : *memory.root().kept) {
     const bool is_inside =
         kept.place >= memory.address && kept.place < memory.address + memory.size();
-    if (!is_inside || kept.pointer.address != address_type().load(kept.place)) continue;
+    const bool is_pointer = (kept.place - memory.address) % 2 == 0;  // See `copy`.
+    if (!is_inside || !is_pointer || kept.pointer.address != address_type().load(kept.place)) {
+      continue;
+    }
     if (kept.field != nullptr && kept.field->extent.is_known()) {
       kept.field->extent.check(kept.pointer.capacity,
                                kept.field->type->kind == Kind::list ? "items" : "bytes",

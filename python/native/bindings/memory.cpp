@@ -3,19 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "bindings/foreign.hpp"
+#include "bindings/handle.hpp"
+
 namespace softcu::python {
 namespace {
 
 PyTypeObject* memory_class = nullptr;
-PyTypeObject* handle_class = nullptr;
 PyTypeObject* record_class = nullptr;
-
-nb::object allocate(PyTypeObject* python_class, const Type& type, std::size_t count) {
-  nb::object object = checked(python_class->tp_alloc(python_class, 0));
-  memory_of(object).type = &type;
-  memory_of(object).count = count;
-  return object;
-}
 
 PyTypeObject* class_for(const Type& type, std::size_t count) {
   const bool is_one_handle =
@@ -48,53 +43,6 @@ void destroy(PyObject* self) {
   Py_DECREF(python_class);
 }
 
-const Type& type_of_class(PyTypeObject* python_class) {
-  const auto owner = nb::handle(reinterpret_cast<PyObject*>(python_class));
-  return nb::cast<const Type&>(owner.attr("_type"));
-}
-
-Word value_of(PyObject* self) { return memory_of(self).type->load(memory_of(self).address); }
-
-PyObject* construct_handle(PyTypeObject* python_class, PyObject* arguments, PyObject* keywords) {
-  static const char* names[] = {"init_value", "_ptr", nullptr};
-  PyObject* value = Py_None;
-  PyObject* foreign = Py_None;
-  if (PyArg_ParseTupleAndKeywords(arguments, keywords, "|OO", const_cast<char**>(names), &value,
-                                  &foreign) == 0) {
-    return nullptr;
-  }
-  return guarded([&] {
-    nb::object handle = allocate(python_class, type_of_class(python_class), 1);
-    Memory& memory = memory_of(handle);
-    memory.address = address_of(to_word(address_type(), foreign, {"argument '_ptr'"}));
-    const Word word = to_word(*memory.type, value, {"argument 'init_value'"});
-    if (memory.address == nullptr) memory.address = reinterpret_cast<char*>(&memory.cell);
-    if (word != 0) std::memcpy(memory.address, &word, memory.type->size);
-    // Such as a ctypes function, whose code goes when it does.
-    if (PyCallable_Check(value) != 0) memory.exporter = Py_NewRef(value);
-    return handle;
-  });
-}
-
-PyObject* handle_to_int(PyObject* self) {
-  const Word word = value_of(self);
-  return memory_of(self).type->is_signed ? PyLong_FromLongLong(static_cast<long long>(word))
-                                         : PyLong_FromUnsignedLongLong(word);
-}
-
-Py_hash_t hash_handle(PyObject* self) {
-  return static_cast<Py_hash_t>(value_of(self) & static_cast<Word>(PY_SSIZE_T_MAX));
-}
-
-PyObject* compare_handles(PyObject* self, PyObject* other, int operation) {
-  if ((operation != Py_EQ && operation != Py_NE) || PyObject_TypeCheck(other, handle_class) == 0 ||
-      memory_of(self).type != memory_of(other).type) {
-    Py_RETURN_NOTIMPLEMENTED;
-  }
-  return PyBool_FromLong(
-      static_cast<long>((value_of(self) == value_of(other)) == (operation == Py_EQ)));
-}
-
 nb::object make_record(PyTypeObject* python_class, std::size_t count, char* foreign) {
   nb::object record = allocate(python_class, type_of_class(python_class), count);
   memory_of(record).address = foreign;
@@ -123,25 +71,6 @@ int export_record(PyObject* self, Py_buffer* buffer, int flags) {
 
 PyObject* get_address(PyObject* self, PyObject* /*unused*/) {
   return PyLong_FromVoidPtr(memory_of(self).address);
-}
-
-template <class Function>
-PyType_Slot slot(int number, Function* function) {
-  return {number, reinterpret_cast<void*>(function)};
-}
-
-/// Unlike those that `type` makes, these classes spare their objects the garbage collector.
-PyTypeObject* make_class(const char* name, PyTypeObject* base, std::vector<PyType_Slot> slots) {
-  slots.insert(slots.end(), {slot(Py_tp_dealloc, destroy), {0, nullptr}});
-  const unsigned flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE |
-                         (base == nullptr ? Py_TPFLAGS_DISALLOW_INSTANTIATION : 0);
-  PyType_Spec spec = {name, sizeof(Memory), 0, flags, slots.data()};
-  PyObject* made = PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(base));
-  return reinterpret_cast<PyTypeObject*>(checked(made).release().ptr());
-}
-
-nb::handle object_of(PyTypeObject* python_class) {
-  return reinterpret_cast<PyObject*>(python_class);
 }
 
 Memory& checked_record(nb::handle value) {
@@ -176,14 +105,41 @@ void add_array_functions(nb::module_& module) {
 bool is_memory(PyObject* value) { return PyObject_TypeCheck(value, memory_class) != 0; }
 bool is_record(PyObject* value) { return PyObject_TypeCheck(value, record_class) != 0; }
 
-Memory& to_record(const Type& type, PyObject* value, Subject subject) {
-  if (!is_record(value) || memory_of(value).type != &type) {
-    reject_type(subject, type.class_object()->tp_name, value);
+PyTypeObject* make_class(const char* name, PyTypeObject* base, std::vector<PyType_Slot> slots) {
+  slots.insert(slots.end(), {slot(Py_tp_dealloc, destroy), {0, nullptr}});
+  const unsigned flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE |
+                         (base == nullptr ? Py_TPFLAGS_DISALLOW_INSTANTIATION : 0);
+  PyType_Spec spec = {name, sizeof(Memory), 0, flags, slots.data()};
+  PyObject* made = PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(base));
+  return reinterpret_cast<PyTypeObject*>(checked(made).release().ptr());
+}
+
+const Type& type_of_class(PyTypeObject* python_class) {
+  return nb::cast<const Type&>(object_of(python_class).attr("_type"));
+}
+
+nb::object allocate(PyTypeObject* python_class, const Type& type, std::size_t count) {
+  nb::object object = checked(python_class->tp_alloc(python_class, 0));
+  memory_of(object).type = &type;
+  memory_of(object).count = count;
+  return object;
+}
+
+nb::object as_memory(const Type& type, PyObject* value, Subject subject) {
+  if (is_memory(value)) {
+    return memory_of(value).type->is_same_in_c(type) ? nb::borrow(value) : nb::object();
   }
-  if (memory_of(value).count != 1) {
-    reject(PyExc_ValueError, subject, "must be one struct, not %zu", memory_of(value).count);
+  if (type.kind != Type::Kind::record) return {};
+  return view_of_foreign_struct(type, value, subject);
+}
+
+nb::object to_record(const Type& type, PyObject* value, Subject subject) {
+  nb::object record = as_memory(type, value, subject);
+  if (!record.is_valid()) reject_type(subject, type.class_object()->tp_name, value);
+  if (memory_of(record).count != 1) {
+    reject(PyExc_ValueError, subject, "must be one struct, not %zu", memory_of(record).count);
   }
-  return memory_of(value);
+  return record;
 }
 
 nb::object new_handle(const Type& type, Word value) {
@@ -252,25 +208,26 @@ void copy(const Memory& source, char* destination, Memory& root) {
     if (kept.place < source.address || kept.place >= source.address + source.size()) continue;
     keep(root, destination + (kept.place - source.address), kept.pointer, kept.field);
   }
+  // Another package's struct owns what its fields point to. No pointer starts at an odd place, so
+  // only the next copy to here lets go of it.
+  PyObject* exporter = source.root().exporter;
+  const bool has_owner =
+      exporter != nullptr && exporter != Py_None && !PyMemoryView_Check(exporter);
+  if (has_owner && source.size() >= sizeof(Word)) {
+    keep(root, destination + 1, {0, Pointer::unknown, nb::borrow(exporter)});
+  }
 }
 
 void add_memory(nb::module_& module) {
   static PyMethodDef methods[] = {
       {"getPtr", get_address, METH_NOARGS, "The address of the C value."}, {}};
   memory_class = make_class("softcu._native.Memory", nullptr, {{Py_tp_methods, methods}});
-  handle_class = make_class("softcu._native.Handle", memory_class,
-                            {slot(Py_tp_new, construct_handle), slot(Py_nb_int, handle_to_int),
-                             slot(Py_nb_index, handle_to_int), slot(Py_tp_hash, hash_handle),
-                             slot(Py_tp_richcompare, compare_handles)});
   record_class =
       make_class("softcu._native.Record", memory_class,
                  {slot(Py_tp_new, construct_record), slot(Py_bf_getbuffer, export_record)});
   module.attr("Memory") = object_of(memory_class);
-  module.attr("Handle") = object_of(handle_class);
   module.attr("Record") = object_of(record_class);
-  module.def("make_handle_class", [](const nb::str& name) {
-    return nb::steal(object_of(make_class(lasting(name), handle_class, {})));
-  });
+  add_handles(module, memory_class);
   module.def(
       "make_array",
       [](const Type& element, nb::handle items, const char* subject) {

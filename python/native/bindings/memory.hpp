@@ -38,8 +38,27 @@ bool is_memory(PyObject* value);
 bool is_record(PyObject* value);
 inline Memory& memory_of(nb::handle value) { return *reinterpret_cast<Memory*>(value.ptr()); }
 
-/// Checks that `value` is one struct of this type.
-Memory& to_record(const Type& type, PyObject* value, Subject subject);
+/// `value` itself if it holds this type, or a view of another package's struct. Otherwise null.
+nb::object as_memory(const Type& type, PyObject* value, Subject subject);
+
+/// As as_memory, but raises unless that is one struct.
+nb::object to_record(const Type& type, PyObject* value, Subject subject);
+
+template <class Function>
+PyType_Slot slot(int number, Function* function) {
+  return {number, reinterpret_cast<void*>(function)};
+}
+
+inline nb::handle object_of(PyTypeObject* python_class) {
+  return reinterpret_cast<PyObject*>(python_class);
+}
+
+/// Unlike those that `type` makes, these classes spare their objects the garbage collector.
+PyTypeObject* make_class(const char* name, PyTypeObject* base, std::vector<PyType_Slot> slots);
+const Type& type_of_class(PyTypeObject* python_class);
+
+/// An object that has no address yet.
+nb::object allocate(PyTypeObject* python_class, const Type& type, std::size_t count);
 
 nb::object new_handle(const Type& type, Word value);
 nb::object new_memory(const Type& type, std::size_t count);

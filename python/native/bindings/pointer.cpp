@@ -101,8 +101,8 @@ Pointer to_list(const Type& element, PyObject* value, Subject subject) {
   if (element.takes_address && PyLong_Check(value)) {
     return {to_word(address_type(), value, subject), Pointer::unknown, {}};
   }
-  const bool is_ready = is_memory(value) && memory_of(value).type == &element;
-  nb::object array = is_ready ? nb::borrow(value) : to_array(element, value, subject);
+  nb::object array = as_memory(element, value, subject);
+  if (!array.is_valid()) array = to_array(element, value, subject);
   const Memory& memory = memory_of(array);
   return {memory.count != 0 ? word_of(memory.address) : 0, memory.count, std::move(array)};
 }

@@ -7,6 +7,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "bindings/handle.hpp"
 #include "bindings/kernel_parameters.hpp"
 #include "bindings/memory.hpp"
 #include "bindings/pointer.hpp"
@@ -29,6 +30,27 @@ Word in_range(const Type& type, PyObject* integer, Subject subject) {
   }
   reject(PyExc_OverflowError, subject, "must be from %lld to %llu, not %R",
          static_cast<long long>(type.least), static_cast<unsigned long long>(type.most), integer);
+}
+
+/// Null if `value` is no number. A float is truncated, as in C, unless it would be a void*.
+nb::object to_integer(const Type& type, PyObject* value, Subject subject) {
+  const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
+  if (number == nullptr || is_record(value)) return {};
+  // The handles of other packages have __int__ alone. Floats also have __float__.
+  const bool is_float = number->nb_float != nullptr && number->nb_index == nullptr;
+  if (is_float && type.kind == Kind::address) return {};
+  const bool has_index = number->nb_index != nullptr;
+  if (!has_index && number->nb_int == nullptr) return {};
+  PyObject* integer = has_index ? PyNumber_Index(value) : PyNumber_Long(value);
+  if (integer != nullptr) return nb::steal(integer);
+  for (PyObject* exception : {PyExc_ValueError, PyExc_OverflowError}) {
+    if (is_float && PyErr_ExceptionMatches(exception) != 0) {
+      reject(exception, subject, "must be finite, not %R", value);
+    }
+  }
+  if (PyErr_ExceptionMatches(PyExc_TypeError) == 0) throw nb::python_error();
+  PyErr_Clear();
+  return {};
 }
 
 Word to_real(const Type& type, PyObject* value, Subject subject) {
@@ -136,25 +158,14 @@ Type* make_type(std::string_view kind, std::size_t size, const nb::kwargs& detai
 
 Word to_word_slowly(const Type& type, PyObject* value, Subject subject) {
   if (type.kind == Kind::real) return to_real(type, value, subject);
-  if (Py_TYPE(value) == type.class_object() && type.kind == Kind::handle) {
-    return type.load(memory_of(value).address);
-  }
   if (PyLong_Check(value)) return in_range(type, value, subject);
-  const bool is_handle = type.kind == Kind::handle || type.kind == Kind::address;
-  if (is_handle && value == Py_None) return 0;
-
-  // The handles of other packages have __int__ alone. So have floats, which also have __float__.
-  const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
-  if (number != nullptr && !is_record(value)) {
-    const bool is_like_handle = number->nb_int != nullptr && number->nb_float == nullptr;
-    if (number->nb_index != nullptr || is_like_handle) {
-      PyObject* integer = is_like_handle ? PyNumber_Long(value) : PyNumber_Index(value);
-      if (integer != nullptr) return in_range(type, nb::steal(integer).ptr(), subject);
-      if (PyErr_ExceptionMatches(PyExc_TypeError) == 0) throw nb::python_error();
-      PyErr_Clear();
-    }
+  if (is_handle(value) && memory_of(value).type->is_same_in_c(type)) return value_of(value);
+  const bool is_pointer = type.kind == Kind::handle || type.kind == Kind::address;
+  if (is_pointer && value == Py_None) return 0;
+  if (const nb::object integer = to_integer(type, value, subject); integer.is_valid()) {
+    return in_range(type, integer.ptr(), subject);
   }
-  if (Word address = 0; is_handle && read_ctypes_pointer(value, address)) return address;
+  if (Word address = 0; is_pointer && read_ctypes_pointer(value, address)) return address;
   if (!type.python_class.is_valid()) reject_type(subject, "an integer", value);
   reject(PyExc_TypeError, subject, "must be %U or an integer, not %s",
          nb::object(type.python_class.attr("__name__")).ptr(), Py_TYPE(value)->tp_name);
@@ -201,7 +212,7 @@ nb::object read(const Type& type, char* source, Memory& root) {
 void write(const Type& type, PyObject* value, char* destination, Memory& root, Subject subject) {
   switch (type.kind) {
     case Kind::record:
-      return copy(to_record(type, value, subject), destination, root);
+      return copy(memory_of(to_record(type, value, subject)), destination, root);
     case Kind::characters:
       return write_characters(type, value, destination, subject);
     case Kind::array:
@@ -223,6 +234,15 @@ void write(const Type& type, PyObject* value, char* destination, Memory& root, S
 void add_types(nb::module_& module) {
   nb::class_<Type>(module, "Type").def_ro("size", &Type::size);
   module.def("make_type", make_type, nb::rv_policy::reference);
+  module.def(
+      "make_alias_type",
+      [](const Type& original, const nb::type_object& python_class) {
+        auto* type = new Type(original);
+        type->original = &original;
+        type->python_class = python_class;
+        return type;
+      },
+      nb::rv_policy::reference);
 }
 
 }  // namespace softcu::python

@@ -48,11 +48,16 @@ struct Type {
   nb::object members;  ///< Of an enumeration, by value
   nb::object initial;  ///< The bytes of a new record, unless they are all zero
   const Type* element = nullptr;
+  const Type* original = nullptr;  ///< For a second class of one C type, the first one's Type
 
   bool is_str = false;         ///< Its text is str, not bytes
   bool ends_at_zero = false;   ///< Its characters are text, not data
   bool takes_address = false;  ///< An integer may stand for a pointer to it
 
+  bool is_same_in_c(const Type& other) const {
+    return (original != nullptr ? original : this) ==
+           (other.original != nullptr ? other.original : &other);
+  }
   bool is_integral() const { return kind <= Kind::handle; }
   PyTypeObject* class_object() const { return reinterpret_cast<PyTypeObject*>(python_class.ptr()); }
 

@@ -52,7 +52,7 @@ def option_values(call: Call, values: Any, options: str, enum: str) -> _native.M
     keys = call.arguments[options]
     if isinstance(values, list | tuple) and isinstance(keys, list | tuple):
         # The wall time is an output, for which callers pass 0.0.
-        values = [0 if isinstance(value, float) else value for value in values]
+        values = [int(value) if isinstance(value, float) else value for value in values]
         given = dict(zip(keys, values, strict=False))
         for option in call.module.get(enum):
             # In both APIs a log's length is the next option.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from softcu import _native
-from softcu.bindings import _enum, _errors, _functions, _scalars, _structs
+from softcu.bindings import _enum, _errors, _functions, _handles, _scalars, _structs
 from softcu.bindings._module import Module, sibling
 
 TYPE_CHECKING = False
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 make_function = _functions.make_function
 make_request = _functions.make_request
 make_error = _errors.make_error
+make_handle = _handles.make_handle
+make_shared_handle = _handles.make_shared_handle
 
 
 def type_of(module: Module, description: Any) -> _native.Type:
@@ -58,16 +60,6 @@ def make_enum(module: Module, name: str, members: tuple[tuple[str, int], ...], s
         members=enum._by_value,
     )
     return enum
-
-
-def make_handle(module: Module, name: str, scalar: str) -> Any:
-    handle = _native.make_handle_class(f"{module.name}.{name}")
-    size = _scalars.TYPES[scalar].size
-    is_signed = scalar.startswith("i")
-    handle._type = _native.make_type("handle", size, is_signed=is_signed, python_class=handle)
-    layout = f"<{name} {{:#x}}>" if scalar == "pointer" else f"<{name} {{}}>"
-    handle.__repr__ = lambda self: layout.format(int(self))
-    return handle
 
 
 def make_struct(

@@ -2,6 +2,7 @@
 // NOLINTBEGIN(misc-unused-parameters): they have NVIDIA's prototypes.
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,7 +11,8 @@ extern const char* last_call;
 static int succeed(void) { return 0; }
 
 int cuDriverGetVersion(int* version) {
-  *version = 13050;
+  const char* chosen = getenv("FAKE_DRIVER_VERSION");
+  *version = chosen != NULL ? atoi(chosen) : 13050;
   return 0;
 }
 
