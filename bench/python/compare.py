@@ -51,7 +51,7 @@ def compare_calls() -> None:
     for name, (ours, theirs) in times.items():
         report(name, ours, theirs, "ns", 0.55 if name == "launch, 16 arguments" else 1)
     ours, theirs = map(statistics.geometric_mean, zip(*times.values(), strict=True))
-    report("geometric mean of the calls", ours, theirs, "ns", 0.72)
+    report("geometric mean of the calls", ours, theirs, "ns", 0.65)
 
 
 def compare_callbacks() -> None:
@@ -65,8 +65,8 @@ def main() -> None:
     peers = ", ".join(f"{name} {version(name)}" for name in ("cuda-bindings", "cuda-pathfinder"))
     print(f"Python {sys.version.split()[0]}, {peers}")
     print(f"{'':34}{'softcu':>10}{'peer':>10}{'ratio':>11}")
-    compare_imports("import pathfinder", "import {0}.pathfinder", 0.1)
-    compare_imports("import driver, runtime, nvrtc", BINDINGS, 0.1)
+    compare_imports("import pathfinder", "import {0}.pathfinder", 0.06)
+    compare_imports("import driver, runtime, nvrtc", BINDINGS, 0.06)
     compare_imports("the same, and four names of them", BINDINGS + FIRST_USE, None)
     sizes = installed_megabytes("softcu"), installed_megabytes("cuda-bindings")
     report("installed, without the archives", *sizes, "MB", 0.25)

@@ -37,6 +37,7 @@ SCALARS = {
     **{f"int{bits}_t": f"i{bits}" for bits in (8, 16, 32, 64)},
     **{f"uint{bits}_t": f"u{bits}" for bits in (8, 16, 32, 64)},
 }
+POINTERS = ("address", "pointer", "text_field")
 
 
 def plain(c_type: str) -> str:
@@ -167,6 +168,7 @@ class Types:
         for field in fields:
             members.setdefault(field.path.split(".")[len(path)], []).append(field)
         described: list[tuple[Any, ...]] = []
+        options: dict[str, tuple[str, ...]] = {}
         for member, parts in members.items():
             python_name = naming.field_name(member, self.library.is_snake_case)
             offset = min(part.offset for part in parts)
@@ -177,12 +179,34 @@ class Types:
             else:
                 details = self._describe_field(origin, parts[0], fields)
                 described.append((python_name, offset - start, *details))
+            if chosen := self._options(origin, name, parts[0], described[-1]):
+                options[python_name] = chosen
         size, alignment = self.library.structs[origin]
         if path:
             size, alignment = max(field.offset + field.size for field in fields) - start, 8
         initial = self._initial(origin, path, size, start)
-        has_numpy_members = self.library.rule("NUMPY_MEMBERS", name) is not None
-        self.entries[name] = "struct", size, alignment, tuple(described), initial, has_numpy_members
+        self.entries[name] = "struct", size, alignment, tuple(described), initial, options
+
+    def _options(
+        self, origin: str, name: str, field: Field, described: tuple[Any, ...]
+    ) -> tuple[str, ...]:
+        """The words after a LENGTH row's formula, those that a module implies, and "numpy"."""
+        _, _, description, extent, _ = described
+        options = (self.library.rule("LENGTH", origin, field.path) or [])[1:] if extent else []
+        if self.library.is_snake_case and extent and description[0] in ("list", "array"):
+            options += ["sets_count", "or_address"]
+        is_struct = isinstance(description, str) and description not in (
+            *SCALARS.values(),
+            *POINTERS,
+        )
+        if is_struct and self.library.rule("NUMPY_MEMBERS", name) is not None:
+            options.append("numpy")
+        if (
+            description[0] == "array"
+            and self.library.rule("NUMPY_ARRAY", name, field.path) is not None
+        ):
+            options.append("numpy")
+        return tuple(options)
 
     def _initial(self, origin: str, path: tuple[str, ...], size: int, start: int) -> bytes:
         """A dim3 starts as (1, 1, 1), as in C++."""
@@ -206,6 +230,8 @@ class Types:
             description = "characters", description[1], True
         elif self.library.rule("DATA", origin, field.path) is not None:
             description = "array", "u8", field.size
+        elif field.c_type == "const char*" and self.library.is_snake_case:
+            description = "text_field"
         elif c_type == "void**" and field.path in ("kernelParams", "extra"):
             description = "kernel_parameters"
         rule = self.library.rule("LENGTH", origin, field.path)
@@ -239,6 +265,15 @@ class Types:
         for name, member, other in library.overlay("MEMBER"):
             _, known, scalar = self.entries[name]
             self.entries[name] = "enum", (*known, (member, dict(known)[other])), scalar
+        for name, pattern in library.overlay("OWN_NAME"):
+            _, known, scalar = self.entries[name]
+            if not any(re.fullmatch(pattern, member) for member, _ in known):
+                raise OverlayError(f"no member of {name} matches {pattern}")
+            order = {
+                (member, value): (value, not re.fullmatch(pattern, member))
+                for member, value in known
+            }
+            self.entries[name] = "enum", tuple(sorted(known, key=order.__getitem__)), scalar
         for name, macro in library.overlay("NAMED_CONSTANT"):
             self.entries[name] = "constant", library.constants[macro]
         if library.is_snake_case:

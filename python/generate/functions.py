@@ -45,6 +45,10 @@ def signature(prototype: Prototype) -> str:
     return f"{passed_as(prototype.result[0])}({parameters})"
 
 
+def declaration(c_type: str, name: str) -> str:
+    return c_type.replace("(*)", f"(*{name})", 1) if "(*)" in c_type else f"{c_type} {name}"
+
+
 class FunctionPlanner:
     def __init__(self, types: Types, name: str, symbol: str) -> None:
         self.types = types
@@ -60,7 +64,23 @@ class FunctionPlanner:
     def entry(self) -> tuple[Any, ...]:
         plans = [self.plan(name, c_type) for _, name, c_type in self.prototype.parameters]
         self.check_guesses(plans)
-        return "function", self.symbols(), signature(self.prototype), *self.result(), tuple(plans)
+        details = signature(self.prototype), *self.result(), self.traits(), tuple(plans)
+        return "function", self.symbols(), *details
+
+    def traits(self) -> dict[str, str]:
+        """How the function is entered, and what `help()` says of it."""
+        first = self.library.first_release[self.symbol]
+        since = f"{first // 1000}.{first % 1000 // 10}"
+        parameters = ", ".join(
+            declaration(c_type, name) for _, name, c_type in self.prototype.parameters
+        )
+        has_status = self.prototype.result[0] == "status"
+        rule = self.library.rule("GUARD", self.name) if has_status else None
+        return {
+            "guard": rule[0] if rule else "without_gil",
+            "prototype": f"{self.prototype.result[1]} {self.symbol}({parameters or 'void'})",
+            "since": since + (" or earlier" if first == self.library.oldest else ""),
+        }
 
     def symbols(self) -> tuple[tuple[str, ...], str]:
         """Those to try in turn, and the one for the per-thread default stream."""
@@ -150,6 +170,8 @@ class FunctionPlanner:
         if "optional" in details:
             details.remove("optional")
             plan["is_optional"] = True
+        if "or_address" in details or (mode == "list" and self.library.is_snake_case):
+            plan["takes_address"] = True
         if hook := self.library.rule("PREPARE", self.name, spellings):
             plan["prepare"] = tuple(hook)
         return plan | self.plan_mode(mode, details, c_type)
@@ -174,8 +196,9 @@ class FunctionPlanner:
                 return {"mode": mode, "type": self.pointee(c_type), **extent}
             case "out_list" | "out_text":
                 is_text = mode == "out_text"
+                is_counted = "counted" in details or self.is_counted(details[0])
                 element = ("characters", 1, self.library.is_snake_case) if is_text else None
-                used = {"used": self.position(details[0])} if self.is_counted(details[0]) else {}
+                used = {"used": self.position(details[0])} if is_counted else {}
                 plan = {"mode": "output_list", "type": element or self.pointee(c_type)}
                 return plan | extent | used | {"is_returned": True}
             case "borrowed_list":

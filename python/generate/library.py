@@ -62,6 +62,12 @@ class Library:
             )
             for symbol, _, result, parameters in self._rows("FUNCTION", 1)
         }
+        self.oldest = min(scanned)
+        self.first_release: dict[str, int] = {}
+        for symbol, first, *_ in api_tables.rows(self.api.table, "FUNCTION"):
+            # nvJitLink's symbols once ended in their release.
+            symbol = re.sub(r"^__(\w+?)_\d+_\d+$", r"\1", symbol)
+            self.first_release[symbol] = min(int(first), self.first_release.get(symbol, LATEST))
         self.typedefs = {name: c_type for name, _, c_type in self._rows("TYPEDEF", 1)}
         self.constants = {name: int(value) for name, _, value in self._rows("CONSTANT", 1)}
         self.aliases = {

@@ -41,7 +41,7 @@ class Stub:
         match description:
             case None:
                 return "_Any"
-            case "text" | ("characters", _, _):
+            case "text" | "text_field" | ("characters", _, _):
                 return self.text_type
             case ("array" | "list", element, *_):
                 is_array = self.is_snake_case and element in self.entries
@@ -58,6 +58,7 @@ class Stub:
             element = self.taken(description[1])
             return f"_Sequence[{element}] | {element} | None"
         special = {"address": "_Address", "pointer": "_Pointer", "kernel_parameters": "_Parameters"}
+        special["text_field"] = "str | _bytes | _Pointer"
         if description in special:
             return special[description]
         if description == "text" and self.is_snake_case:
@@ -80,6 +81,7 @@ class Stub:
                 outputs.append(self.given(description))
             if plan["mode"] in ("value", "reference", "buffer", "list", "kernel_parameters"):
                 optional = " | None" if plan.get("is_optional") else ""
+                optional += " | _Index" if plan.get("takes_address") else ""
                 default = " = 0" if "default" in plan else ""
                 inputs.append(f"{plan['name']}: {self.taken(description)}{optional}{default}")
         if not self.is_snake_case:
@@ -88,10 +90,10 @@ class Stub:
         returned = "".join(outputs) or "None" if is_bare else f"tuple[{', '.join(outputs)}]"
         return f"def {name}({', '.join(inputs)}) -> {returned}: ..."
 
-    def struct(self, name: str, fields: Any, has_numpy_members: bool) -> str:
+    def struct(self, name: str, fields: Any, options: Any) -> str:
         lines = [f"class {name}(_structs.{'Records' if self.is_snake_case else 'Struct'}):"]
         for field, _, description, _, _ in fields:
-            given = "_Any" if has_numpy_members else self.given(description)
+            given = "_Any" if "numpy" in options.get(field, ()) else self.given(description)
             lines += [
                 "    @_builtins.property",
                 f"    def {field}(self) -> {given}: ...",
@@ -121,9 +123,9 @@ class Stub:
                     f"    {member}: {name}" for member in names if not keyword.iskeyword(member)
                 ]
                 return "\n".join([f"class {name}(_enum.Enum):", *(lines or ["    ..."])])
-            case ("struct", _, _, fields, _, has_numpy_members):
-                return self.struct(name, fields, has_numpy_members)
-            case ("function", _, _, result, result_type, plans):
+            case ("struct", _, _, fields, _, options):
+                return self.struct(name, fields, options)
+            case ("function", _, _, result, result_type, _, plans):
                 return self.function(name, result, result_type, plans)
             case ("request", _, leading, _, pairs, _):
                 names = [*leading, *(argument for argument, _ in pairs)]

@@ -3,6 +3,7 @@
 
 #include "bind/older_drivers.hpp"
 #include "bind/tables.hpp"
+#include "bindings/last_error.hpp"
 #include "catalog/catalog.hpp"
 #include "core.hpp"
 #include "link/runtime/registration.hpp"
@@ -67,6 +68,7 @@ std::uintptr_t runtime_entry_point(const char* name, nb::handle static_runtime) 
     const Library runtime = or_raise(searching([&] { return open_runtime(path); }));
     if (api.handle == nullptr) api.keep(runtime);
   }
+  if (auto* own = last_error::stand_in_for(name)) return reinterpret_cast<std::uintptr_t>(own);
   return entry_point(name);
 }
 

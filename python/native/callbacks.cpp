@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "bind/driver.hpp"
+#include "bindings/last_error.hpp"
 #include "bindings/pointer.hpp"
 #include "callback/driver.hpp"
 #include "core.hpp"
@@ -123,7 +124,7 @@ bool launch_queued(Word stream, bool per_thread, Word token) {
 
 /// `function` is cuLaunchHostFunc or one of its kin; those without a mode ignore it.
 nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subject,
-                        bool per_thread, Word token, nb::handle given_mode) {
+                        bool per_thread, Word token, nb::handle given_mode, bool is_runtime) {
   const Word stream = to_word(address_type(), given_stream.ptr(), {subject});
   const auto mode =
       static_cast<unsigned>(to_word(address_type(), given_mode.ptr(), {"argument 'syncMode'"}));
@@ -131,9 +132,12 @@ nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subj
   int status = 0;
   const bool is_in_graph =
       in_stream(stream, per_thread, token, [&](void* handle, bool is_captured) {
-        status =
-            static_cast<int>(bind::invoke(reinterpret_cast<Launcher>(address_of(function)), handle,
-                                          is_captured ? run_replay : run, address_of(token), mode));
+        const auto launch = [&] {
+          return static_cast<int>(bind::invoke(reinterpret_cast<Launcher>(address_of(function)),
+                                               handle, is_captured ? run_replay : run,
+                                               address_of(token), mode));
+        };
+        status = is_runtime ? last_error::kept_apart(launch) : launch();
         return std::optional<Error>();
       });
   return nb::make_tuple(status, is_in_graph);
@@ -152,7 +156,7 @@ void add_callbacks(nb::module_& module) {
   module.def("wait_for_events", wait_for_events);
   module.def("launch_queued", launch_queued);
   module.def("launch_direct", launch_direct, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg());
   module.def("status_text",
              [](int status) { return to_text(bind::driver::status_text(bind::status{status})); });
   module.def(

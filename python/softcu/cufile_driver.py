@@ -92,9 +92,14 @@ def get(config_name: str) -> Any:
     return _native.cufile_properties()[config_name]
 
 
+def _cannot_be_set(name: str) -> str:
+    reason = "read-only" if name in _NAMES else "no property"
+    return f"{name!r} is {reason}, and cannot be set; these can: {', '.join(_SETTABLE)}"
+
+
 def _checked(name: str, value: Any) -> int:
     if name not in _SETTABLE:
-        raise KeyError(f"{name!r} cannot be set; these can: {', '.join(_SETTABLE)}")
+        raise KeyError(_cannot_be_set(name))
     try:
         number = operator.index(value)
     except TypeError:
@@ -154,7 +159,7 @@ class _Properties:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in _SETTABLE:
-            raise AttributeError(f"{name!r} cannot be set")
+            raise AttributeError(_cannot_be_set(name))
         ConfigContextManager({name: value})
 
     def __dir__(self) -> tuple[str, ...]:

@@ -65,6 +65,14 @@ def idle_fakes(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def fake_runtime(fakes, tmp_path_factory):
+    """The variables for a runtime that keeps a last error, over the fake driver."""
+    folder = tmp_path_factory.mktemp("fake_runtime")
+    build_fake(folder, "cudart.table", "runtime.c", "libcudart.so.13", (), ())
+    return fakes | {"SOFTCU_CUDART_PATH": folder}
+
+
+@pytest.fixture(scope="session")
 def streaming_fakes(tmp_path_factory):
     """Those of tests/lifetimes, which run streams."""
     folder = tmp_path_factory.mktemp("streaming_fakes")

@@ -84,6 +84,20 @@ CASES = [
         "'dependencies' has 1 items, but needs 2",
         lambda: d.cuGraphAddEmptyNode(0, [1], 2),
     ),
+    (RuntimeError, "'dependencies' has 2 items", lambda: d.cuGraphAddEmptyNode(0, [1, 2], 3)),
+    (
+        ValueError,
+        "'dsts', item 0, has 1 bytes",
+        lambda: r.cudaMemcpyBatchAsync([bytearray(1)], [8], [2.0], 1, [], [], 0, 0),
+    ),
+    (OverflowError, "luid, item 0,", lambda: having(r.cudaDeviceProp(), luid=[256] * 8)),
+    (
+        ValueError,
+        "bw_modes must have at most 23",
+        lambda: having(nvml.NvlinkSupportedBwModes_v1(), bw_modes=[0] * 24),
+    ),
+    (TypeError, "item 0, must be c_char,", lambda: launch(((b"ab",), (c.c_char,)))),
+    (TypeError, "item 0, must be c_void_p", lambda: launch(((b"ab",), (c.c_void_p,)))),
     (ValueError, "'dependencies' has 0 items", lambda: d.cuGraphAddEmptyNode(0, None, 1)),
     (
         TypeError,

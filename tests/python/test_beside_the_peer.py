@@ -11,7 +11,7 @@ from cuda.bindings import driver as peer
 from cuda.bindings import nvml as peer_nvml
 from cuda.bindings import runtime as peer_runtime
 from softcu.bindings import driver, nvml, runtime
-from support import needs_newest_peer, run
+from support import needs_newest_peer, run, wheels
 
 
 @pytest.mark.parametrize("value", [0, 5, 2**62, 2**64 - 1])
@@ -82,6 +82,63 @@ def test_the_peers_arrays_of_structs_are_shared():
     request.counters, request.num_counters = theirs, 2
     request.counters.counter_id = [4, 5]
     assert numpy.array_equal(theirs.counter_id, [4, 5])
+
+
+OTHER_USER = """
+        import ctypes, threading, softcu
+        from softcu.bindings import runtime as r
+        other = ctypes.CDLL(softcu.load("cudart").path)
+        TOO_MUCH = 2**50
+"""
+
+
+def test_neither_sees_nor_swallows_the_others_errors(fake_runtime):
+    code = """
+        assert r.cudaMalloc(TOO_MUCH) == (2, None) and other.cudaPeekAtLastError() == 0
+        assert r.cudaMalloc(1)[0] == 0 and r.cudaStreamQuery(0) == (600,)
+        seen = []
+        thread = threading.Thread(target=lambda: seen.append(r.cudaGetLastError()))
+        thread.start(), thread.join()
+        assert seen == [(0,)]
+        assert [*r.cudaPeekAtLastError(), *r.cudaGetLastError(), *r.cudaGetLastError()] == [2, 2, 0]
+
+        assert r.cudaLaunchHostFunc(0, print, None) == r.cudaGetLastError() == (400,)
+        assert other.cudaPeekAtLastError() == 0
+
+        assert other.cudaSetDevice(99) == 101
+        assert r.cudaMalloc(1)[0] == 0 and r.cudaStreamQuery(0) == (600,)
+        assert r.cudaPeekAtLastError() == r.cudaGetLastError() == (0,)
+        assert other.cudaGetLastError() == 101
+
+        # The runtime overwrites the other's error. The other must still learn of a failure.
+        other.cudaSetDevice(99)
+        assert r.cudaMalloc(TOO_MUCH)[0] == r.cudaGetLastError()[0] == other.cudaGetLastError() == 2
+        """
+    run(OTHER_USER + code, **fake_runtime)
+
+
+def test_asking_for_a_version_does_not_start_the_driver(fake_runtime):
+    """A real runtime starts it when asked for its last error, and a later fork is then unsafe."""
+    code = """
+        peeks = ctypes.c_int.in_dll(other, "peeks")
+        r.cudaRuntimeGetVersion(), r.cudaDriverGetVersion(), r.cudaCreateChannelDesc(8, 0, 0, 0, 0)
+        assert peeks.value == 0
+        r.cudaMalloc(1)
+        assert peeks.value == 1
+        """
+    run(OTHER_USER + code, **fake_runtime)
+
+
+@pytest.mark.parametrize("major", [12, 13])
+def test_a_runtime_that_cannot_start_says_so_to_everybody(fakes, major):
+    run(
+        """
+        from softcu.bindings import runtime as r
+        assert r.cudaGetLastError()[0] == r.cudaGetLastError()[0] == r.cudaGetDeviceCount()[0] != 0
+        """,
+        path=[wheels(major)],
+        **fakes,
+    )
 
 
 def test_a_struct_of_another_release_is_refused(monkeypatch):

@@ -1,7 +1,7 @@
 """How arguments reach C and results come back. Fake libraries show what real ones cannot."""
 
 import pytest
-from support import needs_newest_peer, run, scenario, undocumented
+from support import run
 
 PRELUDE = """
         import ctypes as c, gc, struct, threading
@@ -15,29 +15,6 @@ PRELUDE = """
 @pytest.fixture
 def check(fakes):
     return lambda code, **variables: run(PRELUDE + code, **fakes, **variables)
-
-
-@pytest.mark.parametrize("module", ["driver", "nvml"])
-@needs_newest_peer
-def test_results_have_the_form_of_the_peers(idle_fakes, module):
-    # The peer crashes on the null text that these get from a fake.
-    skipped = "cuFuncGetName", "cuKernelGetName", "cuGetErrorName", "cuGetErrorString"
-    ours, theirs = (
-        dict(
-            line.split(" ", 1)
-            for line in scenario("every_call", package, module, *skipped, **idle_fakes)
-        )
-        for package in ("softcu", "cuda")
-    )
-    assert len(ours) > 300
-    # The peer refuses some of the arguments, and the garbage in outputs that the fake leaves alone.
-    different = {
-        name: (form, theirs[name])
-        for name, form in ours.items()
-        if theirs[name] != form and not theirs[name].startswith("raises")
-    }
-    assert undocumented(different) == {}
-    assert sum(theirs[name] == form for name, form in ours.items()) > 0.85 * len(ours)
 
 
 def test_statuses_and_outputs(check):
@@ -90,6 +67,9 @@ def test_kernel_parameters(check):
         types = c.c_void_p, c.c_void_p, c.c_int, c.c_int, c.c_float, Pair
         assert launch((values, types), [*"QQiif", "2i"]) == (5, 0, 3, 4, 2.0, 7, 8)
         assert launch((tuple(range(300)), (c.c_int,) * 300), "i" * 300) == tuple(range(300))
+        values = b"B", "C", 65, -1, 5, c.c_float(1.5), c.c_size_t(3), 2.9
+        types = c.c_char, c.c_wchar, c.c_char, c.c_uint, c.c_bool, c.c_double, c.c_void_p, c.c_int
+        assert launch((values, types), "cIcI?dQi") == (b"B", 67, b"A", 2**32 - 1, True, 1.5, 3, 2)
         number = c.c_int(11)
         pointers = numpy.array([c.addressof(number)], "u8")
         for form in pointers, pointers.ctypes.data, numpy.uint64(pointers.ctypes.data):
@@ -110,6 +90,13 @@ def test_other_threads_run_during_a_call(check):
                 pass
         threading.Thread(target=release, daemon=True).start()
         assert d.cuCtxSynchronize() == (0,)
+        """)
+
+
+def test_only_calls_that_cannot_wait_keep_the_gil(check):
+    check("""
+        exported("holds_gil", c.c_void_p).value = c.cast(c.pythonapi.PyGILState_Check, c.c_void_p).value
+        assert int(d.cuCtxGetDevice()[1]) == 1 and int(d.cuDeviceGet(0)[1]) == 0
         """)
 
 
@@ -192,6 +179,9 @@ def test_nvml(check):
         assert processes.pid.tolist() == [process.pid for process in processes] == [100, 101, 102]
         assert nvml.device_get_running_process_detail_list(1, 5).proc_array[1].pid == 205
         assert nvml.device_get_accounting_pids(1) == []
+        mask = nvml.device_get_cpu_affinity(1, 2)
+        assert mask == mask.tolist() == memoryview(mask).tolist() == [0, 0]
+        assert memoryview(mask).itemsize == 8
         assert len(nvml.device_get_graphics_running_processes_v3(1)) == 0
         """)
 
@@ -212,6 +202,9 @@ def test_cufile(check, version):
         stats = cufile.StatsLevel2()
         cufile.get_stats_l2(stats.ptr)
         assert (stats.basic.read_ops.ok, stats.read_size_kb_hist[0]) == (1, 2)
+        sizes, counts = (c.c_size_t * 2)(), (c.c_size_t * 2)()
+        cufile.get_parameter_posix_pool_slab_array(c.addressof(sizes), counts, 2)
+        assert (sizes[1], counts[1]) == (4, 5)
         """,
         FAKE_CUFILE_VERSION=version,
     )

@@ -46,6 +46,28 @@ def test_launch_in_pytorchs_stream(first):
     assert scenario("with_torch", first) == ["[6.0, 6.0, 6.0, 6.0]"]
 
 
+@pytest.mark.parametrize("first", ["torch", "softcu"])
+def test_pytorch_is_undisturbed_by_handled_errors(first):
+    assert scenario("errors_beside_torch", first) == ["[2.0, 2.0]"]
+
+
+@pytest.mark.parametrize("library", ["cupy", "cuda.core"])
+def test_other_libraries_take_a_softcu_stream(library, tmp_path):
+    assert scenario("shared_streams", library, CUPY_CACHE_DIR=tmp_path) == [
+        "CUstream",
+        "cudaStream_t",
+    ]
+
+
+def test_calls_that_keep_the_gil_never_wait_for_a_callback():
+    assert scenario("calls_with_the_gil", "softcu") == [
+        "cuMemFree",
+        "cuModuleLoadData",
+        "cuCtxSynchronize",
+        "cuCtxDestroy",
+    ]
+
+
 def test_cupy_runs_on_softcus_pathfinder(tmp_path):
     expected = "[1.0, 3.0, 5.0, 7.0] [[2.0, 3.0], [6.0, 11.0]] 6.0"
     assert scenario("with_cupy", CUPY_CACHE_DIR=tmp_path) == [expected]

@@ -88,6 +88,18 @@ def test_values(pair):
 
 
 @needs_newest_peer
+def test_enums_iterate_over_the_same_members(pair):
+    """A newer header may add members, and the order is by value."""
+    different = {}
+    for name, ours, theirs in shared(*pair):
+        for member in theirs if hasattr(theirs, "__members__") else ():
+            own = [each.name for each in ours if each == member]
+            if own != [member.name]:
+                different[f"{name}.{member.name}"] = own
+    assert undocumented(different) == {}
+
+
+@needs_newest_peer
 def test_argument_names(pair):
     different = {}
     for name, ours, theirs in shared(*pair):

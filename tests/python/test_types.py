@@ -10,7 +10,7 @@ import numpy
 import pytest
 from cuda.bindings import driver as peer
 from softcu.bindings import cufile, driver, nvml, runtime
-from support import needs_newest_peer
+from support import needs_newest_peer, run
 
 
 @needs_newest_peer
@@ -24,6 +24,12 @@ def test_enums():
     assert driver.CUctx_flags(4).name == peer.CUctx_flags(4).name
     with pytest.raises(ValueError, match="77777 is not a valid CUresult"):
         Result(77777)
+
+
+def test_an_alias_is_the_member_itself():
+    Clock = nvml.ClockType
+    assert Clock.CLOCK_SM is Clock["CLOCK_SM"] is Clock.SM is Clock(1) and Clock.SM.name == "SM"
+    assert len(Clock) == len(list(Clock)) == len(Clock.__members__) / 2
 
 
 def test_handles():
@@ -115,6 +121,40 @@ def test_lists_in_structs():
     assert configuration.attrs[0].value.priority == 4
     configuration.attrs = []
     assert (configuration.attrs, second.value.clusterDim.y) == ([], 2)
+
+
+def test_an_output_list_reads_as_nulls_before_the_call():
+    for node in driver.CUgraphNodeParams(), runtime.cudaGraphNodeParams():
+        node.conditional.size = 2
+        assert list(map(int, node.conditional.phGraph_out)) == [0, 0]
+
+
+def test_characters_from_a_list():
+    properties = runtime.cudaDeviceProp()
+    properties.name, properties.luid = [65, 66, *[0] * 254], (-1, 255, *range(6))
+    assert (properties.name, properties.luid) == (b"AB", b"\xff\xff\0\1\2\3\4\5")
+
+
+def test_a_list_in_nvml_sets_its_count():
+    modes = nvml.NvlinkSupportedBwModes_v1()
+    modes.bw_modes = [4, 5]
+    assert (modes.total_bw_modes, modes.bw_modes) == (2, [4, 5])
+    assert numpy.asarray(pickle.loads(pickle.dumps(modes.bw_modes))).dtype == "u1"
+
+
+def test_cufiles_histograms_are_views_in_numpy_or_else_lists():
+    statistics = cufile.StatsLevel3()
+    statistics.detailed.read_size_kb_hist[3] = 7
+    assert statistics.detailed.read_size_kb_hist.sum() == 7
+    data = numpy.zeros((), cufile.op_counter_dtype)
+    cufile.OpCounter.from_data(data).ok = 2
+    assert data["ok"] == 2
+    run("""
+        import sys
+        sys.modules["numpy"] = None
+        from softcu.bindings import cufile
+        assert cufile.StatsLevel2().read_size_kb_hist == [0] * 32
+        """)
 
 
 def test_arrays_of_structs():

@@ -24,6 +24,20 @@ void check_writable(const Parameter& parameter, const Memory& memory) {
   }
 }
 
+/// A list that C can use where it lies, so that the caller sees what is written: a list of one
+/// struct or handle, or a buffer of the right integers. For any other, the result has no holder.
+Pointer in_place(const Parameter& parameter, PyObject* value) {
+  const Type& element = *parameter.type;
+  if (element.kind == Kind::integer) return to_integer_buffer(element, value);
+  if ((!PyList_Check(value) && !PyTuple_Check(value)) || PySequence_Fast_GET_SIZE(value) != 1) {
+    return {};
+  }
+  const nb::object item = nb::borrow(PySequence_Fast_GET_ITEM(value, 0));
+  nb::object own = as_memory(element, item.ptr(), {parameter.subject, 0});
+  if (!own.is_valid() || memory_of(own).count != 1) return {};
+  return {word_of(memory_of(own).address), 1, std::move(own)};
+}
+
 }  // namespace
 
 Arguments::Arguments(const Function& function, PyObject* const* inputs, Words& words)
@@ -123,7 +137,8 @@ Word Arguments::reference(const Parameter& parameter, PyObject* value) {
     return word_of(memory.address);
   }
   // The caller's handle is to see what the function writes, as when a program is destroyed.
-  if (!parameter.is_returned && is_memory(value) && memory_of(value).type->is_same_in_c(type)) {
+  if (is_memory(value) && memory_of(value).type->is_same_in_c(type)) {
+    holders_[parameter.position] = nb::borrow(value);
     return word_of(memory_of(value).address);
   }
   cells_[parameter.position] = to_word(type, value, subject);
@@ -139,10 +154,14 @@ Word Arguments::output(const Parameter& parameter) {
 }
 
 Word Arguments::list(const Parameter& parameter, PyObject* value) {
-  Pointer pointer = to_list(*parameter.type, value, {parameter.subject});
+  const Subject subject{parameter.subject};
+  Pointer pointer = in_place(parameter, value);
+  if (!pointer.holder.is_valid()) {
+    pointer = to_list(*parameter.type, value, parameter.takes_address, subject);
+  }
   if (pointer.address == 0 && parameter.is_optional) return 0;
   check_extent(parameter, pointer, "items");
-  if (pointer.holder.is_valid()) {
+  if (pointer.holder.is_valid() && is_memory(pointer.holder.ptr())) {
     check_writable(parameter, memory_of(pointer.holder));
     check_lengths(memory_of(pointer.holder));
   }
@@ -198,7 +217,8 @@ nb::object Arguments::filled_list(const Parameter& parameter) {
       parameter.used == Parameter::none
           ? memory.count
           : std::min<std::size_t>(memory.count, cells_[static_cast<std::size_t>(parameter.used)]);
-  return read_items(element, memory.address, count, memory);
+  const nb::object items = read_items(element, memory.address, count, memory);
+  return parameter.finish.is_valid() ? parameter.finish(items) : items;
 }
 
 nb::object Arguments::result(const Parameter& parameter) {

@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "bindings/arguments.hpp"
+#include "bindings/last_error.hpp"
 #include "bindings/memory.hpp"
 
 namespace softcu::python {
@@ -46,10 +47,22 @@ using Returned = std::array<Word, 4>;
   function.address = nb::cast<Word>(function.resolve());
 }
 
-[[gnu::always_inline]] inline void invoke(Function& function, const Words& words, void* result) {
+[[gnu::always_inline]] inline void invoke(Function& function, const Words& words, Word* result) {
   if (function.address == 0) resolve(function);
+  const auto enter = [&] {
+    function.invoke(function.address, words.data(), result);
+    return static_cast<int>(*result);
+  };
+  if (function.guard == Function::Guard::with_gil) {
+    enter();
+    return;
+  }
   const WithoutGil without_gil;
-  function.invoke(function.address, words.data(), result);
+  if (function.guard == Function::Guard::last_error) {
+    last_error::kept_apart(enter);
+  } else {
+    enter();
+  }
 }
 
 nb::object status_alone(Function& function, Word status) {

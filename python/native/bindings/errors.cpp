@@ -23,6 +23,18 @@ void reject_type(Subject subject, const char* wanted, PyObject* given) {
   reject(PyExc_TypeError, subject, "must be %s, not %s", wanted, Py_TYPE(given)->tp_name);
 }
 
+PyObject* too_short_error() {
+  static PyObject* error = nullptr;
+  if (error == nullptr) {
+    const nb::tuple bases =
+        nb::make_tuple(nb::handle(PyExc_ValueError), nb::handle(PyExc_RuntimeError));
+    error = checked(PyErr_NewException("softcu._native.TooShortError", bases.ptr(), nullptr))
+                .release()
+                .ptr();
+  }
+  return error;
+}
+
 const char* lasting(nb::handle text) { return nb::borrow<nb::str>(text.inc_ref()).c_str(); }
 
 }  // namespace softcu::python

@@ -18,6 +18,9 @@ struct Subject {
 
 [[noreturn, gnu::cold]] void reject_type(Subject subject, const char* wanted, PyObject* given);
 
+/// For a list or a buffer. It is a ValueError, and the RuntimeError that cuda.bindings raises.
+PyObject* too_short_error();
+
 /// Takes over the result of a function of Python's that gives null on failure.
 inline nb::object checked(PyObject* result) {
   if (result == nullptr) nb::raise_python_error();

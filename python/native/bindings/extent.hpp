@@ -43,7 +43,7 @@ class Extent {
   void check(std::size_t capacity, const char* unit, Subject subject, ValueOf value_of) const {
     const std::size_t needed = evaluate(value_of);
     if (needed <= capacity) return;
-    reject(PyExc_ValueError, subject, "has %zu %s, but needs %zu (%s)", capacity, unit, needed,
+    reject(too_short_error(), subject, "has %zu %s, but needs %zu (%s)", capacity, unit, needed,
            formula_);
   }
 

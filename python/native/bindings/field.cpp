@@ -24,7 +24,12 @@ char* place_of(const Field& field, const Memory& memory) {
 nb::object read_list(const Field& field, char* place, Memory& root) {
   const Type& element = *field.type->element;
   char* items = address_of(address_type().load(place));
-  std::size_t count = items != nullptr ? field.extent.evaluate(numbers_around(field, place)) : 0;
+  std::size_t count = field.extent.evaluate(numbers_around(field, place));
+  if (items == nullptr) {
+    const nb::object zeroes = new_memory(element, field.is_output ? count : 0);
+    Memory& memory = memory_of(zeroes);
+    return read_items(element, memory.address, memory.count, memory);
+  }
   const Kept* kept = find_kept(root, place);
   if (kept == nullptr || !kept->pointer.holder.is_valid()) {
     return read_items(element, items, count, root);
@@ -51,6 +56,25 @@ PyObject* get(PyObject* self, void* closure) {
   });
 }
 
+void write_count(const Field& field, std::size_t count, char* place, Memory& root) {
+  const Field::Number& number = field.numbers[0];
+  write(*number.type, nb::int_(count).ptr(), place + number.distance, root, {field.subject});
+}
+
+/// An array whose count is another field takes any list that fits.
+void write_counted_array(const Field& field, PyObject* value, char* place, Memory& root) {
+  const Type& element = *field.type->element;
+  const nb::object items = to_array(element, value, {field.subject});
+  const Memory& source = memory_of(items);
+  if (source.size() > field.type->size) {
+    reject(PyExc_ValueError, {field.subject}, "must have at most %zu items, not %zu",
+           field.type->size / element.size, source.count);
+  }
+  write_count(field, source.count, place, root);
+  std::memset(place, 0, field.type->size);
+  copy(source, place, root);
+}
+
 int set(PyObject* self, PyObject* value, void* closure) {
   return guarded(-1, [&] {
     const Field& field = *static_cast<const Field*>(closure);
@@ -58,10 +82,18 @@ int set(PyObject* self, PyObject* value, void* closure) {
     Memory& root = memory_of(self).root();
     if (value == nullptr) reject(PyExc_TypeError, {field.subject}, "cannot be deleted");
     if (root.is_read_only) reject(PyExc_ValueError, {field.subject}, "is read-only");
-    write(*field.type, value, place, root, {field.subject});
     const Kind kind = field.type->kind;
+    if (kind == Kind::array && field.sets_count) {
+      write_counted_array(field, value, place, root);
+      return 0;
+    }
+    write(*field.type, value, place, root, {field.subject});
     if (kind == Kind::list || kind == Kind::address) {
-      if (Kept* kept = find_kept(root, place)) kept->field = &field;
+      Kept* kept = find_kept(root, place);
+      if (kept != nullptr) kept->field = &field;
+      if (kept != nullptr && field.sets_count && kept->pointer.capacity != Pointer::unknown) {
+        write_count(field, kept->pointer.capacity, place, root);
+      }
     } else if (kind == Kind::handle && PyCallable_Check(value) != 0) {
       keep(root, place, {field.type->load(place), Pointer::unknown, nb::borrow(value)});
     }
@@ -71,8 +103,9 @@ int set(PyObject* self, PyObject* value, void* closure) {
 
 nb::object make_field(const Type& owner, const nb::str& name, const nb::str& subject,
                       std::size_t offset, const Type& type, nb::handle extent,
-                      const nb::list& numbers) {
-  auto* field = new Field{lasting(subject), &owner, offset, &type, Extent(extent), {}};
+                      const nb::list& numbers, bool sets_count, bool is_output) {
+  auto* field =
+      new Field{lasting(subject), &owner, offset, &type, Extent(extent), {}, sets_count, is_output};
   for (const nb::handle number : numbers) {
     field->numbers.push_back(
         {nb::cast<std::ptrdiff_t>(number[0]), nb::cast<const Type*>(number[1])});
@@ -107,7 +140,7 @@ void check_kept(const Memory& memory, int depth) {
 
 void add_fields(nb::module_& module) {
   module.def("make_field", make_field, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg().none(), nb::arg());
+             nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
 }
 
 }  // namespace softcu::python

@@ -19,6 +19,9 @@ struct Field {
   };
   Extent extent;
   std::vector<Number> numbers;
+
+  bool sets_count;  ///< Assigning a list also sets the one number that is its extent
+  bool is_output;   ///< CUDA points it to a list. Until then it reads as a list of zeroes.
 };
 
 void check_kept(const Memory& memory, int depth);

@@ -35,12 +35,14 @@ Parameter make_parameter(const nb::dict& details, std::size_t position) {
       detail(details, "is_returned", false),
       detail(details, "is_optional", false),
       detail(details, "is_written", false),
+      detail(details, "takes_address", false),
       detail<Word>(details, "constant", 0),
       Extent(details.get("extent", nb::none())),
       detail(details, "used", Parameter::none),
       detail(details, "selector", Parameter::none),
       detail(details, "choices", nb::object()),
-      detail(details, "prepare", nb::object())};
+      detail(details, "prepare", nb::object()),
+      detail(details, "finish", nb::object())};
 }
 
 void add_parameters(Function& function, const nb::list& descriptions) {
@@ -85,6 +87,8 @@ nb::object make_function(const nb::kwargs& details) {
   function->input_count = nb::len(function->names);
   function->resolve = details["resolve"];
   function->fail = details["fail"];
+  function->guard =
+      named<Function::Guard>(details["guard"], {"without_gil", "with_gil", "last_error"});
   function->result =
       named<Function::Result>(details["result"], {"status", "value", "count", "nothing"});
   function->result_type = nb::cast<const Type*>(details["result_type"]);

@@ -37,13 +37,15 @@ struct Parameter {
   bool is_returned;
   bool is_optional;  ///< Null is good, whatever the count
   bool is_written;
-  Word constant;  ///< Also a counter's first value, and the version that a struct is given
-  Extent extent;  ///< Its operands are positions
-  int used;       ///< The position of the number of items that the function filled in
+  bool takes_address;  ///< An integer stands for the address of a list
+  Word constant;       ///< Also a counter's first value, and the version that a struct is given
+  Extent extent;       ///< Its operands are positions
+  int used;            ///< The position of the number of items that the function filled in
 
   int selector;        ///< The position of the attribute that picks the type
   nb::object choices;  ///< Gives that type
   nb::object prepare;  ///< Replaces the argument, given all of them
+  nb::object finish;   ///< Replaces a list that is returned
 };
 
 /// Made on first access, and never destroyed.
@@ -63,6 +65,14 @@ struct Function {
   std::vector<Parameter> others;
   std::vector<const Parameter*> results;
   bool is_plain;  ///< Its other parameters are all scalar outputs
+
+  /// How the C function is entered.
+  enum class Guard {
+    without_gil,
+    with_gil,    ///< It cannot wait for anything, and releasing the GIL would be most of its time
+    last_error,  ///< Without the GIL, and see last_error.hpp
+  };
+  Guard guard;
 
   Result result;
   const Type* result_type;

@@ -7,10 +7,11 @@
 namespace softcu::python {
 namespace {
 
+nb::object scalars() { return nb::module_::import_("softcu.bindings._scalars"); }
+
 /// Null unless `ctype` is one of ctypes' numbers or c_void_p.
 const Type* describe(PyObject* ctype, Subject subject) {
-  const nb::object found =
-      nb::module_::import_("softcu.bindings._scalars").attr("of_ctype")(nb::handle(ctype));
+  const nb::object found = scalars().attr("of_ctype")(nb::handle(ctype));
   if (found.is(nb::handle(Py_False))) {
     reject(PyExc_TypeError, subject, "has the type %R, which is neither None nor of ctypes", ctype);
   }
@@ -46,7 +47,11 @@ class Packer {
     auto* python_class = reinterpret_cast<PyTypeObject*>(ctype);
     const bool is_plain = PyLong_CheckExact(value) || PyFloat_CheckExact(value);
     if (!is_plain && PyObject_TypeCheck(value, python_class) != 0) return hold(value, subject);
-    if (scalar == nullptr) reject_type(subject, python_class->tp_name, value);
+    if (scalar == nullptr || (!is_plain && PyObject_CheckBuffer(value) != 0 && !is_number(value))) {
+      const nb::object converted = scalars().attr("as_ctype")(nb::handle(value), nb::handle(ctype));
+      if (converted.is_none()) reject_type(subject, python_class->tp_name, value);
+      return hold(converted.ptr(), subject);
+    }
     cell = to_word(*scalar, value, subject);
     return word_of(&cell);
   }

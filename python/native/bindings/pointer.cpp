@@ -14,6 +14,9 @@ Pointer private_copy(PyObject* bytes) {
 }
 
 Pointer to_text(const Type& type, PyObject* value, Subject subject) {
+  if (type.takes_address && (value == Py_None || is_number(value))) {
+    return {to_word(address_type(), value, subject), Pointer::unknown, {}};
+  }
   if (type.is_str && PyUnicode_Check(value)) {
     const char* text = PyUnicode_AsUTF8(value);
     if (text == nullptr) reject(PyExc_ValueError, subject, "cannot be encoded as UTF-8");
@@ -26,15 +29,20 @@ Pointer to_text(const Type& type, PyObject* value, Subject subject) {
   return to_buffer(value, Access::read, subject);
 }
 
-/// NumPy's integers are buffers too, but whoever passes one means its value.
+int export_list(PyObject* self, Py_buffer* buffer, int flags) {
+  buffer->obj = nullptr;
+  const nb::object packed = nb::steal(PyObject_CallMethod(self, "_packed", nullptr));
+  return packed.is_valid() ? PyObject_GetBuffer(packed.ptr(), buffer, flags) : -1;
+}
+
+}  // namespace
+
 bool is_number(PyObject* value) {
   const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
   const bool is_numeric =
       number != nullptr && (number->nb_index != nullptr || number->nb_float != nullptr);
   return is_numeric && PySequence_Check(value) == 0;
 }
-
-}  // namespace
 
 const Type& address_type() {
   static const Type* const type = [] {
@@ -96,9 +104,28 @@ nb::object to_array(const Type& element, PyObject* value, Subject subject) {
   return array;
 }
 
-Pointer to_list(const Type& element, PyObject* value, Subject subject) {
+Pointer to_integer_buffer(const Type& element, PyObject* value) {
+  if (PyObject_CheckBuffer(value) == 0 || is_number(value)) return {};
+  nb::object view = nb::steal(PyMemoryView_FromObject(value));
+  if (!view.is_valid()) {
+    PyErr_Clear();
+    return {};
+  }
+  const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.ptr());
+  std::string_view format = buffer.format;
+  if (format.find_first_of("@=<") == 0) format.remove_prefix(1);
+  const std::string_view codes = element.is_signed ? "bhilqn" : "BHILQN";
+  const bool fits = format.size() == 1 && codes.find(format[0]) != std::string_view::npos &&
+                    static_cast<std::size_t>(buffer.itemsize) == element.size && buffer.len != 0 &&
+                    buffer.readonly == 0 && PyBuffer_IsContiguous(&buffer, 'C') != 0;
+  if (!fits) return {};
+  return {word_of(buffer.buf), static_cast<std::size_t>(buffer.len) / element.size,
+          std::move(view)};
+}
+
+Pointer to_list(const Type& element, PyObject* value, bool takes_address, Subject subject) {
   if (value == Py_None) return {0, 0, {}};
-  if (element.takes_address && PyLong_Check(value)) {
+  if (takes_address && !is_memory(value) && is_number(value)) {
     return {to_word(address_type(), value, subject), Pointer::unknown, {}};
   }
   nb::object array = as_memory(element, value, subject);
@@ -108,6 +135,13 @@ Pointer to_list(const Type& element, PyObject* value, Subject subject) {
 }
 
 void add_buffers(nb::module_& module) {
+  // The base of _numbers.py's class. Before 3.12, only C can make a class that is a buffer.
+  PyType_Slot slots[] = {slot(Py_bf_getbuffer, export_list), {0, nullptr}};
+  PyType_Spec spec = {"softcu._native.BufferList", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+                      slots};
+  module.attr("BufferList") =
+      checked(PyType_FromSpecWithBases(&spec, object_of(&PyList_Type).ptr()));
+  module.attr("TooShortError") = nb::handle(too_short_error());
   module.def("buffer_address", [](nb::handle buffer) {
     return to_buffer(buffer.ptr(), Access::read, {"argument 'buffer'"}).address;
   });

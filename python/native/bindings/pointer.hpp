@@ -15,6 +15,9 @@ struct Pointer {
 
 enum class Access { read, write };
 
+/// NumPy's integers are buffers too, but whoever passes one means its value.
+bool is_number(PyObject* value);
+
 /// For the kinds `address` and `text`.
 Pointer to_pointer(const Type& type, PyObject* value, Access access, Subject subject);
 
@@ -22,7 +25,10 @@ Pointer to_pointer(const Type& type, PyObject* value, Access access, Subject sub
 Pointer to_buffer(PyObject* value, Access access, Subject subject);
 
 /// None and an empty sequence are null. A lone struct or handle is a list of one.
-Pointer to_list(const Type& element, PyObject* value, Subject subject);
+Pointer to_list(const Type& element, PyObject* value, bool takes_address, Subject subject);
+
+/// A list that lies in a writable buffer of such integers. For anything else it has no holder.
+Pointer to_integer_buffer(const Type& element, PyObject* value);
 
 /// Copies a sequence into a new Memory.
 nb::object to_array(const Type& element, PyObject* value, Subject subject);

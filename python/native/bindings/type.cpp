@@ -20,6 +20,7 @@ using Kind = Type::Kind;
 Word in_range(const Type& type, PyObject* integer, Subject subject) {
   int overflow = 0;
   const long long number = PyLong_AsLongLongAndOverflow(integer, &overflow);
+  if (type.kind == Kind::boolean) return number != 0 ? 1 : 0;
   if (overflow == 0 &&
       (number < 0 ? number >= type.least : static_cast<Word>(number) <= type.most)) {
     return static_cast<Word>(number);
@@ -35,7 +36,9 @@ Word in_range(const Type& type, PyObject* integer, Subject subject) {
 /// Null if `value` is no number. A float is truncated, as in C, unless it would be a void*.
 nb::object to_integer(const Type& type, PyObject* value, Subject subject) {
   const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
-  if (number == nullptr || is_record(value)) return {};
+  // In the modules whose structs are passed by address, a struct stands for any such address.
+  const bool is_address = type.kind == Kind::handle && !type.python_class.is_valid();
+  if (number == nullptr || (is_record(value) && !is_address)) return {};
   // The handles of other packages have __int__ alone. Floats also have __float__.
   const bool is_float = number->nb_float != nullptr && number->nb_index == nullptr;
   if (is_float && type.kind == Kind::address) return {};
@@ -91,16 +94,27 @@ nb::object from_characters(const Type& type, const char* start, std::size_t coun
                              : PyBytes_FromStringAndSize(start, size));
 }
 
-void write_characters(const Type& type, PyObject* value, char* destination, Subject subject) {
-  const nb::object encoded = type.is_str && PyUnicode_Check(value)
-                                 ? checked(PyUnicode_AsUTF8String(value))
-                                 : nb::borrow(value);
-  if (PyObject_CheckBuffer(encoded.ptr()) == 0) {
+/// From text, a buffer, or a list of numbers, which may be signed or unsigned as `char` may.
+nb::object to_bytes(const Type& type, PyObject* value, Subject subject) {
+  if (type.is_str && PyUnicode_Check(value)) return checked(PyUnicode_AsUTF8String(value));
+  if (PyObject_CheckBuffer(value) != 0) return checked(PyBytes_FromObject(value));
+  if (!PyList_Check(value) && !PyTuple_Check(value)) {
     reject_type(subject, type.is_str ? "str" : "bytes", value);
   }
-  const nb::object copy = checked(PyBytes_FromObject(encoded.ptr()));
+  Type character;
+  character.size = 1;
+  character.least = INT8_MIN;
+  character.most = UINT8_MAX;
+  const nb::object array = to_array(character, value, subject);
+  return nb::bytes(memory_of(array).address, memory_of(array).count);
+}
+
+void write_characters(const Type& type, PyObject* value, char* destination, Subject subject) {
+  const nb::object copy = to_bytes(type, value, subject);
   const auto size = static_cast<std::size_t>(PyBytes_GET_SIZE(copy.ptr()));
-  const std::size_t room = type.size - (type.is_str ? 1 : 0);
+  // Text needs room for its zero byte. Numbers are the array itself.
+  const bool is_text = PyUnicode_Check(value) || PyBytes_Check(value);
+  const std::size_t room = type.size - (type.is_str && is_text ? 1 : 0);
   if (type.ends_at_zero ? size > room : size != type.size) {
     reject(PyExc_ValueError, subject, "must have %s%zu bytes, not %zu",
            type.ends_at_zero ? "at most " : "", room, size);
@@ -150,7 +164,8 @@ Type* make_type(std::string_view kind, std::size_t size, const nb::kwargs& detai
 
   const Word all_ones = ~Word{0} >> (8 * (sizeof(Word) - size));
   type->most = type->kind == Kind::boolean ? 1 : type->is_signed ? all_ones / 2 : all_ones;
-  if (type->is_signed) type->least = -static_cast<std::int64_t>(all_ones / 2) - 1;
+  if (type->is_signed || flag("takes_negative"))
+    type->least = -static_cast<std::int64_t>(all_ones / 2) - 1;
   return type;
 }
 
@@ -185,7 +200,7 @@ nb::object from_word(const Type& type, Word word) {
       return member != nullptr ? nb::borrow(member) : type.python_class.attr("_unnamed")(value);
     }
     case Kind::text:
-      if (word == 0) return nb::none();
+      if (word == 0) return type.takes_address ? nb::object(nb::str("")) : nb::none();
       return from_characters(type, address_of(word), std::strlen(address_of(word)));
     case Kind::handle:
       if (type.python_class.is_valid()) return new_handle(type, word);
@@ -221,7 +236,8 @@ void write(const Type& type, PyObject* value, char* destination, Memory& root, S
     case Kind::text:
       return write_pointer(to_pointer(type, value, Access::read, subject), destination, root);
     case Kind::list:
-      return write_pointer(to_list(*type.element, value, subject), destination, root);
+      return write_pointer(to_list(*type.element, value, type.takes_address, subject), destination,
+                           root);
     case Kind::kernel_parameters:
       return write_pointer(to_kernel_parameters(value, nullptr, subject), destination, root);
     default: {
@@ -234,6 +250,12 @@ void write(const Type& type, PyObject* value, char* destination, Memory& root, S
 void add_types(nb::module_& module) {
   nb::class_<Type>(module, "Type").def_ro("size", &Type::size);
   module.def("make_type", make_type, nb::rv_policy::reference);
+  module.def(
+      "to_integer",
+      [](const Type& type, nb::handle value, const char* subject) {
+        return from_integer(type, to_word(type, value.ptr(), {subject}));
+      },
+      nb::arg(), nb::arg().none(), nb::arg());
   module.def(
       "make_alias_type",
       [](const Type& original, const nb::type_object& python_class) {

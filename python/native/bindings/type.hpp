@@ -52,7 +52,7 @@ struct Type {
 
   bool is_str = false;         ///< Its text is str, not bytes
   bool ends_at_zero = false;   ///< Its characters are text, not data
-  bool takes_address = false;  ///< An integer may stand for a pointer to it
+  bool takes_address = false;  ///< An integer may stand for a pointer to it, or for its items
 
   bool is_same_in_c(const Type& other) const {
     return (original != nullptr ? original : this) ==

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from softcu import _native
-from softcu.bindings import _hooks, _ranges, driver
+from softcu.bindings import _hooks, _ranges, _scalars, driver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def cuPointerGetAttributes(
 
 
 def _coredump_kind(attrib: int) -> str:
-    name: str = driver.CUcoredumpSettings(attrib).name
+    name: str = driver.CUcoredumpSettings(_scalars.integer(attrib, "argument 'attrib'")).name
     if name.endswith(("_FILE", "_PIPE")):
         return "text"
     return "flags" if name.endswith("_FLAGS") else "switch"
@@ -97,12 +97,14 @@ def _set_coredump_attribute(
     raw: Callable[..., tuple[driver.CUresult]], attrib: int, value: Any
 ) -> tuple[driver.CUresult]:
     kind = _coredump_kind(attrib)
-    if not isinstance(value, bytes if kind == "text" else int):
-        wanted = "bytes" if kind == "text" else "an integer"
-        raise TypeError(f"argument 'value' must be {wanted}, not {type(value).__name__}")
-    if isinstance(value, bytes):
+    if kind == "text":
+        if not isinstance(value, bytes | bytearray):
+            raise TypeError(f"argument 'value' must be bytes, not {type(value).__name__}")
         return raw(attrib, bytearray(value + b"\0"), len(value) + 1)
-    data = bytearray(value.to_bytes(4, "little") if kind == "flags" else [bool(value)])
+    number = _native.to_integer(
+        _scalars.TYPES["u32" if kind == "flags" else "bool"], value, "argument 'value'"
+    )
+    data = bytearray(number.to_bytes(4 if kind == "flags" else 1, "little"))
     return raw(attrib, data, len(data))
 
 

@@ -15,11 +15,11 @@ class EnumType(type):
     _by_value: dict[int, Any]
 
     def __iter__(cls: type[Member]) -> Iterator[Member]:
-        members: dict[str, Member] = vars(cls)["__members__"]
+        members: dict[int, Member] = vars(cls)["_by_value"]
         return iter(members.values())
 
     def __len__(cls) -> int:
-        return len(cls.__members__)
+        return len(cls._by_value)
 
     def __contains__(cls, value: object) -> bool:
         return value in cls._by_value
@@ -65,12 +65,13 @@ class Enum(int, metaclass=EnumType):
 
 
 def make(module: str, name: str, values: tuple[tuple[str, int], ...]) -> Any:
-    """Where members share a value, the first one stands for it."""
+    """Where names share a value, the first is the member's own and the rest are its aliases."""
     enum: Any = EnumType(name, (Enum,), {"__module__": module, "__members__": {}, "_by_value": {}})
     for member_name, value in values:
-        member = int.__new__(enum, value)
-        member.name = member_name
+        member = enum._by_value.get(value)
+        if member is None:
+            member = enum._by_value[value] = int.__new__(enum, value)
+            member.name = member_name
         enum.__members__[member_name] = member
-        enum._by_value.setdefault(value, member)
         setattr(enum, member_name, member)
     return enum

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from softcu import _native
-from softcu.bindings import _errors, _libraries
+from softcu.bindings import _errors, _help, _libraries, _numbers
 from softcu.bindings._module import Module, sibling
 
 TYPE_CHECKING = False
@@ -30,18 +30,26 @@ def make_function(
     signature: str,
     result: str,
     result_type: Any,
+    traits: dict[str, Any],
     plans: tuple[dict[str, Any], ...],
     *,
     address: int = 0,
 ) -> Any:
     name = key.lstrip("_")
     inputs = [plan for plan in plans if plan["mode"] in INPUT_MODES]
+    outputs = [("result", _help.type_name(module, result_type))] if result_type else []
+    outputs += [_help.typed(module, plan, False) for plan in plans if plan.get("is_returned")]
+    arguments = [_help.typed(module, plan, True) for plan in inputs]
+    text = _help.describe(module, name, traits, arguments, outputs)
     for index, plan in enumerate(inputs):
         plan["input"] = index
     for plan in plans:
         # All that can be wrong with a list that is returned is the length that was asked for.
         lengths = plan["extent"][1][0][1] if plan["mode"] == "output_list" else ()
         plan["subject"] = f"{name}() argument {(plans[lengths[0]] if lengths else plan)['name']!r}"
+        is_array = module.is_snake_case and plan["mode"] == "output_list"
+        if is_array and (code := _numbers.CODES.get(plan["type"])):
+            plan["finish"] = lambda items, code=code: _numbers.Numbers(code, items)
         if "type" in plan:
             plan["type"] = module.type(plan["type"])
         if "choices" in plan:
@@ -50,14 +58,11 @@ def make_function(
             plan["prepare"] = _hook(module, name, plan["subject"], *plan["prepare"])
 
     shown = "".join(f", {plan['name']}{'=0' if 'default' in plan else ''}" for plan in inputs)
-    outputs = [] if module.is_snake_case else ["status"]
-    outputs += ["result"] if result_type else []
-    outputs += [plan["name"] for plan in plans if plan.get("is_returned")]
     return _native.make_function(
         module=module.name,
         name=name,
-        doc=f"{name}($self, /{shown})\n--\n\n"
-        f"Calls {symbols[0][0]}. Returns {', '.join(outputs) or 'None'}.",
+        doc=f"{name}($self, /{shown})\n--\n\n{text}",
+        guard=traits["guard"],
         signature=signature,
         parameters=list(plans),
         names=[plan["name"] for plan in inputs],
@@ -68,6 +73,24 @@ def make_function(
         too_small=module.too_small,
         resolve=lambda: address or _libraries.address_of(module, *symbols),
         fail=lambda status, detail: _errors.error_for(module, status, detail),
+    )
+
+
+def _describe_request(
+    module: Module,
+    name: str,
+    raw: str,
+    struct: str,
+    fields: tuple[tuple[str, str], ...],
+    returned: tuple[str, ...],
+) -> str:
+    *_, traits, plans = module.entry(raw)
+    types = {field[0]: _help.type_name(module, field[2]) for field in module.entry(struct)[3]}
+    *leading, _ = (_help.typed(module, plan, True) for plan in plans if plan["mode"] != "constant")
+    inputs = [*leading, *((argument, types[field]) for argument, field in fields)]
+    outputs = [(field, types[field]) for field in returned[:1] if field != "-"]
+    return _help.describe(
+        module, name, traits, inputs, outputs if returned else [("result", struct)]
     )
 
 
@@ -130,4 +153,5 @@ def make_request(
     wrapper: Callable[..., Any] = eval(f"lambda {names}: call({names})", {"call": call})
     wrapper.__name__ = wrapper.__qualname__ = name
     wrapper.__module__ = module.name
+    wrapper.__doc__ = _describe_request(module, name, raw, struct, fields, returned)
     return wrapper

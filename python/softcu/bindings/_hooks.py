@@ -25,7 +25,7 @@ class Call:
         subject = self.subject if item is None else f"{self.subject}, item {item},"
         length = _native.buffer_length(value, subject)
         if length is not None and length < needed:
-            raise ValueError(f"{subject} has {length} bytes, but needs {needed}")
+            raise _native.TooShortError(f"{subject} has {length} bytes, but needs {needed}")
 
 
 def sized_by(call: Call, value: object, suffix: str) -> object:
@@ -40,7 +40,7 @@ def sized_buffers(call: Call, buffers: object, sizes: str) -> object:
     lengths = call.arguments[sizes]
     if isinstance(buffers, list | tuple) and hasattr(lengths, "__iter__"):
         for index, (buffer, length) in enumerate(zip(buffers, lengths, strict=False)):
-            if hasattr(length, "__index__"):
+            if hasattr(length, "__int__"):
                 call.check_length(buffer, int(length), index)
     return buffers
 
@@ -58,7 +58,7 @@ def option_values(call: Call, values: Any, options: str, enum: str) -> _native.M
             # In both APIs a log's length is the next option.
             if option.name.upper().replace("_", "").endswith("LOGBUFFER") and option in given:
                 length = given.get(option + 1, 0)
-                if hasattr(length, "__index__"):
+                if hasattr(length, "__int__"):
                     call.check_length(given[option], int(length), keys.index(option))
     return _native.make_array(_scalars.TYPES["address"], values, call.subject)
 

@@ -35,7 +35,9 @@ def _launch(
     token, status = next(tokens), -1
     handlers[token] = function, data
     try:
-        status, is_in_graph = launch_direct(address, stream, subject, IS_PER_THREAD, token, mode)
+        status, is_in_graph = launch_direct(
+            address, stream, subject, IS_PER_THREAD, token, mode, api is runtime
+        )
     finally:
         if status:
             handlers.pop(token, None)

@@ -31,7 +31,8 @@ class LazyModule(Module):
     def attribute(self, name: str) -> Any:
         if name == "__all__":
             return self.public_names()
-        if name not in self.entries:
+        # Importing asks for names such as __path__, which must not cost reading the entries.
+        if name.startswith("__") or name not in self.entries:
             raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
         value = self.namespace[name] = self.get(name)
         return value

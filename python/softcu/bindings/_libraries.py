@@ -65,6 +65,6 @@ def address_of(module: Module, symbols: tuple[str, ...], per_thread_symbol: str)
             return _native.look_up(library, symbol)
         except softcu.Error as error:
             errors.append(error)
-    if module.missing_symbol:
-        raise _errors.error_for(module, module.missing_symbol, 0)
+    if module.missing:
+        raise _errors.error_for(module, module.missing, 0)
     raise errors[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from softcu import _native
-from softcu.bindings import _enum, _errors, _functions, _handles, _scalars, _structs
+from softcu.bindings import _enum, _errors, _functions, _handles, _help, _scalars, _structs
 from softcu.bindings._module import Module, sibling
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ make_handle = _handles.make_handle
 make_shared_handle = _handles.make_shared_handle
 
 
-def type_of(module: Module, description: Any) -> _native.Type:
+def type_of(module: Module, description: Any, takes_address: bool = False) -> _native.Type:
     match description:
         case "text" if module.is_snake_case:
             return _scalars.TYPES["str"]
@@ -29,7 +29,8 @@ def type_of(module: Module, description: Any) -> _native.Type:
             element = type_of(module, items)
             return _native.make_type("array", count * element.size, element=element)
         case ("list", items):
-            return _native.make_type("list", 8, element=type_of(module, items))
+            element = type_of(module, items)
+            return _native.make_type("list", 8, element=element, takes_address=takes_address)
     found: _native.Type = _scalars.TYPES.get(description) or module.get(description)._type
     return found
 
@@ -47,7 +48,11 @@ def make_import(module: Module, name: str, other_module: str, other: str) -> Any
 
 
 def make_by_hand(module: Module, name: str, file: str) -> Any:
-    return getattr(sibling(file), name)
+    function = getattr(sibling(file), name)
+    if f"_{name}" in module.entries:
+        origin = _help.origin(module, name, module.entry(f"_{name}")[-2])
+        function.__doc__ = f"{function.__dict__.setdefault('_text', function.__doc__)}\n\n{origin}"
+    return function
 
 
 def make_enum(module: Module, name: str, members: tuple[tuple[str, int], ...], scalar: str) -> Any:
@@ -69,7 +74,7 @@ def make_struct(
     alignment: int,
     fields: tuple[tuple[Any, ...], ...],
     initial: bytes,
-    has_numpy_members: bool,
+    options: dict[str, tuple[str, ...]],
 ) -> Any:
     base = _structs.Records if module.is_snake_case else _structs.Struct
     struct: Any = type(name, (base,), {"__module__": module.name, "__slots__": ()})
@@ -86,18 +91,20 @@ def make_struct(
     struct._dtype = staticmethod(lambda: make_dtype(module, "", name))
     module.made[name] = struct  # A field may point to another of its kind.
     for field, offset, description, extent, numbers in fields:
+        chosen = options.get(field, ())
         attribute = _native.make_field(
             struct._type,
             field,
             f"{name.lstrip('_')}.{field}",
             offset,
-            type_of(module, description),
+            type_of(module, description, "or_address" in chosen),
             extent,
             [(distance, type_of(module, number)) for distance, number in numbers],
+            "sets_count" in chosen,
+            "output" in chosen,
         )
         if module.is_snake_case:
-            always_numpy = has_numpy_members and description in module.entries
-            attribute = _structs.column(field, attribute, always_numpy)
+            attribute = _structs.column(field, attribute, description, "numpy" in chosen)
         setattr(struct, field, attribute)
     return struct
 
@@ -110,7 +117,7 @@ def make_dtype(module: Module, name: str, description: Any) -> Any:
             return numpy.dtype(("i1", count))
         case ("array", items, count):
             return numpy.dtype((make_dtype(module, "", items), count))
-        case ("list", _) | "address" | "pointer":
+        case ("list", _) | "address" | "pointer" | "text_field":
             return numpy.dtype(numpy.intp)
         case _ if description in _scalars.TYPES:
             size = _scalars.TYPES[description].size

@@ -21,17 +21,28 @@ def sibling(name: str) -> Any:
 
 
 class Module:
+    component: str
+    is_snake_case: bool
+    status: str
+    errors: dict[int, str]
+    too_small: int
+    missing: int  # The status for a function that the library lacks
+    entries: dict[str, bytes]
+
     def __init__(self, name: str) -> None:
         self.name = name
-        with open(entries_path(self.name.rpartition(".")[2]), "rb", buffering=0) as file:
-            facts, self.entries = marshal.loads(file.read())
-        self.component: str = facts["component"]
-        self.is_snake_case: bool = facts["is_snake_case"]
-        self.status: str = facts["status"]
-        self.errors: dict[int, str] = facts["errors"]
-        self.too_small: int = facts["too_small"]
-        self.missing_symbol: int = facts["missing"]
         self.made: dict[str, Any] = {}
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """Reads the file at the first use, since many programs import more than they use."""
+            if name not in Module.__annotations__:
+                raise AttributeError(name)
+            with open(entries_path(self.name.rpartition(".")[2]), "rb", buffering=0) as file:
+                facts, entries = marshal.loads(file.read())
+            vars(self).update(facts, entries=entries)
+            return vars(self)[name]
 
     def public_names(self) -> list[str]:
         return [name for name in self.entries if not name.startswith("_")]

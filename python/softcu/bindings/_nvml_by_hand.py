@@ -43,6 +43,8 @@ def device_get_field_values(device: int, values: Fields) -> nvml.FieldValue:
     """`values` is a FieldValue array, or a list of field ids or of (field id, scope id)."""
     records = _field_values(values)
     if len(records):
+        for index in range(len(records)):  # One that NVML skips must not pass for a success.
+            records[index].nvml_return = nvml.Return.ERROR_UNKNOWN
         nvml._device_get_field_values(device, len(records), records)
     return records
 
@@ -99,7 +101,7 @@ def device_read_write_prm_v1(device: int, in_data: bytes) -> tuple[int, bytes]:
     request.data_size = len(in_data)
     request.in_data = bytes(in_data).ljust(room, b"\0")
     nvml._device_read_write_prm_v1(device, request)
-    return request.status, bytes(request.out_data)
+    return request.status, bytes(request.out_data)[: request.data_size]
 
 
 def device_get_dram_encryption_mode(device: int) -> tuple[int, int]:

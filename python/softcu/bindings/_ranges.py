@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from softcu.bindings import _scalars
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -11,22 +13,21 @@ ACCESSED_BY = 3  # The one attribute that is a list
 
 
 def _room(size: int, argument: str) -> bytearray:
-    if not hasattr(size, "__index__"):
-        raise TypeError(f"argument {argument!r} must hold integers, not {type(size).__name__}")
+    size = _scalars.integer(size, f"argument {argument!r}")
     if not 0 <= size <= 2**24:
         raise ValueError(f"argument {argument!r} is negative or too large: {size}")
     return bytearray(max(4, -(-size // 4) * 4))
 
 
-def _value(attribute: int, data: bytearray) -> int | list[int]:
+def _value(attribute: int, data: bytearray, size: int) -> int | list[int]:
     numbers = memoryview(data).cast("i").tolist()
-    return numbers if attribute == ACCESSED_BY else numbers[0]
+    return numbers[: int(size) // 4] if int(attribute) == ACCESSED_BY else numbers[0]
 
 
 def one(raw: Callable[..., Any], size: int, attribute: int, *range_: object) -> tuple[Any, Any]:
     data = _room(size, "dataSize")
     (status,) = raw(data, size, attribute, *range_)
-    return status, None if status else _value(attribute, data)
+    return status, None if status else _value(attribute, data, size)
 
 
 def several(
@@ -34,4 +35,4 @@ def several(
 ) -> tuple[Any, Any]:
     data = [_room(size, "dataSizes") for size in sizes]
     (status,) = raw(data, sizes, attributes, *rest)
-    return status, None if status else list(map(_value, attributes, data))
+    return status, None if status else list(map(_value, attributes, data, sizes))

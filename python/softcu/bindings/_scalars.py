@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from softcu import _native
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 TYPES: dict[str, _native.Type] = {
     **{f"i{8 * size}": _native.make_type("integer", size, is_signed=True) for size in (1, 2, 4, 8)},
     **{f"u{8 * size}": _native.make_type("integer", size) for size in (1, 2, 4, 8)},
@@ -15,6 +19,7 @@ TYPES: dict[str, _native.Type] = {
     "address": _native.make_type("address", 8),
     "text": _native.make_type("text", 8),
     "str": _native.make_type("text", 8, is_str=True),
+    "text_field": _native.make_type("text", 8, is_str=True, takes_address=True),
     "kernel_parameters": _native.make_type("kernel_parameters", 8),
 }
 
@@ -33,4 +38,27 @@ def of_ctype(ctype: object) -> _native.Type | bool | None:
     if not isinstance(ctype, type) or not issubclass(ctype, ctypes.Array.__mro__[1]):
         return False
     name = BY_CODE.get(getattr(ctype, "_type_", ""))
+    if name and name.startswith("u"):  # As in C, -1 gives a mask of ones.
+        return _native.make_type("integer", TYPES[name].size, takes_negative=True)
     return TYPES[name] if name else None
+
+
+def as_ctype(value: Any, ctype: Any) -> object:
+    """A kernel's parameter that is a character, or has another of ctypes' types; or None."""
+    import ctypes
+
+    # The host's text would mean nothing to a kernel.
+    if getattr(ctype, "_type_", None) not in (*BY_CODE, "c", "u", "g"):
+        return None
+    is_simple = isinstance(value, ctypes.c_int.__mro__[1])
+    if is_simple:
+        value = value.value
+    try:
+        return ctype(value) if is_simple or ctype._type_ != "P" else None
+    except TypeError:
+        return None
+
+
+def integer(value: object, subject: str) -> int:
+    """For functions that are written by hand: an argument as the others would take it."""
+    return _native.to_integer(TYPES["i64"], value, subject)

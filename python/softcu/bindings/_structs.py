@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from softcu import _native
+from softcu.bindings._numbers import CODES, Numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +63,9 @@ class Records(_native.Record):
         cls, ptr: int, size: int = 1, readonly: bool = False, owner: object = None
     ) -> Self:
         """Wraps memory that stays the caller's."""
+        # For a struct that is no array, cuda.bindings takes (ptr, readonly, owner).
+        if isinstance(size, bool):
+            return cls.from_ptr(ptr, 1, size, readonly if owner is None else owner)
         if _address("ptr", ptr) == 0:
             raise ValueError("argument 'ptr' must not be null")
         return _native.make_records(cls, _address("size", size), int(ptr), owner, bool(readonly))
@@ -69,7 +73,11 @@ class Records(_native.Record):
     @classmethod
     def from_buffer(cls, buffer: Any) -> Self:
         """Shares the memory of a buffer that holds whole structs."""
-        view = memoryview(buffer)
+        # NumPy does not export an array whose structs hold a union.
+        is_numpy = hasattr(buffer, "dtype") and getattr(
+            getattr(buffer, "flags", 0), "c_contiguous", False
+        )
+        view = memoryview(buffer.reshape(-1).view("u1") if is_numpy else buffer)
         count, rest = divmod(view.nbytes, cls._type.size)
         if rest or not view.contiguous:
             raise ValueError(f"argument 'buffer' must hold whole structs of {cls._type.size} bytes")
@@ -80,9 +88,9 @@ class Records(_native.Record):
         """Shares the memory of a NumPy array with this struct's dtype."""
         if not hasattr(data, "dtype"):
             raise TypeError(f"argument 'data' must be a NumPy array, not {type(data).__name__}")
-        if data.dtype != cls._dtype() or data.ndim != 1:
+        if data.dtype != cls._dtype() or (data.ndim != 1 and data.size != 1):
             raise ValueError(f"argument 'data' must be flat, and have the dtype of {cls.__name__}")
-        return cls.from_buffer(data.view("u1"))
+        return cls.from_buffer(data)
 
     @property
     def ptr(self) -> int:
@@ -124,16 +132,28 @@ class Records(_native.Record):
         return f"<{type(self).__module__}.{type(self).__name__}{size} at {self.ptr:#x}>"
 
 
-def column(name: str, field: Any, always_numpy: bool) -> property:
+def _as_numpy(field: Any, records: Records, name: str) -> Any:
+    """An array in one struct, as a view. NumPy is optional, so without it this is a list."""
+    try:
+        return records._numpy()[name][0]
+    except ModuleNotFoundError:
+        return field.__get__(records)
+
+
+def column(name: str, field: Any, description: Any, is_numpy: bool) -> property:
     """A field of Records: as it is in a single struct, and a NumPy array over several."""
+    code = CODES.get(description[1]) if description[0] in ("array", "list") else None
+    is_numpy_record = is_numpy and code is None
 
     def get(records: Records) -> Any:
-        if len(records) == 1 and not always_numpy:
-            return field.__get__(records)
-        return records._numpy()[name]
+        if len(records) != 1 or is_numpy_record:
+            return records._numpy()[name]
+        if is_numpy:
+            return _as_numpy(field, records, name)
+        return field.__get__(records) if code is None else Numbers(code, field.__get__(records))
 
     def set(records: Records, value: Any) -> None:
-        if len(records) == 1 and not (always_numpy and hasattr(value, "dtype")):
+        if len(records) == 1 and not (is_numpy_record and hasattr(value, "dtype")):
             field.__set__(records, value)
         else:
             records._numpy()[name] = value

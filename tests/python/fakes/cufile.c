@@ -25,6 +25,12 @@ struct Status cuFileGetStatsL2(uint64_t* stats) {
   return (struct Status){0, 0};
 }
 
+struct Status cuFileGetParameterPosixPoolSlabArray(size_t* sizes, size_t* counts, int length) {
+  sizes[length - 1] = 4;
+  counts[length - 1] = 5;
+  return (struct Status){0, 0};
+}
+
 long cuFileRead(intptr_t file, char* buffer, size_t size, long file_offset, long buffer_offset) {
   errno = EISDIR;
   if (file != 1) return file == 2 ? -1 : -5027;

@@ -29,6 +29,15 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
   return device == 9 ? 101 : device == 8 ? 77777 : 0;
 }
 
+// These two give, as the device, whether their caller holds the GIL.
+int (*holds_gil)(void);
+int cuCtxGetDevice(int* device) {
+  *device = holds_gil != NULL && holds_gil();
+  return 0;
+}
+
+int cuDeviceGet(int* device, int ordinal) { return cuCtxGetDevice(device); }
+
 int cuMemAlloc_v2(uint64_t* pointer, size_t size) {
   static uint64_t next = 0xF000000000000000;
   *pointer = next;

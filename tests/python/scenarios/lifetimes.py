@@ -238,7 +238,7 @@ def cufile_settings():
     with set_({"poll_mode": True, "max_device_cache_size": 65536}):
         assert (get("poll_mode"), cufile_driver.properties.max_device_cache_size) == (True, 65536)
     refused(RuntimeError, "multiples of 4", set_, {"poll_mode": True, "poll_thresh_size": 7})
-    refused(KeyError, "cannot be set", set_, "major_version", 1)
+    refused(KeyError, "read-only", set_, "major_version", 1)
     refused(KeyError, "poll_mode", get, "pol_mode")
     refused(TypeError, "poll_thresh_size", set_, "poll_thresh_size", "8")
     refused(ValueError, "poll_thresh_size", set_, "poll_thresh_size", -4)

@@ -1,0 +1,38 @@
+"""The lists of numbers that nvml and cufile give."""
+
+from __future__ import annotations
+
+from softcu import _native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+CODES = {
+    **dict(zip(("i8", "i16", "i32", "i64"), "bhil", strict=True)),
+    **dict(zip(("u8", "u16", "u32", "u64"), "BHIL", strict=True)),
+    **{"f32": "f", "f64": "d", "pointer": "l"},
+}
+
+
+class Numbers(_native.BufferList):
+    """A list that is also a buffer of its C type, since cuda.bindings gives arrays."""
+
+    __slots__ = ("_code",)
+
+    def __init__(self, code: str, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self._code = code
+
+    def _packed(self) -> object:
+        """What a reader of the buffer gets. It is a copy, so the list may change meanwhile."""
+        from array import array
+
+        return array(self._code, self)
+
+    def tolist(self) -> list[Any]:
+        return list(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Numbers, (self._code, list(self))
