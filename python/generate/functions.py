@@ -67,7 +67,7 @@ class FunctionPlanner:
         details = signature(self.prototype), *self.result(), self.traits(), tuple(plans)
         return "function", self.symbols(), *details
 
-    def traits(self) -> dict[str, str]:
+    def traits(self) -> dict[str, Any]:
         """How the function is entered, and what `help()` says of it."""
         first = self.library.first_release[self.symbol]
         since = f"{first // 1000}.{first % 1000 // 10}"
@@ -77,10 +77,18 @@ class FunctionPlanner:
         has_status = self.prototype.result[0] == "status"
         rule = self.library.rule("GUARD", self.name) if has_status else None
         return {
-            "guard": rule[0] if rule else "without_gil",
+            **self.guard(*rule or ["without_gil"]),
             "prototype": f"{self.prototype.result[1]} {self.symbol}({parameters or 'void'})",
             "since": since + (" or earlier" if first == self.library.oldest else ""),
         }
+
+    def guard(self, how: str, attribute: str = "", members: str = "") -> dict[str, Any]:
+        if not attribute:
+            return {"guard": how}
+        position = self.c_names.index(attribute)
+        enum = self.library.enums[self.types.origin(self.prototype.parameters[position][2])]
+        fixed = tuple(value for name, value in enum.items() if re.fullmatch(members, name))
+        return {"guard": how, "attribute": position, "fixed": fixed}
 
     def symbols(self) -> tuple[tuple[str, ...], str]:
         """Those to try in turn, and the one for the per-thread default stream."""

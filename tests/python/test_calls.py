@@ -95,8 +95,13 @@ def test_other_threads_run_during_a_call(check):
 
 def test_only_calls_that_cannot_wait_keep_the_gil(check):
     check("""
-        exported("holds_gil", c.c_void_p).value = c.cast(c.pythonapi.PyGILState_Check, c.c_void_p).value
+        check_gil = c.cast(c.pythonapi.PyGILState_Check, c.c_void_p)
+        exported("holds_gil", c.c_void_p).value = check_gil.value
         assert int(d.cuCtxGetDevice()[1]) == 1 and int(d.cuDeviceGet(0)[1]) == 0
+        for name, holds in ("WARP_SIZE", 1), ("CLOCK_RATE", 0):
+            attribute = d.CUdevice_attribute[f"CU_DEVICE_ATTRIBUTE_{name}"]
+            assert d.cuDeviceGetAttribute(attribute, 7) == (0, holds)
+        assert d.cuDeviceGetAttribute(-1, 7) == d.cuDeviceGetAttribute(9999, 7) == (0, 0)
         """)
 
 

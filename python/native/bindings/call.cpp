@@ -47,13 +47,20 @@ using Returned = std::array<Word, 4>;
   function.address = nb::cast<Word>(function.resolve());
 }
 
+[[gnu::always_inline]] inline bool keeps_gil(const Function& function, const Words& words) {
+  if (function.guard != Function::Guard::with_gil) return false;
+  if (function.attribute == Parameter::none) return true;
+  const Word value = words[static_cast<std::size_t>(function.attribute)];
+  return value < function.is_fixed.size() && function.is_fixed[value];
+}
+
 [[gnu::always_inline]] inline void invoke(Function& function, const Words& words, Word* result) {
   if (function.address == 0) resolve(function);
   const auto enter = [&] {
     function.invoke(function.address, words.data(), result);
     return static_cast<int>(*result);
   };
-  if (function.guard == Function::Guard::with_gil) {
+  if (keeps_gil(function, words)) {
     enter();
     return;
   }

@@ -89,6 +89,12 @@ nb::object make_function(const nb::kwargs& details) {
   function->fail = details["fail"];
   function->guard =
       named<Function::Guard>(details["guard"], {"without_gil", "with_gil", "last_error"});
+  function->attribute = nb::cast<int>(details["attribute"]);
+  for (const nb::handle each : details["fixed"]) {
+    const auto value = nb::cast<std::size_t>(each);
+    function->is_fixed.resize(std::max(function->is_fixed.size(), value + 1));
+    function->is_fixed[value] = true;
+  }
   function->result =
       named<Function::Result>(details["result"], {"status", "value", "count", "nothing"});
   function->result_type = nb::cast<const Type*>(details["result_type"]);

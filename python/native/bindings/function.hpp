@@ -73,6 +73,10 @@ struct Function {
     last_error,  ///< Without the GIL, and see last_error.hpp
   };
   Guard guard;
+  /// Unless this is `none`, `with_gil` holds only if the parameter at this position has a value
+  /// that `is_fixed` marks. The driver asks the kernel for other attributes, such as clock rates.
+  int attribute;
+  std::vector<bool> is_fixed;
 
   Result result;
   const Type* result_type;

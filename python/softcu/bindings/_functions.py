@@ -63,6 +63,8 @@ def make_function(
         name=name,
         doc=f"{name}($self, /{shown})\n--\n\n{text}",
         guard=traits["guard"],
+        attribute=traits.get("attribute", -1),
+        fixed=traits.get("fixed", ()),
         signature=signature,
         parameters=list(plans),
         names=[plan["name"] for plan in inputs],

@@ -51,7 +51,8 @@ def make_by_hand(module: Module, name: str, file: str) -> Any:
     function = getattr(sibling(file), name)
     if f"_{name}" in module.entries:
         origin = _help.origin(module, name, module.entry(f"_{name}")[-2])
-        function.__doc__ = f"{function.__dict__.setdefault('_text', function.__doc__)}\n\n{origin}"
+        if origin not in (text := function.__doc__ or ""):  # It may have been asked for before.
+            function.__doc__ = f"{text}\n\n{origin}"
     return function
 
 

@@ -24,13 +24,14 @@ int cuGetProcAddress_v2(const char* name, int (**function)(void)) {
 
 #ifndef ONLY_SUCCEED
 // Device N's attribute A is 1000 * N + A. Device 9 is invalid; device 8 gives an unheard-of status.
+// Device 7 gives whether the caller holds the GIL.
+int (*holds_gil)(void);
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
-  *value = 1000 * device + attribute;
+  *value = device == 7 ? holds_gil() : 1000 * device + attribute;
   return device == 9 ? 101 : device == 8 ? 77777 : 0;
 }
 
 // These two give, as the device, whether their caller holds the GIL.
-int (*holds_gil)(void);
 int cuCtxGetDevice(int* device) {
   *device = holds_gil != NULL && holds_gil();
   return 0;

@@ -34,6 +34,8 @@ for name in "cuMemFree", "cuModuleLoadData", "cuCtxSynchronize", "cuCtxDestroy":
 
     driver.cuCtxGetCurrent(), driver.cuCtxGetDevice(), driver.cuDriverGetVersion()
     driver.cuGetErrorName(1), driver.cuGetErrorString(1)
+    for attribute in driver.CUdevice_attribute:
+        driver.cuDeviceGetAttribute(attribute, 0)
     assert stuck.is_alive() or name == "cuModuleLoadData"  # Loading waits only on some drivers.
     released.set()
     stuck.join()
