@@ -1,4 +1,6 @@
 // Gives softcu.bindings the address behind each function, at its first call.
+#include "binding.hpp"
+
 #include <cstring>
 
 #include "bind/older_drivers.hpp"
@@ -24,9 +26,7 @@ namespace softcu::link {
 }  // namespace softcu::link
 
 namespace softcu::python {
-namespace {
 
-/// The runtime is called through the link layer, which has its adapters and keeps its last error.
 std::uintptr_t entry_point(const char* wanted) {
 #define FUNCTION(name, ...) \
   if (std::strcmp(wanted, #name) == 0) return reinterpret_cast<std::uintptr_t>(&link::name);
@@ -36,7 +36,6 @@ std::uintptr_t entry_point(const char* wanted) {
 }
 // NOLINTEND(bugprone-macro-parentheses,readability-duplicate-include)
 
-/// Python uses one major's prototypes, but has no reason to prefer that major's libraries.
 bind::Descriptor descriptor_of(const char* component) {
   const bind::Table& table = *bind::table_of(component);
   return bind::for_any_major(table, table.comes_with_driver() ? 0 : SOFTCU_PYTHON_MAJOR);
@@ -58,6 +57,8 @@ Result<Library> open_runtime(const std::string& static_runtime) {
   if (opened.handle == nullptr) return Error{opened.problem, "install softcu again"};
   return Library{{"cudart", static_runtime, "12.9", 12, "softcu's static copy", {}}, opened.handle};
 }
+
+namespace {
 
 /// The link layer is handed Python's choice, under the GIL, before any of its functions is called.
 std::uintptr_t runtime_entry_point(const char* name, nb::handle static_runtime) {
