@@ -37,6 +37,21 @@ class Enum(int, metaclass=EnumType):
 
     name: str
 
+    def __init_subclass__(cls) -> None:
+        """Under the alias, cuda.core writes `class` statements. A value may come with its text."""
+        if "__members__" in vars(cls):
+            return
+        given = {name: each for name, each in vars(cls).items() if isinstance(each, int | tuple)}
+        pairs = {
+            name: each if isinstance(each, tuple) else (each, None)
+            for name, each in given.items()
+            if not name.startswith("_")
+        }
+        cls.__members__, cls._by_value = {}, {}
+        _add_members(cls, tuple((name, value) for name, (value, _) in pairs.items()))
+        for name, (_, text) in pairs.items():
+            cls.__members__[name].__doc__ = text
+
     def __new__(cls: type[Member], value: int) -> Member:
         try:
             member: Member = vars(cls)["_by_value"][value]
@@ -67,6 +82,11 @@ class Enum(int, metaclass=EnumType):
 def make(module: str, name: str, values: tuple[tuple[str, int], ...]) -> Any:
     """Where names share a value, the first is the member's own and the rest are its aliases."""
     enum: Any = EnumType(name, (Enum,), {"__module__": module, "__members__": {}, "_by_value": {}})
+    _add_members(enum, values)
+    return enum
+
+
+def _add_members(enum: Any, values: tuple[tuple[str, int], ...]) -> None:
     for member_name, value in values:
         member = enum._by_value.get(value)
         if member is None:
@@ -74,4 +94,3 @@ def make(module: str, name: str, values: tuple[tuple[str, int], ...]) -> Any:
             member.name = member_name
         enum.__members__[member_name] = member
         setattr(enum, member_name, member)
-    return enum
