@@ -4,9 +4,11 @@ find_package(nanobind CONFIG REQUIRED)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(GLOB generator_inputs CONFIGURE_DEPENDS
-  generate/*.py ../tools/api_tables.py ../api/*.table ../api/*.python)
+  generate/*.py ../tools/api_tables.py ../api/*.table ../api/*.overlay ../api/*.python
+  ../api/*.cython)
 add_custom_command(
-  OUTPUT generated/signatures.inc generated/static_runtime.renames generated/static_runtime.inc
+  OUTPUT generated/signatures.inc generated/cython_stubs.inc generated/static_runtime.renames
+    generated/static_runtime.inc
   COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools"
     "${Python_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/generate" "${generated}"
   DEPENDS ${generator_inputs}

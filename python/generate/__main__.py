@@ -1,6 +1,6 @@
 """Turns the tables and Python overlays under api/ into what the build of the package needs.
 
-docs/python-internals.md describes the overlays' rows and the output.
+docs/python-internals.md and docs/cython.md describe the overlays' rows and the output.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import api_tables
 from c_types import Entries, Types
+from cython_module import CythonModule
 from functions import describe_functions
 from library import Library, OverlayError
 from stubs import Stub
@@ -68,6 +69,13 @@ def write_module(types: Types, folder: Path) -> Entries:
     return entries
 
 
+def write_cython_module(library: Library, folder: Path, first_stub: int) -> list[str]:
+    module = CythonModule(library)
+    write(folder / f"{module.name}.pxd", module.pxd())
+    write(folder / f"{module.name}.entries", marshal.dumps(module.description(first_stub), 2))
+    return module.stubs()
+
+
 def write_static_runtime(folder: Path) -> None:
     rows = api_tables.rows(api_tables.Api("cudart").table, "FUNCTION")
     names = [row[0] for row in rows if api_tables.holds(row[1], row[2], STATIC_RUNTIME_RELEASE)]
@@ -78,12 +86,16 @@ def write_static_runtime(folder: Path) -> None:
 def main(folder: Path) -> None:
     driver = Types(Library("cuda_driver"))
     signatures = set()
+    stubs: list[str] = []
     for overlay in sorted(api_tables.API.glob("*.python")):
         types = driver
         if overlay.stem != "cuda_driver":
             types = Types(Library(overlay.stem), driver if overlay.stem == "cudart" else None)
         entries = write_module(types, folder / "bindings")
         signatures |= {entry[2] for entry in entries.values() if entry[0] == "function"}
+        stubs += write_cython_module(types.library, folder / "bindings", len(stubs))
+    rows = [f"STUB({index}, {text})\n" for index, text in enumerate(stubs)]
+    write(folder / "cython_stubs.inc", "".join(rows))
     write(folder / "signatures.inc", "".join(f"SIGNATURE({text})\n" for text in sorted(signatures)))
     write_static_runtime(folder)
 

@@ -30,6 +30,7 @@ NB_MODULE(_native, module) {
   add_cufile(module);
   add_callbacks(module);
   add_binding(module);
+  add_capsules(module);
   add_lazy_module(module);
   add_types(module);
   add_buffers(module);

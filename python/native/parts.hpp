@@ -19,6 +19,7 @@ void add_jit(nb::module_& module);
 void add_cufile(nb::module_& module);
 void add_callbacks(nb::module_& module);
 void add_binding(nb::module_& module);
+void add_capsules(nb::module_& module);
 void add_lazy_module(nb::module_& module);
 void add_types(nb::module_& module);
 void add_buffers(nb::module_& module);

@@ -1,0 +1,70 @@
+// A stub's first call, which may come from any thread.
+//
+// A call that succeeds never waits for the GIL, since the thread that holds it may be waiting for
+// the caller. A call that fails on one of Python's threads takes the GIL to raise, as Cython's code
+// would do next anyway to look for the exception. Other threads have nowhere to put one, and get
+// the library's own status for the failure.
+#include "core.hpp"
+#include "cython/stubs.hpp"
+
+namespace softcu::python::cython {
+namespace {
+
+/// Null on a thread that Python does not know, and once Python has begun to exit.
+PyThreadState* python_thread() {
+  return Py_IsInitialized() != 0 ? PyGILState_GetThisThreadState() : nullptr;
+}
+
+Found find_with_gil(const Function& function) {
+  const nb::error_scope pending;  // The caller may be cleaning up after an exception.
+  return searching([&] { return find(function); });
+}
+
+void set_exception(const Found& found) {
+  PyErr_Clear();
+  const nb::object type =
+      found.has_library ? nb::module_::import_("softcu").attr("Error")
+                        : nb::module_::import_("softcu.pathfinder").attr("DynamicLibNotFoundError");
+  PyErr_SetObject(type.ptr(), type(to_text(found.error.cause), to_text(found.error.fix)).ptr());
+}
+
+FirstCall without_exception(const Module& module, const Found& found) {
+  return {found.address, found.has_library ? module.unsupported : module.absent};
+}
+
+/// It searches again, since sys.path may have changed after the module was imported.
+FirstCall find_or_raise(const Function& function) {
+  const PyGILState_STATE state = PyGILState_Ensure();
+  void* address = nullptr;
+  try {
+    const Found found = find_with_gil(function);
+    address = found.address;
+    if (address == nullptr) set_exception(found);
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  }
+  PyGILState_Release(state);
+  return {address, function.module.raised};
+}
+
+}  // namespace
+
+FirstCall prepare_first_call(const Function& function, bool may_raise) noexcept {
+  try {
+    const PyThreadState* thread = python_thread();
+    // PyGILState_Check says yes to every thread once a subinterpreter has been made.
+    const bool holds_gil = thread != nullptr && thread == _PyThreadState_UncheckedGet();
+    const Found found = holds_gil ? find_with_gil(function) : find(function);
+    const bool raises = may_raise && function.module.raised != bind::status::success;
+    if (found.address == nullptr && raises && thread != nullptr) return find_or_raise(function);
+    return without_exception(function.module, found);
+  } catch (const std::exception&) {
+    return {nullptr, function.module.absent};
+  } catch (...) {
+    park_thread();
+  }
+}
+
+}  // namespace softcu::python::cython

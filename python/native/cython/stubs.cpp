@@ -1,0 +1,77 @@
+#include "cython/stubs.hpp"
+
+#include "link/entry.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-duplicate-include)
+namespace softcu::python::cython {
+namespace {
+
+using namespace bind;  // The tables name their types without a namespace.
+
+struct Slot {
+  std::atomic<void*> address;
+  std::atomic<const Function*> function;
+};
+
+constexpr std::size_t count = 0
+#define STUB(...) +1
+#include "cython_stubs.inc"
+#undef STUB
+    ;
+
+std::array<Slot, count> slots;
+
+SOFTCU_NOINLINE FirstCall fill(Slot& slot, bool may_raise) noexcept {
+  const FirstCall found = prepare_first_call(*slot.function, may_raise);
+  if (found.address != nullptr) slot.address.store(found.address, std::memory_order_release);
+  return found;
+}
+
+template <class Signature>
+struct Stub;
+
+template <class Result, class... Arguments>
+struct Stub<Result(Arguments...)> {
+  using Pointer = Result (*)(Arguments...);
+
+  /// Stubs with one signature share this, which keeps each stub's own code small.
+  SOFTCU_NOINLINE static Result first_call(Arguments... arguments, Slot& slot) {
+    const FirstCall found = fill(slot, std::is_same_v<Result, status>);
+    if (found.address != nullptr) return reinterpret_cast<Pointer>(found.address)(arguments...);
+    if constexpr (std::is_same_v<Result, i64>) {
+      return -static_cast<i64>(found.error);  // As cuFile's counts of bytes report an error
+    } else {
+      return link::failed<Result>(found.error);
+    }
+  }
+
+  template <std::size_t index>
+  static Result call(Arguments... arguments) {
+    void* address = slots[index].address.load(std::memory_order_acquire);
+    return SOFTCU_LIKELY(address != nullptr) ? reinterpret_cast<Pointer>(address)(arguments...)
+                                             : first_call(arguments..., slots[index]);
+  }
+};
+
+/// An array of the addresses would have to be relocated at each import of softcu.
+void* stub(std::size_t index) {
+  switch (index) {
+#define STUB(number, ...) \
+  case number:            \
+    return reinterpret_cast<void*>(&Stub<__VA_ARGS__>::call<number>);
+#include "cython_stubs.inc"
+#undef STUB
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+void* assign_stub(std::size_t index, const Function& function) {
+  if (index < count) slots[index].function = &function;
+  return stub(index);
+}
+
+}  // namespace softcu::python::cython
+// NOLINTEND(bugprone-macro-parentheses,readability-duplicate-include)

@@ -1,0 +1,5 @@
+"""NVML for Cython's `cimport`, as cuda.bindings.cynvml has it."""
+
+from softcu.bindings._capsules import capsules as _capsules
+
+__pyx_capi__ = _capsules(__name__)

@@ -1,0 +1,5 @@
+"""NVVM for Cython's `cimport`, as cuda.bindings.cynvvm has it."""
+
+from softcu.bindings._capsules import capsules as _capsules
+
+__pyx_capi__ = _capsules(__name__)
