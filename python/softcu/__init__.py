@@ -16,6 +16,7 @@ __all__ = [
     "Component",
     "Error",
     "Library",
+    "alias_cuda",
     "doctor",
     "explain",
     "features",
@@ -100,6 +101,16 @@ def prepare(package: str) -> list[dict[str, Any]]:
     if not isinstance(package, str):
         raise TypeError(f"package must be a name, not {type(package).__name__}")
     return _native.preload(_native.read_package(package))
+
+
+def alias_cuda() -> None:
+    """From now on, importing `cuda.bindings` or `cuda.pathfinder` gives softcu's modules.
+
+    Raises Error if either is imported already. A second call does nothing.
+    """
+    from softcu import _alias
+
+    _alias.install()
 
 
 def features() -> dict[str, bool]:

@@ -1,9 +1,25 @@
 """The softcu command, which here also searches this interpreter's sys.path."""
 
+import os
 import signal
 import sys
 
 from softcu import _native
+
+FLAGS_WITH_VALUES = ("--for", "--cuda-major")
+
+
+def take_alias_flag(arguments: list[str]) -> list[str]:
+    """Acts on `run`'s --alias-cuda and leaves it out. The program's own arguments stay as given."""
+    end = 0
+    while end < len(arguments) and arguments[end].startswith("-") and arguments[end] != "--":
+        end += 2 if arguments[end] in FLAGS_WITH_VALUES else 1
+    if "--alias-cuda" in arguments[:end]:
+        from softcu._alias import SITE
+
+        folders = SITE, os.environ.get("PYTHONPATH")
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    return [word for word in arguments[:end] if word != "--alias-cuda"] + arguments[end:]
 
 
 def main() -> int:
@@ -16,6 +32,8 @@ def main() -> int:
         from softcu._fix import command
 
         return command.main(sys.argv[2:])
+    if sys.argv[1:2] == ["run"]:
+        return _native.run_command(["run", *take_alias_flag(sys.argv[2:])])
     return _native.run_command(sys.argv[1:])
 
 

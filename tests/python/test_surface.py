@@ -16,6 +16,7 @@ SIGNATURES = {
     "explain": f"({QUERY}, headers=False)",
     "load": f"({QUERY})",
     "doctor": "(subject='', *, probes=True, timeout=30, redact=False)",
+    "alias_cuda": "()",
     "features": "()",
     "prepare": "(package)",
     "Error": "(cause, fix='')",
@@ -65,7 +66,7 @@ def test_nothing_is_public_by_accident():
         return {each.name for each in pkgutil.iter_modules(package.__path__) if each.name[0] != "_"}
 
     assert public(softcu) == {"bindings", "callback", "cufile_driver", "jit", "pathfinder"}
-    assert public(softcu.bindings) == set(MODULES)
+    assert public(softcu.bindings) == {*MODULES, *(f"cy{name}" for name in MODULES), "utils"}
     exported = {
         f"{module}.{name}".lstrip(".")
         for module in ("", "jit", "callback", "cufile_driver")

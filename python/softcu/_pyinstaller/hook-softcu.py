@@ -14,9 +14,9 @@ def with_folders(*patterns: str) -> list[tuple[str, str]]:
 
 
 hiddenimports = [
-    ".".join(path.with_suffix("").parts)
-    for path in files("*.py", "bindings/*.py")
-    if not path.name.startswith("__")
+    ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+    for path in files("*.py", "bindings/**/*.py", "pathfinder/*.py")
+    if path.name != "__main__.py"
 ]
 datas = with_folders("bindings/*.entries", "_static_runtime.license.txt")
 binaries = with_folders("_static_runtime.so", "bin/softcu")

@@ -1,0 +1,5 @@
+from softcu.bindings._capsules import FunctionPointers
+
+_pointers = FunctionPointers("cynvvm")
+_inspect_function_pointers = _pointers.all
+_inspect_function_pointer = _pointers.one
