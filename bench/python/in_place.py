@@ -1,0 +1,98 @@
+"""Measures softcu in cuda.bindings' place: a call from Cython, and importing cuda.core."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import calls
+import compare
+import cython_extensions
+import nvidia_wheels
+import softcu
+from softcu.bindings import driver
+
+ROUNDS = 101
+REPEATS = 200_000
+
+# nvrtcVersion does next to nothing and needs no GPU, so it shows the layer's own cost.
+SOURCE = """
+from time import perf_counter_ns
+from {package}.bindings cimport cydriver, cynvrtc
+
+def nvrtcVersion(int repeats):
+    cdef int major, minor, failures = 0, index
+    start = perf_counter_ns()
+    with nogil:
+        for index in range(repeats):
+            failures += cynvrtc.nvrtcVersion(&major, &minor) != 0
+    return (perf_counter_ns() - start) / repeats, failures
+
+def cuCtxGetDevice(int repeats):
+    cdef int device, failures = 0, index
+    start = perf_counter_ns()
+    with nogil:
+        for index in range(repeats):
+            failures += cydriver.cuCtxGetDevice(&device) != 0
+    return (perf_counter_ns() - start) / repeats, failures
+"""
+
+
+def nanoseconds(package: str, function: str) -> float:
+    each, failures = getattr(importlib.import_module(f"calls_{package}"), function)(REPEATS)
+    if failures:
+        raise RuntimeError(f"{function} fails under {package}")
+    return float(each)
+
+
+def compare_cython_calls(folder: Path) -> None:
+    # cuda.bindings' declarations compile only as C++, and with the headers of its own release.
+    release = importlib.metadata.version("cuda-bindings").rpartition(".")[0]
+    parts = "cuda-runtime", "cuda-nvrtc"
+    headers = [nvidia_wheels.interface(release, part) / "include" for part in parts]
+    for package in compare.PACKAGES:
+        source = folder / f"calls_{package}.pyx"
+        source.write_text(SOURCE.format(package=package))
+        cython_extensions.build(source, folder, headers, "-O2", in_cpp=True)
+    sys.path.append(str(folder))
+    functions = []
+    try:
+        softcu.load("nvrtc")  # Both packages then call this copy.
+        functions.append("nvrtcVersion")
+    except softcu.Error as error:
+        print(f"nvrtcVersion is not measured: {error.cause}")
+    if problem := calls.gpu_problem():
+        print(f"cuCtxGetDevice is not measured: {problem}")
+    else:
+        driver.cuCtxSetCurrent(driver.cuDevicePrimaryCtxRetain(0)[1])
+        functions.append("cuCtxGetDevice")
+    for function in functions:
+        rounds = [[nanoseconds(each, function) for each in compare.PACKAGES] for _ in range(ROUNDS)]
+        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        compare.report(f"{function} from Cython", ours, theirs, "ns", 1)
+
+
+def compare_cuda_core() -> None:
+    statements = "import softcu; softcu.alias_cuda(); import cuda.core", "import cuda.core"
+    rounds = [
+        [compare.import_milliseconds(statement) for statement in statements]
+        for _ in range(compare.IMPORT_ROUNDS)
+    ]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    compare.report("import cuda.core", ours, theirs, "ms", 1)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):
+        print("cuda.core and the Cython layer are not measured: cuda.core needs Python 3.11")
+        return
+    compare_cuda_core()
+    with tempfile.TemporaryDirectory() as scratch:
+        compare_cython_calls(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
