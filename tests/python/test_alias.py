@@ -1,5 +1,6 @@
 """softcu in the place of cuda.bindings and cuda.pathfinder."""
 
+import concurrent.futures
 import importlib.util
 import sys
 import xml.etree.ElementTree
@@ -218,7 +219,6 @@ def test_cupy_runs(tmp_path):
 
 
 @pytest.mark.gpu
-@pytest.mark.timeout(300)
 def test_numba_cudas_driver_tests_pass_as_on_cuda_bindings(tmp_path):
     def passed(report):
         cases = xml.etree.ElementTree.parse(tmp_path / report).iter("testcase")
@@ -226,9 +226,15 @@ def test_numba_cudas_driver_tests_pass_as_on_cuda_bindings(tmp_path):
         good = [case for case in cases if all(case.find(fault) is None for fault in faults)]
         return {(case.get("classname"), case.get("name")) for case in good}
 
-    tests = "-m", "pytest", "-q", "--tb=short", "--pyargs", "numba.cuda.tests.cudadrv"
-    execute(sys.executable, *tests, "--junitxml=peer.xml", cwd=tmp_path, check=False)
-    own = under_the_alias(*tests, "--junitxml=own.xml", cache=tmp_path, cwd=tmp_path, check=False)
+    tests = [
+        *("-m", "pytest", "-q", "--tb=short", "-p", "numba_fixtures", "--import-mode=importlib"),
+        *("-o", "consider_namespace_packages=true", "--continue-on-collection-errors"),
+        *("--pyargs", "numba.cuda.tests.cudadrv"),
+    ]
+    options = {"path": [HERE / "scenarios"], "cwd": tmp_path, "check": False}
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        peers = pool.submit(execute, sys.executable, *tests, "--junitxml=peer.xml", **options)
+        own = under_the_alias(*tests, "--junitxml=own.xml", cache=tmp_path, **options)
     print(len(passed("own.xml")), "pass under the alias, and", len(passed("peer.xml")), "without")
-    assert len(passed("peer.xml")) > 150
+    assert len(passed("peer.xml")) > 150, peers.result().stdout[-8000:]
     assert passed("peer.xml") - passed("own.xml") == set(), own.stdout[-8000:]
