@@ -8,11 +8,14 @@ from pathlib import Path
 
 import pytest
 from environments import Environment
-from support import HERE, MODULES, execute, needs_newest_peer, run, wheels
+from support import HERE, MODULES, ROOT, execute, needs_newest_peer, run, wheels
+
+sys.path.insert(0, str(ROOT / "tools"))
+from real_packages import installed
 
 ALIAS = "-m", "softcu", "run", "--alias-cuda", "--"
 COMPILE = """
-    from cuda.core import Linker, LinkerOptions, Program, ProgramOptions
+    from cuda.core import Program, ProgramOptions
     import sys
     source = 'extern "C" __global__ void k() {}'
     options = ProgramOptions(arch="sm_90", link_time_optimization=True)
@@ -63,8 +66,8 @@ def test_both_names_give_one_module():
 
 
 def test_what_softcu_lacks_is_not_taken_from_nvidias_package():
-    result = run("import softcu; softcu.alias_cuda(); import cuda.bindings._version", check=False)
-    assert "ModuleNotFoundError: No module named 'cuda.bindings._version'" in result.stderr
+    result = run("import softcu; softcu.alias_cuda(); import cuda.bindings.cudla", check=False)
+    assert "ModuleNotFoundError: No module named 'cuda.bindings.cudla'" in result.stderr
 
 
 @pytest.mark.parametrize("name", ["cuda.bindings", "cuda.pathfinder"])
@@ -92,6 +95,21 @@ def test_cuda_is_a_namespace_even_where_nothing_installs_it(bare, tmp_path):
         import cuda.other
         print(pathfinder.__name__, cuda.other.__file__)"""
     assert bare.run(code) == f"softcu.pathfinder {tmp_path}/later/cuda/other.py"
+
+
+def test_every_way_to_ask_for_the_version_gives_softcus(bare):
+    stale = bare.site / "cuda_bindings-12.9.0.dist-info"
+    stale.mkdir()
+    (stale / "METADATA").write_text("Name: cuda-bindings\nVersion: 12.9.0\n")
+    code = """
+        import importlib.metadata as metadata, softcu
+        softcu.alias_cuda()
+        from cuda import bindings, pathfinder
+        from cuda.bindings._version import __version_tuple__ as numbers
+        assert metadata.version("cuda-bindings") == bindings.__version__ == "%d.%d.%d" % numbers
+        assert metadata.version("cuda_pathfinder") == pathfinder.__version__
+        print([each.version for each in metadata.distributions()])"""
+    assert bare.run(code) == "['12.9.0']"
 
 
 def test_threads_that_import_at_once_get_one_module():
@@ -144,6 +162,24 @@ def test_cuda_core_compiles_with_neither_of_nvidias_packages(with_cuda_core, maj
         f"    import softcu; softcu.alias_cuda(){COMPILE}", SOFTCU_CUDA_MAJOR=major
     )
     assert output.splitlines() == ["b'ELF' True softcu.bindings", "True"]
+
+
+@needs_newest_peer
+@pytest.mark.large
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("version", ["0.5.1", "0.7.0", "1.0.1", "1.2.2"])
+def test_earlier_releases_of_cuda_core(with_cuda_core, version, fakes):
+    (with_cuda_core.site / "cuda/core").unlink()
+    release = installed(f"cuda-core=={version}", "--no-deps")
+    (with_cuda_core.site / "cuda/core").symlink_to(release / "cuda/core")
+    with_cuda_core.link(wheels(13))
+    code = """
+        import softcu
+        softcu.alias_cuda()
+        from cuda import core
+        program = core.Program("__global__ void k() {}", "c++", core.ProgramOptions(arch="sm_90"))
+        print(core.__version__, bytes(program.compile("cubin").code[1:4]), core.system.Device)"""
+    assert with_cuda_core.run(code, **fakes).startswith(f"{version} b'ELF' <class")
 
 
 @needs_newest_peer

@@ -15,6 +15,7 @@ import softcu
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from importlib.metadata import Distribution, DistributionFinder
     from types import ModuleType
 
 PACKAGES = ("cuda.bindings", "cuda.pathfinder")
@@ -66,6 +67,17 @@ class Alias:
                 spec.submodule_search_locations = own.submodule_search_locations
                 return spec
         return None
+
+    @staticmethod
+    def find_distributions(context: DistributionFinder.Context | None = None) -> list[Distribution]:
+        """Only a question by name is answered, so lists of what is installed stay true."""
+        name = (context and context.name) or ""
+        module = name.lower().replace("-", ".").replace("_", ".")
+        if module not in PACKAGES:
+            return []
+        from softcu._alias.metadata import StandIn
+
+        return [StandIn(module)]
 
     @staticmethod
     def create_module(spec: ModuleSpec) -> ModuleType:

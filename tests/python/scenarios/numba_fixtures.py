@@ -1,8 +1,13 @@
-"""A pytest plugin. numba-cuda's tests ask for this fixture, which its wheel does not hold."""
+"""A pytest plugin with what numba-cuda's own tests need, on either package of bindings."""
 
+import numpy
 import pytest
+
+# numba-cuda 0.30 compiles no kernel without this name, which NumPy 2.5 has dropped.
+vars(numpy).setdefault("row_stack", numpy.vstack)
 
 
 @pytest.fixture(scope="class")
 def initialize_from_pytest_config(request):
+    """The tests ask for it, and their wheel does not hold it."""
     request.cls._dump_failed_filechecks = False

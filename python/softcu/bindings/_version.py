@@ -1,0 +1,5 @@
+"""A private module of cuda.bindings, from which cuda.core before 1.3 reads the version."""
+
+from softcu.bindings import __version__
+
+__version_tuple__ = tuple(map(int, __version__.split(".")))
