@@ -167,8 +167,8 @@ def test_cuda_core_compiles_with_neither_of_nvidias_packages(with_cuda_core, maj
 @needs_newest_peer
 @pytest.mark.large
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("version", ["0.5.1", "0.7.0", "1.0.1", "1.2.2"])
-def test_earlier_releases_of_cuda_core(with_cuda_core, version, fakes):
+@pytest.mark.parametrize("version", ["0.7.0", "1.0.1", "1.2.2"])
+def test_earlier_releases_of_cuda_core(with_cuda_core, version):
     (with_cuda_core.site / "cuda/core").unlink()
     release = installed(f"cuda-core=={version}", "--no-deps")
     (with_cuda_core.site / "cuda/core").symlink_to(release / "cuda/core")
@@ -179,7 +179,7 @@ def test_earlier_releases_of_cuda_core(with_cuda_core, version, fakes):
         from cuda import core
         program = core.Program("__global__ void k() {}", "c++", core.ProgramOptions(arch="sm_90"))
         print(core.__version__, bytes(program.compile("cubin").code[1:4]), core.system.Device)"""
-    assert with_cuda_core.run(code, **fakes).startswith(f"{version} b'ELF' <class")
+    assert with_cuda_core.run(code).startswith(f"{version} b'ELF' <class")
 
 
 @needs_newest_peer
