@@ -16,27 +16,25 @@ import softcu
 from softcu.bindings import driver
 
 ROUNDS = 101
-REPEATS = 200_000
+REPEATS = 100_000
 
 # nvrtcVersion does next to nothing and needs no GPU, so it shows the layer's own cost.
-SOURCE = """
+CALLS = {
+    "nvrtcVersion": "cynvrtc.nvrtcVersion(&first, &second)",
+    "cuCtxGetDevice": "cydriver.cuCtxGetDevice(&first)",
+    "cudaGetDevice": "cyruntime.cudaGetDevice(&first)",
+}
+HEAD = """
 from time import perf_counter_ns
-from {package}.bindings cimport cydriver, cynvrtc
-
-def nvrtcVersion(int repeats):
-    cdef int major, minor, failures = 0, index
+from {package}.bindings cimport cydriver, cynvrtc, cyruntime
+"""
+LOOP = """
+def {0}(int repeats):
+    cdef int first, second, failures = 0, index
     start = perf_counter_ns()
     with nogil:
         for index in range(repeats):
-            failures += cynvrtc.nvrtcVersion(&major, &minor) != 0
-    return (perf_counter_ns() - start) / repeats, failures
-
-def cuCtxGetDevice(int repeats):
-    cdef int device, failures = 0, index
-    start = perf_counter_ns()
-    with nogil:
-        for index in range(repeats):
-            failures += cydriver.cuCtxGetDevice(&device) != 0
+            failures += {1} != 0
     return (perf_counter_ns() - start) / repeats, failures
 """
 
@@ -51,11 +49,12 @@ def nanoseconds(package: str, function: str) -> float:
 def compare_cython_calls(folder: Path) -> None:
     # cuda.bindings' declarations compile only as C++, and with the headers of its own release.
     release = importlib.metadata.version("cuda-bindings").rpartition(".")[0]
-    parts = "cuda-runtime", "cuda-nvrtc", "cuda-profiler-api"
+    parts = "cuda-runtime", "cuda-nvrtc", "cuda-crt", "cuda-cccl", "cuda-profiler-api"
     headers = [nvidia_wheels.interface(release, part) / "include" for part in parts]
     for package in compare.PACKAGES:
         source = folder / f"calls_{package}.pyx"
-        source.write_text(SOURCE.format(package=package))
+        loops = (LOOP.format(*row) for row in CALLS.items())
+        source.write_text(HEAD.format(package=package) + "".join(loops))
         cython_extensions.build(source, folder, headers, "-O2", in_cpp=True)
     sys.path.append(str(folder))
     functions = []
@@ -65,10 +64,10 @@ def compare_cython_calls(folder: Path) -> None:
     except softcu.Error as error:
         print(f"nvrtcVersion is not measured: {error.cause}")
     if problem := calls.gpu_problem():
-        print(f"cuCtxGetDevice is not measured: {problem}")
+        print(f"The calls that need a GPU are not measured: {problem}")
     else:
         driver.cuCtxSetCurrent(driver.cuDevicePrimaryCtxRetain(0)[1])
-        functions.append("cuCtxGetDevice")
+        functions += ["cuCtxGetDevice", "cudaGetDevice"]
     for function in functions:
         rounds = [[nanoseconds(each, function) for each in compare.PACKAGES] for _ in range(ROUNDS)]
         ours, theirs = map(statistics.median, zip(*rounds, strict=True))

@@ -69,11 +69,15 @@ class CythonModule:
         return component, statuses, first_stub, rows
 
     def stubs(self) -> list[str]:
-        """The C++ type of each function, in the order of the description's rows."""
-        return [
-            f"{prototype.result[0]}({', '.join(abi for abi, _, _ in prototype.parameters)})"
-            for prototype in self.prototypes.values()
-        ]
+        """Each function's kind of stub and C++ type, in the order of the description's rows."""
+        return [self._stub(name, prototype) for name, prototype in self.prototypes.items()]
+
+    def _stub(self, name: str, prototype: Prototype) -> str:
+        result = prototype.result[0]
+        is_librarys = self.symbols[name] in self.library.functions
+        guard = self.library.rule("GUARD", name) if is_librarys and result == "status" else None
+        kind = "keep_errors_apart" if guard == ["last_error"] else "forward"
+        return f"{kind}, {result}({', '.join(abi for abi, _, _ in prototype.parameters)})"
 
 
 def respelled(prototype: Prototype, function: str, rows: list[list[str]]) -> Prototype:

@@ -203,6 +203,16 @@ def test_every_declaration_agrees_with_the_headers_and_the_capsules(overlay, tmp
 
 
 @pytest.mark.gpu
+def test_the_last_error_is_shared_with_python_and_with_nobody_else(use):
+    code = """from softcu.bindings import runtime
+shared = ctypes.CDLL(softcu.load("cudart").path)
+print(user.set_device(99), shared.cudaPeekAtLastError(), int(runtime.cudaGetLastError()[0]))
+print(int(runtime.cudaSetDevice(99)[0]), user.last_error(), user.last_error())
+print(shared.cudaSetDevice(99), user.set_device(0), user.last_error(), shared.cudaGetLastError())"""
+    assert use(code).splitlines() == ["101 0 101", "101 101 0", "101 0 0 101"]
+
+
+@pytest.mark.gpu
 def test_a_launch_and_a_callback_that_needs_no_gil(use):
     code = """source = b'extern "C" __global__ void fill(int* out) { *out = 42; }'
 print(user.run_on_the_gpu(user.compile_to_ptx(source)[1]))"""

@@ -102,6 +102,8 @@ from softcu.bindings import nvrtc, runtime
 print(softcu.jit.compile("__global__ void k() {}").compiler.path)
 print(nvrtc.nvrtcVersion()[1:], runtime.make_cudaExtent(1, 2, 3).depth)
 print(softcu.doctor()["probes"][0], softcu.features()["static_runtime"])
+softcu.alias_cuda()
+print("nvvmVersion" in __import__("cuda.bindings.cynvvm").bindings.cynvvm.__pyx_capi__)
 """
     )
     folder = wheels(12) / "nvidia/cuda_nvrtc/lib"
@@ -113,6 +115,7 @@ print(softcu.doctor()["probes"][0], softcu.features()["static_runtime"])
         f"{tmp_path}/dist/app/_internal/libnvrtc.so.12",
         "(12, 9) 3",
         "{'name': 'nvrtc', 'passed': True} True",
+        "True",
     ]
 
 

@@ -3,6 +3,7 @@
 #include "bind/older_drivers.hpp"
 #include "bind/tables.hpp"
 #include "binding.hpp"
+#include "bindings/last_error.hpp"
 #include "link/runtime/registration.hpp"
 #include "load/known_hangs.hpp"
 #include "load/search.hpp"
@@ -42,6 +43,7 @@ Found find_in_runtime(const Module& module, const std::string& name) {
     if (!runtime) return {nullptr, runtime.error(), false};
     if (api.handle == nullptr) api.keep(*runtime);
   }
+  if (auto* own = last_error::stand_in_for(name)) return {reinterpret_cast<void*>(own), {}, true};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return {reinterpret_cast<void*>(entry_point(name.c_str())), {}, true};
 }

@@ -1,5 +1,6 @@
 #include "cython/stubs.hpp"
 
+#include "bindings/last_error.hpp"
 #include "link/entry.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-duplicate-include)
@@ -45,8 +46,25 @@ struct Stub<Result(Arguments...)> {
     }
   }
 
+  /// The runtime must be open before its last error is read, so the slot is filled first.
+  SOFTCU_NOINLINE static status guarded_call(Arguments... arguments, Slot& slot) {
+    void* address = slot.address.load(std::memory_order_acquire);
+    if (address == nullptr) {
+      const FirstCall found = fill(slot, true);
+      if (found.address == nullptr) return found.error;
+      address = found.address;
+    }
+    return status{last_error::kept_apart(
+        [&] { return static_cast<int>(reinterpret_cast<Pointer>(address)(arguments...)); })};
+  }
+
   template <std::size_t index>
-  static Result call(Arguments... arguments) {
+  static Result keep_errors_apart(Arguments... arguments) {
+    return guarded_call(arguments..., slots[index]);
+  }
+
+  template <std::size_t index>
+  static Result forward(Arguments... arguments) {
     void* address = slots[index].address.load(std::memory_order_acquire);
     return SOFTCU_LIKELY(address != nullptr) ? reinterpret_cast<Pointer>(address)(arguments...)
                                              : first_call(arguments..., slots[index]);
@@ -56,9 +74,9 @@ struct Stub<Result(Arguments...)> {
 /// An array of the addresses would have to be relocated at each import of softcu.
 void* stub(std::size_t index) {
   switch (index) {
-#define STUB(number, ...) \
+#define STUB(number, kind, ...) \
   case number:            \
-    return reinterpret_cast<void*>(&Stub<__VA_ARGS__>::call<number>);
+    return reinterpret_cast<void*>(&Stub<__VA_ARGS__>::kind<number>);
 #include "cython_stubs.inc"
 #undef STUB
     default:

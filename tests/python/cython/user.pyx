@@ -87,6 +87,14 @@ def local_runtime_version():
     return version
 
 
+def set_device(int device):
+    return cyruntime.cudaSetDevice(device)
+
+
+def last_error():
+    return cyruntime.cudaGetLastError()
+
+
 def runtime_structs():
     cdef cyruntime.cudaPitchedPtr pitched = cyruntime.make_cudaPitchedPtr(<void*>1, 2, 3, 4)
     return (
