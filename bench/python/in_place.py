@@ -49,7 +49,7 @@ def nanoseconds(package: str, function: str) -> float:
 def compare_cython_calls(folder: Path) -> None:
     # cuda.bindings' declarations compile only as C++, and with the headers of its own release.
     release = importlib.metadata.version("cuda-bindings").rpartition(".")[0]
-    parts = "cuda-runtime", "cuda-nvrtc", "cuda-crt", "cuda-cccl", "cuda-profiler-api"
+    parts = "cuda-runtime", "cuda-nvrtc", "cuda-crt", "cuda-profiler-api"
     headers = [nvidia_wheels.interface(release, part) / "include" for part in parts]
     for package in compare.PACKAGES:
         source = folder / f"calls_{package}.pyx"
