@@ -62,7 +62,7 @@ Found find_in(const bind::Binding& binding, const base::Strings& symbols) {
   Found found{nullptr, {}, true};
   for (const std::string& name : symbols) {
     const bind::Symbol& symbol = *bind::symbol_in(descriptor.table, name, descriptor.built_for);
-    found.address = binding.route(symbol, bind::older_drivers::adapters_for(name.c_str()));
+    found.address = binding.route(symbol, bind::older_drivers::adapters_for(name));
     if (found.address != nullptr) break;
     if (found.error.cause.empty()) found.error = binding.error_for(symbol);
   }

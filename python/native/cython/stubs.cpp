@@ -75,7 +75,7 @@ struct Stub<Result(Arguments...)> {
 void* stub(std::size_t index) {
   switch (index) {
 #define STUB(number, kind, ...) \
-  case number:            \
+  case number:                  \
     return reinterpret_cast<void*>(&Stub<__VA_ARGS__>::kind<number>);
 #include "cython_stubs.inc"
 #undef STUB

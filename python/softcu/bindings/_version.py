@@ -2,4 +2,4 @@
 
 from softcu.bindings import __version__
 
-__version_tuple__ = tuple(map(int, __version__.split(".")))
+__version_tuple__ = tuple(int(number) for number in __version__.split("."))
