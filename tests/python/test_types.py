@@ -10,7 +10,7 @@ import numpy
 import pytest
 from cuda.bindings import driver as peer
 from softcu.bindings import cufile, driver, nvml, runtime
-from support import needs_newest_peer
+from support import needs_newest_peer, run
 
 
 @needs_newest_peer
@@ -24,6 +24,12 @@ def test_enums():
     assert driver.CUctx_flags(4).name == peer.CUctx_flags(4).name
     with pytest.raises(ValueError, match="77777 is not a valid CUresult"):
         Result(77777)
+
+
+def test_an_alias_is_the_member_itself():
+    Clock = nvml.ClockType
+    assert Clock.CLOCK_SM is Clock["CLOCK_SM"] is Clock.SM is Clock(1) and Clock.SM.name == "SM"
+    assert len(Clock) == len(list(Clock)) == len(Clock.__members__) / 2
 
 
 def test_handles():
@@ -40,6 +46,28 @@ def test_handles():
     foreign.value = 2**64 - 1
     assert int(view) == 2**64 - 1
     assert driver.CUstream(peer.CUstream(5)) == driver.CUstream(ctypes.c_void_p(5)) == stream
+
+
+def test_floats_are_truncated_where_c_takes_an_integer():
+    grid, location = runtime.dim3(), driver.CUmemLocation()
+    grid.x, grid.y, location.id = (1000 + 255) / 256, numpy.float32(2.9), -2.7
+    assert (grid.x, grid.y, location.id, int(driver.CUdeviceptr(6.5))) == (4, 2, -2, 6)
+
+
+def test_the_runtimes_handles_have_classes_of_their_own():
+    stream = runtime.cudaStream_t(5)
+    assert len({runtime.cudaStream_t, driver.CUstream}) == 2
+    assert isinstance(stream, driver.CUstream) and isinstance(driver.CUstream(5), type(stream))
+    assert not isinstance(driver.CUevent(5), runtime.cudaStream_t)
+    assert stream == driver.CUstream(5) == stream != runtime.cudaEvent_t(5)
+    assert stream.__cuda_stream__() == driver.CUstream(5).__cuda_stream__() == (0, 5)
+    assert not hasattr(driver.CUevent, "__cuda_stream__")
+    assert type(runtime.cudaEventRecordNodeParams().event) is runtime.cudaEvent_t
+
+    class Named(runtime.cudaStream_t):
+        pass
+
+    assert Named(5) == stream and not isinstance(stream, Named)
 
 
 def test_members_are_live_views_that_keep_their_struct():
@@ -93,6 +121,40 @@ def test_lists_in_structs():
     assert configuration.attrs[0].value.priority == 4
     configuration.attrs = []
     assert (configuration.attrs, second.value.clusterDim.y) == ([], 2)
+
+
+def test_an_output_list_reads_as_nulls_before_the_call():
+    for node in driver.CUgraphNodeParams(), runtime.cudaGraphNodeParams():
+        node.conditional.size = 2
+        assert list(map(int, node.conditional.phGraph_out)) == [0, 0]
+
+
+def test_characters_from_a_list():
+    properties = runtime.cudaDeviceProp()
+    properties.name, properties.luid = [65, 66, *[0] * 254], (-1, 255, *range(6))
+    assert (properties.name, properties.luid) == (b"AB", b"\xff\xff\0\1\2\3\4\5")
+
+
+def test_a_list_in_nvml_sets_its_count():
+    modes = nvml.NvlinkSupportedBwModes_v1()
+    modes.bw_modes = [4, 5]
+    assert (modes.total_bw_modes, modes.bw_modes) == (2, [4, 5])
+    assert numpy.asarray(pickle.loads(pickle.dumps(modes.bw_modes))).dtype == "u1"
+
+
+def test_cufiles_histograms_are_views_in_numpy_or_else_lists():
+    statistics = cufile.StatsLevel3()
+    statistics.detailed.read_size_kb_hist[3] = 7
+    assert statistics.detailed.read_size_kb_hist.sum() == 7
+    data = numpy.zeros((), cufile.op_counter_dtype)
+    cufile.OpCounter.from_data(data).ok = 2
+    assert data["ok"] == 2
+    run("""
+        import sys
+        sys.modules["numpy"] = None
+        from softcu.bindings import cufile
+        assert cufile.StatsLevel2().read_size_kb_hist == [0] * 32
+        """)
 
 
 def test_arrays_of_structs():

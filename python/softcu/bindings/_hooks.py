@@ -25,7 +25,7 @@ class Call:
         subject = self.subject if item is None else f"{self.subject}, item {item},"
         length = _native.buffer_length(value, subject)
         if length is not None and length < needed:
-            raise ValueError(f"{subject} has {length} bytes, but needs {needed}")
+            raise _native.TooShortError(f"{subject} has {length} bytes, but needs {needed}")
 
 
 def sized_by(call: Call, value: object, suffix: str) -> object:
@@ -40,7 +40,7 @@ def sized_buffers(call: Call, buffers: object, sizes: str) -> object:
     lengths = call.arguments[sizes]
     if isinstance(buffers, list | tuple) and hasattr(lengths, "__iter__"):
         for index, (buffer, length) in enumerate(zip(buffers, lengths, strict=False)):
-            if hasattr(length, "__index__"):
+            if hasattr(length, "__int__"):
                 call.check_length(buffer, int(length), index)
     return buffers
 
@@ -52,13 +52,13 @@ def option_values(call: Call, values: Any, options: str, enum: str) -> _native.M
     keys = call.arguments[options]
     if isinstance(values, list | tuple) and isinstance(keys, list | tuple):
         # The wall time is an output, for which callers pass 0.0.
-        values = [0 if isinstance(value, float) else value for value in values]
+        values = [int(value) if isinstance(value, float) else value for value in values]
         given = dict(zip(keys, values, strict=False))
         for option in call.module.get(enum):
             # In both APIs a log's length is the next option.
             if option.name.upper().replace("_", "").endswith("LOGBUFFER") and option in given:
                 length = given.get(option + 1, 0)
-                if hasattr(length, "__index__"):
+                if hasattr(length, "__int__"):
                     call.check_length(given[option], int(length), keys.index(option))
     return _native.make_array(_scalars.TYPES["address"], values, call.subject)
 

@@ -2,6 +2,7 @@
 // NOLINTBEGIN(misc-unused-parameters): they have NVIDIA's prototypes.
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,7 +11,8 @@ extern const char* last_call;
 static int succeed(void) { return 0; }
 
 int cuDriverGetVersion(int* version) {
-  *version = 13050;
+  const char* chosen = getenv("FAKE_DRIVER_VERSION");
+  *version = chosen != NULL ? atoi(chosen) : 13050;
   return 0;
 }
 
@@ -22,10 +24,20 @@ int cuGetProcAddress_v2(const char* name, int (**function)(void)) {
 
 #ifndef ONLY_SUCCEED
 // Device N's attribute A is 1000 * N + A. Device 9 is invalid; device 8 gives an unheard-of status.
+// Device 7 gives whether the caller holds the GIL.
+int (*holds_gil)(void);
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
-  *value = 1000 * device + attribute;
+  *value = device == 7 ? holds_gil() : 1000 * device + attribute;
   return device == 9 ? 101 : device == 8 ? 77777 : 0;
 }
+
+// These two give, as the device, whether their caller holds the GIL.
+int cuCtxGetDevice(int* device) {
+  *device = holds_gil != NULL && holds_gil();
+  return 0;
+}
+
+int cuDeviceGet(int* device, int ordinal) { return cuCtxGetDevice(device); }
 
 int cuMemAlloc_v2(uint64_t* pointer, size_t size) {
   static uint64_t next = 0xF000000000000000;
