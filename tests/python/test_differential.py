@@ -21,9 +21,11 @@ LEAST_CASES = {"driver": 15000, "runtime": 9000, "nvml": 12000, "cufile": 1500}
 def compare(module, folder, *names, path=()):
     """The number of cases, the functions for which no arguments were found, and the differences."""
     command = sys.executable, "-B", HERE / "differential", module, SEED or 1, folder, *names
-    output = execute(*command, path=[*path, ROOT / "tools"]).stdout
+    result = execute(*command, path=[*path, ROOT / "tools"])
+    # ctypes only prints an exception in the recorder, after which any two calls would look alike.
+    assert "Traceback" not in result.stderr, result.stderr[:2000]
     cases, unreached, lines = 0, [], []
-    for name, count, differences in map(json.loads, output.splitlines()):
+    for name, count, differences in map(json.loads, result.stdout.splitlines()):
         cases += count
         for argument, form, kind, detail in differences:
             if kind == "never accepted":

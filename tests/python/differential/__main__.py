@@ -10,6 +10,7 @@ import importlib
 import json
 import mmap
 import os
+import resource
 import signal
 import sys
 import traceback
@@ -49,6 +50,7 @@ class Supervisor:
     def __init__(self):
         self.progress = mmap.mmap(-1, 1024)
         self.crashes = set()
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     def guard(self, case, package):
         attempt = json.dumps([*case, package]).encode()

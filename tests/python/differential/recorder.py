@@ -89,12 +89,8 @@ class Recorder:
             form.name == "zero" and is_count(name) for name, form in self.given.items()
         )
         for (_, name, c_type), word in zip(parameters, words, strict=True):
-            if (
-                self.table.kind(c_type) == "pointer"
-                and word != 0
-                and status == 0
-                and (has_room or c_type != "char*")
-            ):
+            is_writable = self.table.kind(c_type) == "pointer" and (has_room or c_type != "char*")
+            if is_writable and status == 0:
                 self._answer(name, c_type, word, self.given.get(name) if is_expected else None)
         if abi == "text":
             ctypes.c_void_p.from_address(result).value = memory.ARENA
