@@ -6,7 +6,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 CTEST := ctest --parallel $(JOBS)
 
 .PHONY: release demo configure develop sanitized gpu-programs check test test-slow test-cross \
-  test-full fuzz lint format bench tables clean
+  test-full fuzz lint format wheels bench tables clean
 # The targets share build folders, and each one keeps all cores busy by itself.
 .NOTPARALLEL:
 
@@ -63,6 +63,11 @@ format:
 	tools/setup.sh lint
 	$(PYTHON) tools/lint.py --format build-develop
 
+# ONLY names some of them, as in `make wheels ONLY="sdist cp312-manylinux*x86_64"`.
+wheels:
+	tools/setup.sh cross
+	set -f; $(PYTHON) tools/wheels.py $(ONLY)
+
 bench: develop
 	$(PYTHON) bench/run.py build-develop
 	bash bench/python/run.sh
@@ -79,4 +84,4 @@ tables:
 	mv build-scan/versions-table.md docs/versions-table.md
 
 clean:
-	rm -rf $(addprefix build-,release develop check scan windows aarch64 fuzz wheel)
+	rm -rf $(addprefix build-,release develop check scan windows aarch64 fuzz wheel) dist

@@ -1,5 +1,5 @@
 # The extension and the static runtime. scikit-build-core installs all of softcu into the package.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+include(target_python.cmake)
 find_package(nanobind CONFIG REQUIRED)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
@@ -7,8 +7,7 @@ file(GLOB generator_inputs CONFIGURE_DEPENDS
   generate/*.py ../tools/api_tables.py ../api/*.table ../api/*.overlay ../api/*.python
   ../api/*.cython)
 add_custom_command(
-  OUTPUT generated/signatures.inc generated/cython_stubs.inc generated/static_runtime.renames
-    generated/static_runtime.inc
+  OUTPUT generated/signatures.inc generated/cython_stubs.inc generated/static_runtime.inc
   COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools"
     "${Python_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/generate" "${generated}"
   DEPENDS ${generator_inputs}
@@ -18,7 +17,7 @@ install(DIRECTORY "${generated}/bindings" DESTINATION .)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/static_runtime.cpp$")
-nanobind_add_module(_native NB_DOMAIN softcu NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(_native NB_DOMAIN softcu FREE_THREADED NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 add_dependencies(_native softcu_descriptions)
 target_include_directories(_native PRIVATE native "${generated}" ../src ../api)
 target_compile_definitions(_native PRIVATE SOFTCU_VERSION="${PROJECT_VERSION}")
@@ -44,16 +43,11 @@ if(NOT SOFTCU_STATIC_RUNTIME)
   return()
 endif()
 
-add_custom_command(
-  OUTPUT renamed_runtime.a
-  COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${generated}/static_runtime.renames"
-    "${SOFTCU_STATIC_RUNTIME}" renamed_runtime.a
-  DEPENDS softcu_descriptions generated/static_runtime.renames "${SOFTCU_STATIC_RUNTIME}")
-add_library(_static_runtime MODULE native/static_runtime.cpp renamed_runtime.a)
+add_library(_static_runtime MODULE native/static_runtime.cpp)
 set_target_properties(_static_runtime PROPERTIES PREFIX "")
 target_include_directories(_static_runtime PRIVATE "${generated}")
 target_link_libraries(_static_runtime PRIVATE
-  "${CMAKE_CURRENT_BINARY_DIR}/renamed_runtime.a" -Wl,-z,defs ${CMAKE_DL_LIBS} pthread rt)
+  "${SOFTCU_STATIC_RUNTIME}" -Wl,-z,defs ${CMAKE_DL_LIBS} pthread rt)
 add_dependencies(_static_runtime softcu_descriptions)
 install(TARGETS _static_runtime LIBRARY DESTINATION .)
 

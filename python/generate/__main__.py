@@ -79,8 +79,7 @@ def write_cython_module(library: Library, folder: Path, first_stub: int) -> list
 def write_static_runtime(folder: Path) -> None:
     rows = api_tables.rows(api_tables.Api("cudart").table, "FUNCTION")
     names = [row[0] for row in rows if api_tables.holds(row[1], row[2], STATIC_RUNTIME_RELEASE)]
-    write(folder / "static_runtime.renames", "".join(f"{name} own_{name}\n" for name in names))
-    write(folder / "static_runtime.inc", "".join(f"EXPORT({name})\n" for name in names))
+    write(folder / "static_runtime.inc", "".join(f"FUNCTION({name})\n" for name in names))
 
 
 def main(folder: Path) -> None:

@@ -11,7 +11,6 @@
 #include "link/runtime/registration.hpp"
 #include "load/search.hpp"
 #include "os/environment.hpp"
-#include "os/loader.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-duplicate-include)
 // Whose prototypes the bindings have. That is public, so a newer table does not move it.
@@ -53,9 +52,9 @@ Result<Library> open_runtime(const std::string& static_runtime) {
   load("cuda");  // The runtime opens the driver by bare name, and reports its absence itself.
   const os::ForkGuard fork_guard;
   loading::trace(base::cat("loading ", static_runtime));
-  const os::OpenedLibrary opened = os::open_library(static_runtime);
-  if (opened.handle == nullptr) return Error{opened.problem, "install softcu again"};
-  return Library{{"cudart", static_runtime, "12.9", 12, "softcu's static copy", {}}, opened.handle};
+  const Result<void*> handle = bind::open_built_in(static_runtime);
+  if (!handle) return handle.error();
+  return Library{{"cudart", static_runtime, "12.9", 12, "softcu's static copy", {}}, *handle};
 }
 
 namespace {

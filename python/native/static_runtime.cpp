@@ -1,13 +1,18 @@
-// Exports NVIDIA's static runtime, whose archive hides its functions. The build renames each to
-// own_NAME, and looking NAME up gives that function's address, with no call in between.
+// NVIDIA's static runtime as a library of its own. The archive hides its functions, so this gives their
+// addresses by name; see bind::open_built_in.
+#include <cstring>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-#define EXPORT(name)                                    \
-  void own_##name();                                    \
-  static void (*find_##name())() { return own_##name; } \
-  [[gnu::visibility("default"), gnu::ifunc("find_" #name)]] void name();
-
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-duplicate-include)
 extern "C" {
+#define FUNCTION(name) void name();
 #include "static_runtime.inc"
+#undef FUNCTION
+
+[[gnu::visibility("default")]] void* softcu_find_built_in(const char* wanted) {
+#define FUNCTION(name) \
+  if (std::strcmp(wanted, #name) == 0) return reinterpret_cast<void*>(name);
+#include "static_runtime.inc"
+  return nullptr;
 }
-// NOLINTEND(bugprone-reserved-identifier)
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-duplicate-include)

@@ -49,6 +49,18 @@ const char* name_in_older_minor(std::string_view name, int major,
 int built_for_release = 0;
 std::atomic<const BuiltIn*> built_in;
 
+Result<void*> open_built_in(const std::string& path) {
+  static std::atomic<void*> finder;
+  static constexpr BuiltIn library{[](const char* name) {
+    return reinterpret_cast<void* (*)(const char*)>(finder.load())(name);
+  }};
+  const os::OpenedLibrary opened = os::open_library(path);
+  if (opened.handle != nullptr) finder = exported(opened.handle, "softcu_find_built_in");
+  if (finder == nullptr) return Error{opened.problem, "install softcu again"};
+  built_in = &library;
+  return static_cast<void*>(const_cast<BuiltIn*>(&library));
+}
+
 Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& query) {
   const Result<resolve::Request> made = loading::make_request(descriptor.table.component, query);
   if (!made) return made.error();

@@ -34,11 +34,14 @@ extern int built_for_release;
 
 /// A library that is linked into this binary. Its address serves as its handle.
 struct BuiltIn {
-  void* (*find)(std::string_view name);
+  void* (*find)(const char* name);
 };
 
 /// Set before that handle is first used.
 extern std::atomic<const BuiltIn*> built_in;
+
+/// Makes a library that exports softcu_find_built_in serve as the built-in one, and gives its handle.
+Result<void*> open_built_in(const std::string& path);
 
 /// What the resolver is asked on behalf of a descriptor's callers.
 Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& query = {});

@@ -43,7 +43,8 @@ constexpr Command commands[] = {
     {"run",
      "[--for PROGRAM|PACKAGE] [--no-bridges] [--toolkit] [--alias-cuda] [--cuda-major N]\n"
      "           -- PROGRAM [ARGUMENT...]",
-     "Run a program that does not use softcu, with the CUDA libraries that it lacks.",
+     "Run a program that does not use softcu, with the CUDA libraries that it lacks.\n"
+     "    With --alias-cuda, Python imports softcu as cuda.bindings and cuda.pathfinder.",
      "--for --no-bridges --toolkit --alias-cuda --cuda-major", Command::program, run_command},
     {"env", "[--for PROGRAM|PACKAGE] [--no-bridges] [--toolkit] [--cuda-major N] [--json]",
      "Print the same as shell commands, for eval \"$(softcu env)\".",

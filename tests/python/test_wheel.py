@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import json
+import os
 import sys
 import sysconfig
 import zipfile
@@ -120,7 +121,7 @@ print("nvvmVersion" in __import__("cuda.bindings.cynvvm").bindings.cynvvm.__pyx_
 
 
 def test_the_wheel_passes_auditwheel_and_holds_no_path_of_this_machine():
-    (wheel,) = ROOT.glob(f"build-wheel/{sys.implementation.cache_tag}/dist/*.whl")
+    wheel = os.environ["SOFTCU_WHEEL"]
     verdict = " ".join(execute(sys.executable, "-m", "auditwheel", "show", wheel).stdout.split())
     assert 'consistent with the following platform tag: "manylinux_' in verdict
     with zipfile.ZipFile(wheel) as archive:

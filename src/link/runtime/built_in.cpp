@@ -32,7 +32,7 @@ asm(R"(
 namespace softcu::link {
 namespace {
 
-void* find_built_in(std::string_view wanted) {
+void* find_built_in(const char* wanted) {
   static constexpr struct {
     const char* name;
     const char* real;
@@ -45,7 +45,7 @@ void* find_built_in(std::string_view wanted) {
   };
   // Where the toolkit lacks a function, its name still stands for softcu's own entry point.
   for (const auto& row : rows) {
-    if (row.name == wanted && row.real != row.own) return const_cast<char*>(row.real);
+    if (std::string_view(row.name) == wanted && row.real != row.own) return const_cast<char*>(row.real);
   }
   return nullptr;
 }
