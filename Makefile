@@ -48,7 +48,8 @@ test-cross:
 
 test-full: sanitized gpu-programs
 	$(CTEST) --preset develop
-	$(MAKE) test-cross
+	$(MAKE) test-cross wheels
+	tests/cross/with_wine.sh .deps/venv/bin/pytest -ra tests/wheels
 
 fuzz:
 	tools/setup.sh develop

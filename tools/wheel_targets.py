@@ -98,7 +98,11 @@ class Target:
     def interpreter(self) -> Path:
         """conda-forge's, for the platform. Building needs only its headers; the tests run it."""
         program = "python.exe" if self.platform.is_windows else "bin/python"
-        packages = [f"python={self.python.removesuffix('t')}", f"python_abi=*=*_{self.abi_tag}", "pip"]
+        packages = [
+            f"python={self.python.removesuffix('t')}",
+            f"python_abi=*=*_{self.abi_tag}",
+            "pip",
+        ]
         name = f"python-{self.python}-{self.platform.conda_name}"
         return conda(name, packages, program, "--platform", self.platform.conda_name) / program
 
@@ -126,5 +130,7 @@ class Target:
 
 TARGETS = {
     target.name: target
-    for target in (Target(platform, python) for platform in PLATFORMS for python in platform.pythons)
+    for target in (
+        Target(platform, python) for platform in PLATFORMS for python in platform.pythons
+    )
 }

@@ -59,7 +59,8 @@ Result<Library> open_runtime(const std::string& static_runtime) {
 
 namespace {
 
-/// The link layer is handed Python's choice, under the GIL, before any of its functions is called.
+/// The link layer is handed Python's choice before any of its functions is called. Threads that
+/// race here get the same library.
 std::uintptr_t runtime_entry_point(const char* name, nb::handle static_runtime) {
   link::Api& api = link::runtime_api();
   // With CUDA switched off, the link layer answers as a runtime does on a machine with no driver.

@@ -40,7 +40,8 @@ struct BuiltIn {
 /// Set before that handle is first used.
 extern std::atomic<const BuiltIn*> built_in;
 
-/// Makes a library that exports softcu_find_built_in serve as the built-in one, and gives its handle.
+/// Makes a library that exports softcu_find_built_in serve as the built-in one, and gives its
+/// handle.
 Result<void*> open_built_in(const std::string& path);
 
 /// What the resolver is asked on behalf of a descriptor's callers.

@@ -42,9 +42,10 @@ Result<Variables> prepare(const std::string& program, const Arguments& arguments
 int run_command(const Arguments& arguments) {
   // The Python package takes this flag out, and acts on it, before the command gets here.
   if (arguments.alias_cuda) {
-    return report({"this softcu belongs to no Python environment, so it cannot stand in for cuda.bindings",
-                   "in that environment, install softcu with pip and run python -m softcu run"},
-                  arguments);
+    return report(
+        {"this softcu belongs to no Python environment, so it cannot stand in for cuda.bindings",
+         "in that environment, install softcu with pip and run python -m softcu run"},
+        arguments);
   }
   const std::string& name = arguments.rest[0];
   const auto prepared = prepare(os::find_program(name), arguments);

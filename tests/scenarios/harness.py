@@ -18,7 +18,7 @@ FAKES = BUILD / "fakes"
 STEERING = r"SOFTCU_.*|CUDA_(HOME|PATH)|LD_LIBRARY_PATH|PYTHONPATH|VIRTUAL_ENV|CONDA_PREFIX"
 
 
-def run(*command, code=0, cwd=None, stdin=None, inherit=False, **variables):
+def run(*command, code=0, cwd=None, stdin=None, inherit=False, seconds=600, **variables):
     """Checks the exit code. Variables that steer the search are dropped, unless `inherit`."""
     environment = {k: v for k, v in os.environ.items() if inherit or not re.fullmatch(STEERING, k)}
     environment |= {name: str(value) for name, value in variables.items()}
@@ -30,7 +30,7 @@ def run(*command, code=0, cwd=None, stdin=None, inherit=False, **variables):
         capture_output=True,
         encoding="utf-8",
         errors="surrogateescape",
-        timeout=600,
+        timeout=seconds,
     )
     assert code is None or result.returncode == code, f"{command}\n{result.stdout}{result.stderr}"
     return result

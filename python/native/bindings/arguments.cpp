@@ -32,7 +32,7 @@ Pointer in_place(const Parameter& parameter, PyObject* value) {
   if ((!PyList_Check(value) && !PyTuple_Check(value)) || PySequence_Fast_GET_SIZE(value) != 1) {
     return {};
   }
-  const nb::object item = nb::borrow(PySequence_Fast_GET_ITEM(value, 0));
+  const nb::object item = checked(PySequence_GetItem(value, 0));
   nb::object own = as_memory(element, item.ptr(), {parameter.subject, 0});
   if (!own.is_valid() || memory_of(own).count != 1) return {};
   return {word_of(memory_of(own).address), 1, std::move(own)};

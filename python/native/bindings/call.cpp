@@ -43,8 +43,8 @@ using Returned = std::array<Word, 4>;
   }
 }
 
-[[gnu::noinline]] void resolve(Function& function) {
-  function.address = nb::cast<Word>(function.resolve());
+[[gnu::noinline]] Word resolve(Function& function) {
+  return function.address = nb::cast<Word>(function.resolve());
 }
 
 [[gnu::always_inline]] inline bool keeps_gil(const Function& function, const Words& words) {
@@ -55,9 +55,10 @@ using Returned = std::array<Word, 4>;
 }
 
 [[gnu::always_inline]] inline void invoke(Function& function, const Words& words, Word* result) {
-  if (function.address == 0) resolve(function);
+  Word address = function.address.load(std::memory_order_acquire);
+  if (address == 0) address = resolve(function);
   const auto enter = [&] {
-    function.invoke(function.address, words.data(), result);
+    function.invoke(address, words.data(), result);
     return static_cast<int>(*result);
   };
   if (keeps_gil(function, words)) {
@@ -74,7 +75,9 @@ using Returned = std::array<Word, 4>;
 
 nb::object status_alone(Function& function, Word status) {
   if (status != function.last_status_value) {
-    function.last_status = nb::make_tuple(from_word(*function.status_type, status));
+    nb::object tuple = nb::make_tuple(from_word(*function.status_type, status));
+    if constexpr (is_free_threaded) return tuple;
+    function.last_status = std::move(tuple);
     function.last_status_value = status;
   }
   return function.last_status;
@@ -102,10 +105,11 @@ nb::object status_tuple(const Function& function, Word status) {
 /// Most callers unpack the tuple at once. Then nobody can see it being used again, as Python's own
 /// zip does; and likewise a handle in it. From 3.14 a tuple remembers its hash.
 nb::object plain_outputs(Function& function, const Words& cells) {
-  const bool is_free = PY_VERSION_HEX < 0x030E0000 && function.last_outputs.is_valid() &&
-                       Py_REFCNT(function.last_outputs.ptr()) == 1;
-  if (!is_free) function.last_outputs = status_tuple(function, 0);
-  nb::object tuple = function.last_outputs;
+  constexpr bool may_reuse = PY_VERSION_HEX < 0x030E0000 && !is_free_threaded;
+  const bool is_free =
+      may_reuse && function.last_outputs.is_valid() && Py_REFCNT(function.last_outputs.ptr()) == 1;
+  nb::object tuple = is_free ? function.last_outputs : status_tuple(function, 0);
+  if (may_reuse && !is_free) function.last_outputs = tuple;
   Py_ssize_t index = 0;
   for (const Parameter& output : function.others) {
     PyObject* old = PyTuple_GET_ITEM(tuple.ptr(), ++index);

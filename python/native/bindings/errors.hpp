@@ -3,7 +3,7 @@
 
 #include <exception>
 
-#include "parts.hpp"
+#include "bindings/free_threading.hpp"
 
 namespace softcu::python {
 

@@ -47,6 +47,7 @@ PyObject* get(PyObject* self, void* closure) {
     const Type& type = *field.type;
     char* place = place_of(field, memory_of(self));
     Memory& root = memory_of(self).root();
+    const MemoryGuard guard(root);
     if (type.kind == Kind::list) return read_list(field, place, root);
     if (type.kind == Kind::array && field.extent.is_known()) {
       const std::size_t used = field.extent.evaluate(numbers_around(field, place));
@@ -80,6 +81,7 @@ int set(PyObject* self, PyObject* value, void* closure) {
     const Field& field = *static_cast<const Field*>(closure);
     char* place = place_of(field, memory_of(self));
     Memory& root = memory_of(self).root();
+    const MemoryGuard guard(root);
     if (value == nullptr) reject(PyExc_TypeError, {field.subject}, "cannot be deleted");
     if (root.is_read_only) reject(PyExc_ValueError, {field.subject}, "is read-only");
     const Kind kind = field.type->kind;
@@ -119,7 +121,7 @@ nb::object make_field(const Type& owner, const nb::str& name, const nb::str& sub
 
 void check_kept(const Memory& memory, int depth) {
   constexpr int deepest = 8;  // A struct can be made to point to itself.
-  for (const Kept& kept : *memory.root().kept) {
+  for (const Kept& kept : all_kept(memory.root())) {
     const bool is_inside =
         kept.place >= memory.address && kept.place < memory.address + memory.size();
     const bool is_pointer = (kept.place - memory.address) % 2 == 0;  // See `copy`.

@@ -1,7 +1,5 @@
 #include "bindings/foreign.hpp"
 
-#include <unordered_map>
-
 namespace softcu::python {
 namespace {
 
@@ -16,15 +14,11 @@ const Type* type_of_foreign_handle(PyObject* value) {
   const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
   if (number == nullptr || number->nb_int == nullptr || number->nb_float != nullptr) return nullptr;
 
-  static auto* const known = new std::unordered_map<PyObject*, const Type*>;
   const nb::handle foreign_class = nb::handle(value).type();
-  if (const auto found = known->find(foreign_class.ptr()); found != known->end()) {
-    return found->second;
-  }
   if (!nb::hasattr(foreign_class, "getPtr")) return nullptr;
-  const auto* type = nb::cast<const Type*>(helper("handle_type")(foreign_class));
-  known->emplace(foreign_class.inc_ref().ptr(), type);
-  return type;
+  static auto* const known = new ClassCache<const Type*>;
+  return known->get(foreign_class.ptr(),
+                    [&] { return nb::cast<const Type*>(helper("handle_type")(foreign_class)); });
 }
 
 nb::object view_of_foreign_struct(const Type& type, PyObject* value, Subject subject) {

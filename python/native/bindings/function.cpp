@@ -102,11 +102,11 @@ nb::object make_function(const nb::kwargs& details) {
   function->too_small = nb::cast<int>(details["too_small"]);
   if (function->status_type != nullptr) {
     function->success = from_word(*function->status_type, 0);
-    function->last_status = nb::make_tuple(function->success);
+    function->last_status = immortal(nb::make_tuple(function->success));
   }
   add_parameters(*function, nb::cast<nb::list>(details["parameters"]));
   const nb::object module = details["module"];
-  return checked(PyCFunction_NewEx(&function->definition, self.ptr(), module.ptr()));
+  return immortal(checked(PyCFunction_NewEx(&function->definition, self.ptr(), module.ptr())));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <vector>
 
 #include "bindings/extent.hpp"
@@ -58,7 +59,7 @@ struct Function {
   };
 
   PyMethodDef definition;
-  Word address;  ///< 0 until the first call
+  std::atomic<Word> address;  ///< 0 until the first call
   Invoker invoke;
   std::size_t input_count;
   std::vector<Parameter> values;  ///< The scalars that are passed as they are
@@ -84,6 +85,7 @@ struct Function {
   int too_small;            ///< If not 0: the status that asks for a call with longer lists
 
   nb::object success;
+  // Only the GIL lets calls change these three.
   nb::object last_status;  ///< (status,), since polling gives the same one again and again
   Word last_status_value;
   nb::object last_outputs;  ///< Filled again if the caller has let go of it

@@ -1,7 +1,5 @@
 #include "bindings/kernel_parameters.hpp"
 
-#include <unordered_map>
-
 #include "bindings/memory.hpp"
 
 namespace softcu::python {
@@ -23,18 +21,13 @@ const Type* scalar_for(PyObject* ctype, Subject subject) {
     PyObject* ctype;
     const Type* scalar;
   };
-  static std::array<Known, 61> cache{};
+  SOFTCU_GIL_OR_PER_THREAD std::array<Known, 61> cache{};
   Known& known = cache[word_of(ctype) / alignof(std::max_align_t) % cache.size()];
   if (known.ctype == ctype) return known.scalar;
 
   // Two classes may share a place in the cache, and asking Python again would be slow.
-  static auto* const all = new std::unordered_map<PyObject*, const Type*>;
-  auto found = all->find(ctype);
-  if (found == all->end()) {
-    const Type* scalar = describe(ctype, subject);
-    found = all->emplace(Py_NewRef(ctype), scalar).first;
-  }
-  known = {ctype, found->second};
+  static auto* const all = new ClassCache<const Type*>;
+  known = {ctype, all->get(ctype, [&] { return describe(ctype, subject); })};
   return known.scalar;
 }
 

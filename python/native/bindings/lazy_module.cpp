@@ -8,7 +8,12 @@ namespace {
 PyObject* get_attribute(PyObject* module, PyObject* name) {
   auto* const* dictionary =
       reinterpret_cast<PyObject**>(reinterpret_cast<char*>(module) + PyModule_Type.tp_dictoffset);
+#ifdef Py_GIL_DISABLED
+  // A borrowed value could be freed by another thread's assignment.
+  if (PyObject* found = nullptr; PyDict_GetItemRef(*dictionary, name, &found) != 0) return found;
+#else
   if (PyObject* found = PyDict_GetItemWithError(*dictionary, name)) return Py_NewRef(found);
+#endif
   return PyErr_Occurred() != nullptr ? nullptr : PyModule_Type.tp_getattro(module, name);
 }
 

@@ -200,10 +200,22 @@ void keep(Memory& root, char* place, Pointer pointer, const Field* field) {
   }
 }
 
+std::vector<Kept> all_kept(const Memory& root) {
+  const MemoryGuard guard(root);
+  return root.kept != nullptr ? *root.kept : std::vector<Kept>();
+}
+
 void copy(const Memory& source, char* destination, Memory& root) {
-  const std::vector<Kept> shared =
-      source.root().kept != nullptr ? *source.root().kept : std::vector<Kept>();
-  std::memmove(destination, source.address, source.size());
+  // The bytes and what they point to are taken together, and stored together. Python may let go of
+  // the caller's guard while this waits for the source's.
+  std::string bytes;
+  std::vector<Kept> shared;
+  {
+    const MemoryGuard guard(source.root());
+    bytes.assign(source.address, source.size());
+    if (source.root().kept != nullptr) shared = *source.root().kept;
+  }
+  std::memcpy(destination, bytes.data(), bytes.size());
   for (const Kept& kept : shared) {
     if (kept.place < source.address || kept.place >= source.address + source.size()) continue;
     keep(root, destination + (kept.place - source.address), kept.pointer, kept.field);

@@ -34,6 +34,16 @@ struct Memory {
   const Memory& root() const { return parent != nullptr ? *parent : *this; }
 };
 
+/// Without the GIL, hold one while you read or change `root.kept` and the pointers that it stands
+/// for.
+struct MemoryGuard : nb::ft_object_guard {
+  explicit MemoryGuard(const Memory& root)
+      : nb::ft_object_guard(reinterpret_cast<PyObject*>(const_cast<Memory*>(&root))) {}
+};
+
+/// A copy of `root.kept`, which other code may change while the caller works through it.
+std::vector<Kept> all_kept(const Memory& root);
+
 bool is_memory(PyObject* value);
 bool is_record(PyObject* value);
 inline Memory& memory_of(nb::handle value) { return *reinterpret_cast<Memory*>(value.ptr()); }

@@ -8,7 +8,7 @@ namespace {
 /// Python shares the bytes objects of one byte or none among all its users, so nothing may write to
 /// them. That is what b" " * n gives for an empty log.
 Pointer private_copy(PyObject* bytes) {
-  static Word sink = 0;
+  thread_local Word sink = 0;
   sink = static_cast<unsigned char>(PyBytes_AS_STRING(bytes)[0]);
   return {word_of(&sink), static_cast<std::size_t>(PyBytes_GET_SIZE(bytes)), {}};
 }

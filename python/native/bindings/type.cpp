@@ -158,7 +158,11 @@ Type* make_type(std::string_view kind, std::size_t size, const nb::kwargs& detai
   type->takes_address = flag("takes_address");
   type->element = nb::cast<const Type*>(details.get("element", nb::none()));
   if (details.contains("python_class")) type->python_class = details["python_class"];
-  if (details.contains("members")) type->members = details["members"];
+  if (details.contains("members")) {
+    type->members = details["members"];
+    for (const auto [value, member] : nb::cast<nb::dict>(type->members))
+      immortal(nb::borrow(member));
+  }
   if (details.contains("initial")) type->initial = details["initial"];
   if (size == 0 || size > sizeof(Word)) return type;
 

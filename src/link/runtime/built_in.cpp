@@ -45,7 +45,8 @@ void* find_built_in(const char* wanted) {
   };
   // Where the toolkit lacks a function, its name still stands for softcu's own entry point.
   for (const auto& row : rows) {
-    if (std::string_view(row.name) == wanted && row.real != row.own) return const_cast<char*>(row.real);
+    if (std::string_view(row.name) == wanted && row.real != row.own)
+      return const_cast<char*>(row.real);
   }
   return nullptr;
 }
