@@ -40,7 +40,8 @@ KNOWN = {
     ],
     "Bad input": [pattern("raises", detail=f"{OWN_ERRORS}, not {PEERS_ERRORS}.*")],
     "Short lists and buffers": [
-        refused("TooShortError.*"),
+        refused("TooShortError.*|.* holds one summary, but needs .*"),
+        pattern("raises", form="failure", detail="TooShortError, .*"),
         refused(r"ValueError: .* must have \d+ items.*", form="short list"),
         pattern("reached_c", r"nvml\.\w+", form="short list", detail=r"/\w+\.1: 0, not .*"),
     ],
@@ -59,7 +60,10 @@ KNOWN = {
         ),
     ],
     "Text for a list": [refused(".* must be a sequence, not (bytes|str)")],
-    "An attribute of unknown type": [refused("ValueError: .* has no type that softcu knows")],
+    "An attribute of unknown type": [
+        refused("ValueError: .* has no type that softcu knows"),
+        refused(r"TypeError: .* 'value' must be [A-Z]\w+, not .*", name=r"\w+SetAttribute"),
+    ],
     # What reaches C
     "A handle in `(values, types)` with the type `c_void_p`": [
         pattern("reached_c", form="kernel parameters: handle as c_void_p")
