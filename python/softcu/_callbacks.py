@@ -82,4 +82,5 @@ def _start_afresh() -> None:
 
 STREAM_FUNCTION = _native.start_callbacks(_run)
 atexit.register(_close)
-os.register_at_fork(after_in_child=_start_afresh)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_start_afresh)

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 # Types refer to each other, also across modules, and no thread may see one half made.
 _making = RLock()
-os.register_at_fork(
-    before=_making.acquire,
-    after_in_parent=_making.release,
-    after_in_child=_making._at_fork_reinit,  # type: ignore[attr-defined]
-)
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_making.acquire,
+        after_in_parent=_making.release,
+        after_in_child=_making._at_fork_reinit,  # type: ignore[attr-defined]
+    )
 
 
 class LazyModule(Module):
