@@ -36,6 +36,7 @@ struct Entry {
     the_driver = 1U << 15U,
     wheel_for_any_major = 1U << 16U,  ///< Its wheel's name has no suffix
     links_nvrtcs_output = 1U << 17U,  ///< It cannot read that of a newer release
+    linux_only = 1U << 18U,
   };
 
   std::string_view name;

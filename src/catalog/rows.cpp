@@ -91,7 +91,7 @@ constexpr Row rows[] = {
     library("cupti").toolkit().with(Entry::file_hides_version)
         .from("nvidia-cuda-cupti", "cuda-cupti").header("cupti.h"),
     library("cufile").toolkit(own_numbers).from("nvidia-cufile", "libcufile").header("cufile.h")
-        .with(Entry::soname_hides_version),
+        .with(Entry::soname_hides_version).with(Entry::linux_only),
     library("cudla").with(Entry::in_toolkit).from("nvidia-cudla", "libcudla").header("cudla.h"),
 
     cublas,

@@ -68,6 +68,11 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
       }
     }
   }
+  if (os::is_windows && entry.is(Entry::linux_only) && each == nullptr) {
+    resolution.cause += ", since NVIDIA makes it only for Linux";
+    resolution.fix = "run the program on Linux";
+    return;
+  }
   if (!override_path.empty()) {
     const std::string variable = catalog::override_variable(entry);
     if (each == nullptr) {
