@@ -1,5 +1,6 @@
 #include "launch/launch.hpp"
 
+#include "base/quoting.hpp"
 #include "launch/link_folder.hpp"
 #include "launch/path_folders.hpp"
 #include "launch/subjects.hpp"
@@ -50,6 +51,12 @@ void check(const discover::Machine& machine, const Needs& needs, const subject::
           cat(needs.name, " is set-uid or has file capabilities, so the loader ignores ",
               os::library_path_variable, "\nfix: list ", os::parent(decision.path),
               " in /etc/ld.so.conf, and run ldconfig"));
+    }
+    if (os::is_windows && needs.kind == Needs::Kind::package &&
+        decision.how == subject::Use::How::linked) {
+      warnings.push_back(cat(needs.name, " links ", decision.soname,
+                             ", and Python does not look for that on PATH\nfix: softcu fix ",
+                             base::shell_word(needs.name)));
     }
     const subject::Link link = process.find(decision.user, decision.soname);
     if (link.path.empty() || os::status(link.path).id == os::status(decision.path).id) continue;

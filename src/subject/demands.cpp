@@ -63,7 +63,11 @@ class Walk {
     for (const std::string& root : needs_.roots) {
       const Binary* binary = stored(root);
       if (binary != nullptr && !binary->build.empty() && binary->build != build_) continue;
-      needs_.kind == Needs::Kind::program ? process_.start(root) : process_.open(root);
+      if (needs_.kind == Needs::Kind::program) {
+        process_.start(root);
+      } else {
+        needs_.kind == Needs::Kind::package ? process_.import_module(root) : process_.open(root);
+      }
       roots.push_back(root);
     }
     return roots;

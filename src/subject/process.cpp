@@ -73,8 +73,17 @@ Link Process::find(const std::string& user, const std::string& soname) {
   return find(Object{&file, std::move(rpath), ""}, soname);
 }
 
+/// Conda's Python adds its own folder of DLLs to the search. A package's code may add others, which
+/// cannot be seen from here, so only CUDA's libraries are doubted: loading those first does no
+/// harm.
+bool Process::is_hidden_from_python(const Link& link) const {
+  return link.via == "PATH" && catalog::parse_library_name(link.soname).entry != nullptr &&
+         !os::same_name(os::parent(link.path), os::child(os::parent(program_), "Library/bin"));
+}
+
 void Process::load(std::size_t user, const std::string& soname) {
   Link& link = links_.emplace_back(find(objects_[user], soname));
+  if (os::is_windows && is_importing_ && is_hidden_from_python(link)) link.path.clear();
   if (link.path.empty()) return;
   const std::size_t index = add(link.path, Strings(objects_[user].rpath), link.via);
   link.path = objects_[index].file->linkage.path;
@@ -135,6 +144,12 @@ void Process::open(const std::string& path) {
   // What dlopen loads inherits the program's RPATH, but not that of the library that calls it.
   add(path, program_rpath_, "its path");
   load_dependencies();
+}
+
+void Process::import_module(const std::string& path) {
+  is_importing_ = true;
+  open(path);
+  is_importing_ = false;
 }
 
 Strings Process::files() const {

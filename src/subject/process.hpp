@@ -24,6 +24,10 @@ class Process {
   /// As dlopen does for a path.
   void open(const std::string& path);
 
+  /// As Python does for an extension module, or for a library that ctypes is given the path of.
+  /// On Windows it then does not look on PATH for the DLLs that the file links.
+  void import_module(const std::string& path);
+
   /// What `user`, a file in the process, would get from dlopen. Nothing is loaded.
   Link find(const std::string& user, const std::string& soname);
 
@@ -47,6 +51,7 @@ class Process {
   std::size_t add(const std::string& path, const base::Strings& inherited, const std::string& via);
   base::Strings trusted_folders(const Linkage& linkage) const;
   Link find(const Object& user, const std::string& soname);
+  bool is_hidden_from_python(const Link& link) const;
   void load(std::size_t user, const std::string& soname);
   void add_preloads();
   void load_dependencies();
@@ -56,6 +61,7 @@ class Process {
   base::Strings program_rpath_;
   base::Strings library_path_;
   bool is_secure_ = false;
+  bool is_importing_ = false;
 
   std::vector<Object> objects_;
   std::size_t walked_ = 0;
