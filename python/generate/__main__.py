@@ -5,6 +5,7 @@ docs/python-internals.md and docs/cython.md describe the overlays' rows and the 
 
 from __future__ import annotations
 
+import argparse
 import marshal
 import sys
 from pathlib import Path
@@ -82,14 +83,17 @@ def write_static_runtime(folder: Path) -> None:
     write(folder / "static_runtime.inc", "".join(f"FUNCTION({name})\n" for name in names))
 
 
-def main(folder: Path) -> None:
-    driver = Types(Library("cuda_driver"))
+def main(folder: Path, is_windows: bool) -> None:
+    driver = Types(Library("cuda_driver", is_windows))
     signatures = set()
     stubs: list[str] = []
     for overlay in sorted(api_tables.API.glob("*.python")):
         types = driver
         if overlay.stem != "cuda_driver":
-            types = Types(Library(overlay.stem), driver if overlay.stem == "cudart" else None)
+            library = Library(overlay.stem, is_windows)
+            if is_windows and library.overlay("LINUX_ONLY"):
+                continue
+            types = Types(library, driver if overlay.stem == "cudart" else None)
         entries = write_module(types, folder / "bindings")
         signatures |= {entry[2] for entry in entries.values() if entry[0] == "function"}
         stubs += write_cython_module(types.library, folder / "bindings", len(stubs))
@@ -99,7 +103,11 @@ def main(folder: Path) -> None:
     write_static_runtime(folder)
 
 
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("folder", type=Path)
+parser.add_argument("--windows", action="store_true", help="describe the types as Windows has them")
+arguments = parser.parse_args()
 try:
-    main(Path(sys.argv[1]))
+    main(arguments.folder, arguments.windows)
 except OverlayError as error:
     sys.exit(f"error: {error}")

@@ -8,6 +8,7 @@ from typing import Any
 
 import extents
 import naming
+import windows_types
 from library import Field, Library, OverlayError
 
 # A scalar's name, an entry's name, or a tuple that starts with a kind of type.
@@ -54,6 +55,10 @@ class Types:
         for name, other in library.aliases.items():
             if other in self.typedefs or other in library.enums or other in library.structs:
                 self.typedefs[name] = other
+        self.scalars = SCALARS
+        if library.is_windows:
+            self.scalars = SCALARS | windows_types.SCALARS
+            windows_types.lay_out(library, lambda c_type: self.chain(plain(c_type))[-1])
         self.spellings: dict[str, list[str]] = {}
         for name in [*library.enums, *library.structs, *self.typedefs]:
             self.spellings.setdefault(self.origin(name), []).append(name)
@@ -97,7 +102,7 @@ class Types:
             return "pointer"
         if last not in SCALARS:
             raise OverlayError(f"{self.library.module} needs a TYPEDEF row for {last}")
-        return SCALARS[last]
+        return self.scalars[last]
 
     def describe(self, c_type: str) -> Description:
         c_type = plain(c_type)
@@ -111,7 +116,7 @@ class Types:
         if c_type.endswith("*"):
             return "address"
         if c_type in SCALARS:
-            return SCALARS[c_type]
+            return self.scalars[c_type]
         origin = self.origin(c_type)
         if origin not in self.spellings:
             raise OverlayError(f"{self.library.module} needs a TYPEDEF row for {c_type}")

@@ -45,7 +45,8 @@ def release(text: str) -> int:
 
 
 class Library:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_windows: bool = False) -> None:
+        self.is_windows = is_windows
         self.api = api_tables.Api(name)
         self.overlay_path = self.api.table.with_suffix(".python")
         self._overlay: dict[str, list[list[str]]] = {}
