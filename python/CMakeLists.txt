@@ -10,6 +10,8 @@ add_custom_command(
   OUTPUT generated/signatures.inc generated/cython_stubs.inc generated/static_runtime.inc
   COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools"
     "${Python_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/generate" "${generated}"
+    $<$<BOOL:${WIN32}>:--windows>
+  COMMAND_EXPAND_LISTS
   DEPENDS ${generator_inputs}
   COMMENT "Describing the bindings")
 add_custom_target(softcu_descriptions DEPENDS generated/signatures.inc)
@@ -21,16 +23,25 @@ nanobind_add_module(_native NB_DOMAIN softcu FREE_THREADED NOMINSIZE NB_SUPPRESS
 add_dependencies(_native softcu_descriptions)
 target_include_directories(_native PRIVATE native "${generated}" ../src ../api)
 target_compile_definitions(_native PRIVATE SOFTCU_VERSION="${PROJECT_VERSION}")
-target_compile_options(_native PRIVATE -O2 -fno-plt -Wall -Wextra -Wshadow)
 target_link_libraries(_native PRIVATE softcu_cli softcu_link13_cudart)
-target_link_options(_native PRIVATE LINKER:--gc-sections)
 install(TARGETS _native LIBRARY DESTINATION .)
+if(MSVC)
+  target_compile_options(_native PRIVATE /utf-8 /permissive- /Zc:preprocessor /bigobj)
+  return()
+endif()
+target_compile_options(_native PRIVATE -O2 $<$<PLATFORM_ID:Linux>:-fno-plt> -Wall -Wextra -Wshadow)
+target_link_options(_native PRIVATE LINKER:--gc-sections)
 
 # The archives' local symbols would make the wheel a twentieth larger, and no link needs them.
 install(CODE "
   file(GLOB archives \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/*.a\")
   execute_process(COMMAND \"${CMAKE_STRIP}\" --strip-unneeded -R .comment \${archives}
     COMMAND_ERROR_IS_FATAL ANY)")
+
+# NVIDIA's static runtime for Windows links only with MSVC.
+if(WIN32)
+  return()
+endif()
 
 # pyproject.toml has the build fetch the wheel that holds NVIDIA's archive.
 execute_process(

@@ -9,7 +9,8 @@
 namespace softcu::python {
 
 std::vector<std::string> probe_command() {
-  const std::string command = os::child(os::parent(os::own_library_path()), "bin/softcu");
+  const std::string command =
+      os::child(os::parent(os::own_library_path()), base::cat("bin/softcu", os::program_suffix));
   return os::is_file(command) ? base::Strings{command} : base::Strings();
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <Python.h>
-#include <unistd.h>
+
+#include <chrono>
+#include <thread>
 
 namespace softcu::python {
 
@@ -10,7 +12,7 @@ namespace softcu::python {
 /// stack, which aborts the process at the first noexcept frame. A handler for that calls this, and
 /// the thread then waits for the end of the process, as it does in later Pythons.
 [[noreturn]] inline void park_thread() {
-  for (;;) ::pause();
+  for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 class WithoutGil {

@@ -1,12 +1,11 @@
 // softcu.find, load and explain, and what softcu.pathfinder needs beyond them.
-#include <dlfcn.h>
 #include <nanobind/stl/string.h>
 
 #include "catalog/catalog.hpp"
 #include "core.hpp"
 #include "os/environment.hpp"
-#include "os/fork_guard.hpp"
 #include "os/loader.hpp"
+#include "os/platform.hpp"
 
 namespace softcu::python {
 namespace {
@@ -83,16 +82,15 @@ void add_classes(nb::module_& module) {
 nb::list catalog_rows() {
   nb::list rows;
   for (const catalog::Entry& entry : catalog::entries()) {
+    const bool is_available = !os::is_windows || !entry.is(catalog::Entry::linux_only);
     rows.append(nb::make_tuple(to_text(kind_name(entry.kind)), to_text(entry.name),
-                               to_text(entry.file), entry.is(catalog::Entry::in_toolkit)));
+                               to_text(entry.file), entry.is(catalog::Entry::in_toolkit),
+                               is_available));
   }
   return rows;
 }
 
-void make_global(const Library& library) {
-  const os::ForkGuard fork_guard;
-  dlopen(library.path.c_str(), RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
-}
+void make_global(const Library& library) { os::open_for_all(library.path.c_str()); }
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 """The softcu command, which here also searches this interpreter's sys.path."""
 
+import io
 import os
 import signal
 import sys
@@ -23,9 +24,15 @@ def take_alias_flag(arguments: list[str]) -> list[str]:
 
 
 def main() -> int:
-    # As in the native command. Python ignores these two, and `softcu run` would pass that on.
-    for number in signal.SIGPIPE, signal.SIGXFSZ:
-        signal.signal(number, signal.SIG_DFL)
+    if sys.platform == "win32":
+        # As in the native command. The code page that Python gives a pipe cannot spell every path.
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    else:
+        # As in the native command. Python ignores these two, and `softcu run` would pass that on.
+        for number in signal.SIGPIPE, signal.SIGXFSZ:
+            signal.signal(number, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.argv[1:2] == ["fix"]:

@@ -25,7 +25,8 @@ void* find_symbol(void* handle, const char* name);
 /// The paths of the shared objects in this process, in load order.
 base::Strings loaded_objects();
 
-/// Loads a system library with its symbols visible to all, for one that forgot to link against it.
+/// Loads a library, by soname or path, with its symbols visible to all: for one that does not link
+/// against it. Windows has no such thing, and does nothing.
 void open_for_all(const char* soname);
 
 // These tell where things were when the process or the library was loaded.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import py_compile
 import re
@@ -15,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from softcu import Error, _native
-from softcu._fix import hook
+from softcu._fix import hook, sharing
 
 FORMAT = 1
 HEADING = "# softcu fixes, format"
@@ -52,7 +51,7 @@ def _replace(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         # Whoever can use the environment needs its fixes, whatever this user's umask is.
         staged.chmod(path.parent.stat().st_mode & 0o666)
-        staged.replace(path)
+        sharing.replace(staged, path)
     finally:
         staged.unlink(missing_ok=True)
 
@@ -84,14 +83,10 @@ class Store:
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[dict[str, list[str]]]:
-        """Gives the fixes, and keeps other commands from changing them. The lock leaves no file."""
+        """Gives the fixes, and keeps other commands from changing them."""
         try:
-            descriptor = os.open(self.site, os.O_RDONLY)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            with sharing.locked(self.site):
                 yield self.read()
-            finally:
-                os.close(descriptor)
         except OSError as error:
             raise self.unwritable(error.strerror or str(error)) from None
 

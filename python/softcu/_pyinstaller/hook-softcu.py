@@ -19,4 +19,4 @@ hiddenimports = [
     if path.name != "__main__.py"
 ]
 datas = with_folders("bindings/*.entries", "_static_runtime.license.txt")
-binaries = with_folders("_static_runtime.so", "bin/softcu")
+binaries = with_folders("_static_runtime.so", "bin/softcu*")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from softcu import _native
 
 TYPE_CHECKING = False
@@ -9,10 +11,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+# The code of C's int64_t. A `long` has only 32 bits on Windows.
+_WIDE = "q" if sys.platform == "win32" else "l"
 CODES = {
-    **dict(zip(("i8", "i16", "i32", "i64"), "bhil", strict=True)),
-    **dict(zip(("u8", "u16", "u32", "u64"), "BHIL", strict=True)),
-    **{"f32": "f", "f64": "d", "pointer": "l"},
+    **dict(zip(("i8", "i16", "i32", "i64"), "bhi" + _WIDE, strict=True)),
+    **dict(zip(("u8", "u16", "u32", "u64"), "BHI" + _WIDE.upper(), strict=True)),
+    **{"f32": "f", "f64": "d", "pointer": _WIDE},
 }
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from softcu import _native
 
 TYPE_CHECKING = False
@@ -23,10 +25,12 @@ TYPES: dict[str, _native.Type] = {
     "kernel_parameters": _native.make_type("kernel_parameters", 8),
 }
 
+_LONG_BITS = 32 if sys.platform == "win32" else 64
+
 # By the codes of the struct module, which ctypes and memoryview use too.
 BY_CODE = {
-    **dict(zip("bhilq", ("i8", "i16", "i32", "i64", "i64"), strict=True)),
-    **dict(zip("BHILQ", ("u8", "u16", "u32", "u64", "u64"), strict=True)),
+    **dict(zip("bhilq", ("i8", "i16", "i32", f"i{_LONG_BITS}", "i64"), strict=True)),
+    **dict(zip("BHILQ", ("u8", "u16", "u32", f"u{_LONG_BITS}", "u64"), strict=True)),
     **{"f": "f32", "d": "f64", "?": "bool", "P": "pointer"},
 }
 

@@ -40,7 +40,8 @@ _CATALOG = _native.catalog()
 
 
 def _names(kind: str, only_toolkit: bool = False) -> tuple[str, ...]:
-    return tuple(row[1] for row in _CATALOG if row[0] == kind and (row[3] or not only_toolkit))
+    rows = [row for row in _CATALOG if row[0] == kind]
+    return tuple(row[1] for row in rows if (row[3] and row[4]) or not only_toolkit)
 
 
 SUPPORTED_BINARY_UTILITIES = _names("program")
@@ -48,7 +49,7 @@ SUPPORTED_BITCODE_LIBS = tuple(name.removeprefix("lib") for name in _names("bitc
 SUPPORTED_NVIDIA_LIBNAMES = _names("library", only_toolkit=True)
 SUPPORTED_STATIC_LIBS = _names("static library")
 SUPPORTED_HEADERS_CTK = {
-    name.lower(): file for kind, name, file, in_kit in _CATALOG if kind == "headers" and in_kit
+    name.lower(): file for kind, name, file, in_kit, _ in _CATALOG if kind == "headers" and in_kit
 }
 
 
@@ -57,7 +58,7 @@ class DynamicLibNotFoundError(softcu.Error):
 
 
 class DynamicLibNotAvailableError(DynamicLibNotFoundError):
-    """The library is not made for this platform. softcu does not raise it on Linux."""
+    """The library is not made for this platform, as cuFile is not for Windows."""
 
 
 class DynamicLibUnknownError(DynamicLibNotFoundError):
@@ -73,7 +74,7 @@ class StaticLibNotFoundError(softcu.Error):
 
 
 class UnsupportedArchError(RuntimeError):
-    """The processor is unknown to Windows' search. softcu does not raise it on Linux."""
+    """The processor is unknown to Windows' search. softcu never raises it."""
 
 
 class UnsupportedBinaryError(Exception):
@@ -130,6 +131,11 @@ class LocatedStaticLib(_LocatedFile):
     pass
 
 
+def _path_of(component: softcu.Component) -> str:
+    """With the system's own separator, as cuda.pathfinder gives it."""
+    return component.path.replace("/", os.sep)
+
+
 def _found_via(component: softcu.Component) -> str:
     """cuda.pathfinder's word for where it was found."""
     source = component.source
@@ -162,17 +168,19 @@ def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
     try:
         library = softcu.load(libname)
     except softcu.Error as error:
-        raise DynamicLibNotFoundError(error.cause, error.fix) from None
+        is_absent = libname.lower() in (row[1].lower() for row in _CATALOG if not row[4])
+        kind = DynamicLibNotAvailableError if is_absent else DynamicLibNotFoundError
+        raise kind(error.cause, error.fix) from None
     _native.make_global(library)
-    file_name = os.path.basename(library.path).partition(".so")[0]
+    file_name = os.path.basename(library.path).partition(".so")[0].lower()
     was_loaded = any(
         os.path.realpath(path) == os.path.realpath(library.path)
         for path in before
-        if file_name in path
+        if file_name in path.lower()
     )
     found_via = "was-already-loaded-from-elsewhere" if was_loaded else _found_via(library)
     return _loaded.setdefault(
-        libname, LoadedDL(library.path, was_loaded, library.handle, found_via)
+        libname, LoadedDL(_path_of(library), was_loaded, library.handle, found_via)
     )
 
 
@@ -184,7 +192,7 @@ def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
         headers = softcu.find(libname, headers=True)
     except softcu.Error:
         return None
-    return LocatedHeaderDir(headers.path, _found_via(headers))
+    return LocatedHeaderDir(_path_of(headers), _found_via(headers))
 
 
 def find_nvidia_header_directory(libname: str) -> str | None:
@@ -198,7 +206,7 @@ def find_nvidia_binary_utility(utility_name: str) -> str | None:
     if problem := _unknown(utility_name, "program", SUPPORTED_BINARY_UTILITIES):
         raise UnsupportedBinaryError(problem)
     try:
-        return softcu.find(utility_name).path
+        return _path_of(softcu.find(utility_name))
     except softcu.Error:
         return None
 
@@ -212,7 +220,7 @@ def _locate_file(
         file = softcu.find(name)
     except softcu.Error as error:
         raise not_found(error.cause, error.fix) from None
-    return name, file.path, os.path.basename(file.path), _found_via(file)
+    return name, _path_of(file), os.path.basename(file.path), _found_via(file)
 
 
 def locate_bitcode_lib(name: str) -> LocatedBitcodeLib:
