@@ -28,10 +28,10 @@ std::string from_path(nb::handle path) {
 }
 
 void share_python_path() {
-  PyObject* entries = PySys_GetObject("path");
-  if (entries == nullptr) return;
+  // Without the GIL, a borrowed list could be freed by another thread's assignment.
+  const nb::object entries = nb::getattr(nb::module_::import_("sys"), "path", nb::tuple());
   base::Strings folders;
-  for (const nb::handle entry : nb::handle(entries)) {
+  for (const nb::handle entry : entries) {
     if (!nb::isinstance<nb::str>(entry)) continue;
     try {
       const std::string folder = from_path(entry);

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import textwrap
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MODULES = ("driver", "runtime", "nvrtc", "nvvm", "nvjitlink", "nvfatbin", "cufile", "nvml")
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
 # No machine has this major, so no shared runtime is usable.
 WITHOUT_SHARED_RUNTIME = {"SOFTCU_CUDA_MAJOR": 98}

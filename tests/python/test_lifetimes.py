@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import HERE, execute, run, wheels
+from support import HERE, IS_FREE_THREADED, execute, run, wheels
 
 
 @pytest.fixture(params=["fakes", pytest.param("real", marks=pytest.mark.gpu)])
@@ -44,6 +44,7 @@ def test_callbacks(scenario, name):
     assert (result.stdout, result.stderr) == ("done\n", "")
 
 
+@pytest.mark.skipif(IS_FREE_THREADED, reason="the deadlock is over the GIL")
 def test_a_ctypes_callback_deadlocks(scenario):
     result = scenario("free_with_the_gil", "ctypes", check=False)
     assert result.stderr.startswith("Timeout")

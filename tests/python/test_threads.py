@@ -1,11 +1,9 @@
 """Many threads at once. On a free-threaded Python nothing but softcu's own care keeps them apart."""
 
 import os
-import sysconfig
 
-from support import run, scenario
+from support import IS_FREE_THREADED, run, scenario
 
-IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SECONDS = float(os.environ.get("SOFTCU_TEST_THREAD_SECONDS", 2))
 
 

@@ -20,7 +20,7 @@ constexpr bool is_free_threaded = false;
 /// would make them fight over one cache line.
 inline nb::object immortal(nb::object object) {
   // Free-threaded Python takes a count above 32 bits as the request.
-  if constexpr (is_free_threaded) Py_SET_REFCNT(object.ptr(), Py_ssize_t{1} << 33U);
+  if (is_free_threaded && object.is_valid()) Py_SET_REFCNT(object.ptr(), Py_ssize_t{1} << 33U);
   return object;
 }
 

@@ -15,6 +15,14 @@ PyThreadState* python_thread() {
   return Py_IsInitialized() != 0 ? PyGILState_GetThisThreadState() : nullptr;
 }
 
+PyThreadState* thread_with_gil() {
+#if PY_VERSION_HEX >= 0x030D0000
+  return PyThreadState_GetUnchecked();
+#else
+  return _PyThreadState_UncheckedGet();
+#endif
+}
+
 Found find_with_gil(const Function& function) {
   const nb::error_scope pending;  // The caller may be cleaning up after an exception.
   return searching([&] { return find(function); });
@@ -55,7 +63,7 @@ FirstCall prepare_first_call(const Function& function, bool may_raise) noexcept 
   try {
     const PyThreadState* thread = python_thread();
     // PyGILState_Check says yes to every thread once a subinterpreter has been made.
-    const bool holds_gil = thread != nullptr && thread == _PyThreadState_UncheckedGet();
+    const bool holds_gil = thread != nullptr && thread == thread_with_gil();
     const Found found = holds_gil ? find_with_gil(function) : find(function);
     const bool raises = may_raise && function.module.raised != bind::status::success;
     if (found.address == nullptr && raises && thread != nullptr) return find_or_raise(function);
