@@ -31,6 +31,14 @@ major = ctypes.c_int()
 print(ctypes.CDLL("cublas64_12.dll", winmode=0).cublasGetProperty(0, ctypes.byref(major)), major.value)
 """
 
+# NVRTC opens a second DLL by its bare name as it compiles.
+COMPILE_WITH_NVRTC_12 = """
+import ctypes
+nvrtc, program = ctypes.CDLL("nvrtc64_120_0.dll"), ctypes.c_void_p()
+nvrtc.nvrtcCreateProgram(ctypes.byref(program), b"__global__ void k() {}", None, 0, None, None)
+print(nvrtc.nvrtcCompileProgram(program, 0, None))
+"""
+
 
 def cuda12():
     return wheels("12.9", "compilers", COMPILERS)
@@ -73,7 +81,7 @@ def test_the_binaries_need_none_of_mingws_dlls(env):
         path for kind in ("pyd", "exe", "dll") for path in env.site.glob(f"softcu/**/*.{kind}")
     ]
     listing = execute("x86_64-w64-mingw32-objdump", "-p", *binaries).stdout
-    needed = set(re.findall(r"DLL Name: (\S+)", listing.lower()))
+    needed = set(re.findall(r"dll name: (\S+)", listing.lower()))
     assert len(binaries) > 4
     assert needed == {"kernel32.dll", "msvcrt.dll", "python312.dll", "shell32.dll"}
 
@@ -113,13 +121,18 @@ def test_the_bindings_drive_the_real_compilers(env, major):
     assert "b'_Z5scaleILi4EEvPi'" in output and re.search(r"^fatbin \w{64}", output, re.MULTILINE)
 
 
-@pytest.mark.parametrize(("major", "version"), [(12, 12090), (13, 13000)])
-def test_the_real_runtime_answers_without_a_driver(env, major, version):
+@pytest.mark.parametrize(
+    ("major", "answers"),
+    [
+        (12, "12090 cudaErrorInsufficientDriver"),
+        (13, "None cudaErrorNotSupported"),  # Without a driver, it does not even tell its version.
+    ],
+)
+def test_the_real_runtime_answers_without_a_driver(env, major, answers):
     program = """
 from softcu.bindings import runtime
 print(runtime.getLocalRuntimeVersion()[1], runtime.cudaGetDeviceCount()[0].name)"""
-    (line,) = env.run(program, PYTHONPATH=native(cuda12()), SOFTCU_CUDA_MAJOR=major)
-    assert re.fullmatch(rf"{version} cudaError(InsufficientDriver|NotSupported)", line)
+    assert env.run(program, PYTHONPATH=native(cuda12()), SOFTCU_CUDA_MAJOR=major) == [answers]
 
 
 def test_the_pathfinder_gives_windows_paths(env):
@@ -225,8 +238,9 @@ def test_a_cython_extension_calls_through_the_capsules(env, fakes, tmp_path):
 def test_the_doctor_probes_with_the_wheels_command(env):
     (line,) = env.run("import json, softcu; print(json.dumps(softcu.doctor()))")
     report = json.loads(line)
-    print(line)
-    assert "13.0.88" in report["text"]
+    probes = {probe["name"]: probe["passed"] for probe in report["probes"]}
+    assert probes["nvrtc"] and probes["compile"] and all(probes.values())
+    assert [finding["id"] for finding in report["findings"]] == ["driver-missing"]
 
 
 def test_the_command_finds_the_environments_wheels(env):
@@ -264,10 +278,17 @@ def test_fix_loads_a_linked_dll_that_python_ignores_on_path(env, linked):
     on_path = {"WINEPATH": native(linked)}
     assert "DLL load failed" in env.python("-c", IMPORT_LINKED, code=1, **on_path).stderr
     assert "softcu fix linked" in env.softcu("doctor", "linked", code=1, **on_path).stdout
-    run = env.softcu("run", "--", native(env.interpreter), "-c", "", **on_path)
+    run = env.softcu("run", "--for", "linked", "--", native(env.interpreter), "-c", "", **on_path)
     assert "fix: softcu fix linked" in run.stderr
     assert "linked is fixed" in env.softcu("fix", **on_path).stdout
-    assert env.run(IMPORT_LINKED, **on_path) == ["12"]
+    assert env.run(f"{IMPORT_LINKED}\n{COMPILE_WITH_NVRTC_12}", **on_path) == ["12", "0"]
+    assert "softcu fix linked" not in env.softcu("doctor", "linked", **on_path).stdout
+
+
+def test_a_fix_brings_what_the_real_dll_opens_later(env, linked):
+    off_path = {"SOFTCU_PATH": native(linked)}
+    assert "is given" in env.softcu("fix", "linked", **off_path).stdout
+    assert env.run(f"{IMPORT_LINKED}\n{COMPILE_WITH_NVRTC_12}", **off_path) == ["12", "0"]
 
 
 def test_fix_waits_for_other_commands_and_readers(env, linked):
@@ -288,7 +309,9 @@ for obstacle in lambda: sharing.locked(store.Store().site), lambda: store.Store(
 
 def test_fix_gives_ctranslate2_its_cublas_12_from_cuda_13(env):
     options = ["--platform=win_amd64", "--python-version=3.12", "--only-binary=:all:"]
-    env.add(real_packages.install("windows-ctranslate2", *options, "ctranslate2==4.9.5"))
+    # NumPy 2 calls a function that Wine's C runtime lacks.
+    packages = ["ctranslate2==4.9.5", "numpy==1.26.4"]
+    env.add(real_packages.install("windows-ctranslate2", "--no-compile", *options, *packages))
     env.add(wheels("13.0", "cublas", ["cublas"]))
     before = set(env.site.iterdir())
     program = f"import ctranslate2{ASK_CUBLAS_12}"

@@ -39,7 +39,7 @@ def execute(*command, code=0, cwd=None, **variables):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=300,
+        timeout=120,
     )
     assert code is None or result.returncode == code, f"{command}\n{result.stdout}{result.stderr}"
     return result
@@ -65,6 +65,8 @@ def build_extension(source, extension, *arguments):
 def _link_or_copy(source, destination):
     try:
         os.link(source, destination)
+    except FileExistsError:
+        pass  # Writing to it would change the download that it is a link to.
     except OSError:
         shutil.copy2(source, destination)
 

@@ -16,11 +16,11 @@ if sys.platform == "win32":
     # Windows keeps others from reading locked bytes, so the locked one lies past the file's end.
     LOCKED_BYTE = 1 << 30
 
-    def _patiently(seconds: float, action: Callable[[], object]) -> None:
+    def _patiently(seconds: float, busy: type[OSError], action: Callable[[], object]) -> None:
         """Windows denies access to what another process has open, and offers no way to wait."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            with contextlib.suppress(PermissionError):
+            with contextlib.suppress(busy):
                 action()
                 return
             time.sleep(0.02)
@@ -31,14 +31,14 @@ if sys.platform == "win32":
         """Windows cannot lock a folder. This file stands for it, as its softcu has one store."""
         with open(__file__, "rb", buffering=0) as file:
             file.seek(LOCKED_BYTE)
-            _patiently(60, lambda: msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1))
+            _patiently(60, OSError, lambda: msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1))
             try:
                 yield
             finally:
                 msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
 
     def replace(staged: Path, path: Path) -> None:
-        _patiently(5, lambda: os.replace(staged, path))
+        _patiently(5, PermissionError, lambda: os.replace(staged, path))
 
 else:
     import fcntl

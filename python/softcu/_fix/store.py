@@ -43,7 +43,8 @@ def normalised(name: str) -> str:
 
 def _replace(path: Path, content: bytes) -> None:
     """Another Python may start at any moment, and must see the old file or the new one."""
-    staged = path.with_name(f".{path.name}.new")
+    # Samba and Wine mark a name that starts with a dot as hidden, and Python skips hidden .pth files.
+    staged = path.with_name(f"{path.name}.new")
     try:
         with staged.open("wb") as file:
             file.write(content)
