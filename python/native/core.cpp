@@ -6,10 +6,11 @@
 namespace softcu::python {
 
 nb::str to_text(std::string_view text) {
-  const auto size = static_cast<Py_ssize_t>(text.size());
   // On Windows os.fsdecode raises for bytes that are not UTF-8, which a compiler's log may quote.
-  PyObject* decoded = os::is_windows ? PyUnicode_DecodeUTF8(text.data(), size, "replace")
-                                     : PyUnicode_DecodeFSDefaultAndSize(text.data(), size);
+  PyObject* decoded =
+      os::is_windows
+          ? PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace")
+          : PyUnicode_DecodeFSDefaultAndSize(text.data(), static_cast<Py_ssize_t>(text.size()));
   if (decoded == nullptr) throw nb::python_error();
   return nb::steal<nb::str>(decoded);
 }

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -221,12 +220,8 @@ for _ in range(3):
 
 
 def test_a_cython_extension_calls_through_the_capsules(env, fakes, tmp_path):
-    cython = real_packages.installed("cython==3.3.2")
-    translate = [sys.executable, "-m", "cython", "-3", "--cplus", f"-I{env.site}"]
-    execute(*translate, SOURCES / "user.pyx", "-o", tmp_path / "user.cpp", PYTHONPATH=cython)
-    build_extension(
-        tmp_path / "user.cpp", env.site / "user.pyd", f"-I{cuda13()}/nvidia/cu13/include"
-    )
+    headers = f"-I{cuda13()}/nvidia/cu13/include"
+    shutil.copy(build_extension("user", tmp_path, env.site, headers), env.site)
     program = "import user; print(user.nvrtc_major(), user.awkward_arguments())"
     assert env.run(program, **fakes) == ["13 (3002001, 0, 6)"]
     assert (
@@ -257,12 +252,18 @@ def test_a_program_links_against_the_wheels_archives(env, tmp_path):
     assert ".entry wave(" in env.softcu("run", "--", native(tmp_path / "program.exe")).stdout
 
 
+@pytest.fixture(scope="module")
+def linked_module(installed, tmp_path_factory):
+    nvrtc = cuda12() / "nvidia/cuda_nvrtc"
+    inputs = [f"-I{nvrtc}/include", nvrtc / "bin/nvrtc64_120_0.dll"]
+    return build_extension("linked", tmp_path_factory.mktemp("linked"), installed.site, *inputs)
+
+
 @pytest.fixture
-def linked(env):
+def linked(env, linked_module):
     """Installs a module that links NVRTC 12, and gives the folder of that DLL."""
-    nvrtc = next(cuda12().rglob("nvrtc64_120_0.dll"))
-    build_extension(SOURCES / "linked.cpp", env.site / "linked.pyd", nvrtc)
-    return nvrtc.parent
+    shutil.copy(linked_module, env.site)
+    return cuda12() / "nvidia/cuda_nvrtc/bin"
 
 
 IMPORT_LINKED = "import linked; print(linked.major)"

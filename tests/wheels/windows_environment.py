@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import nvidia_wheels
+import real_packages
 from wheel_targets import TARGETS
 
 TARGET = TARGETS["cp312-win_amd64"]
@@ -49,17 +51,16 @@ def mingw(*arguments, **options):
     return execute("x86_64-w64-mingw32-g++-posix", "-static", *arguments, **options)
 
 
-def build_extension(source, extension, *arguments):
+def build_extension(name, folder, site_packages, *arguments):
+    """Gives the extension module that is made from a Cython file in SOURCES."""
+    translated, extension = folder / f"{name}.cpp", folder / f"{name}.pyd"
+    cython = [sys.executable, "-m", "cython", "-3", "--cplus", f"-I{site_packages}"]
+    tools = real_packages.installed("cython==3.3.2")
+    execute(*cython, SOURCES / f"{name}.pyx", "-o", translated, PYTHONPATH=tools)
     python = TARGET.interpreter().parent
-    mingw(
-        "-shared",
-        f"-I{python}/include",
-        source,
-        python / "python312.dll",
-        *arguments,
-        "-o",
-        extension,
-    )
+    inputs = [f"-I{python}/include", translated, python / "python312.dll"]
+    mingw("-shared", *inputs, *arguments, "-o", extension)
+    return extension
 
 
 def _link_or_copy(source, destination):
@@ -78,8 +79,10 @@ class Environment:
         self.interpreter = folder / "Scripts/python.exe"
         python = TARGET.interpreter()
         execute(WINE, python, "-m", "venv", "--without-pip", native(folder))
-        pip = next(python.parent.glob("Lib/ensurepip/_bundled/pip-*.whl")) / "pip"
-        self.python(native(pip), "install", "--no-index", "--no-compile", native(TARGET.wheel()))
+        # This machine's pip does it, since one that runs under Wine sometimes hangs.
+        tags = ["--platform", TARGET.platform.tag, "--python-version", TARGET.python]
+        options = ["--no-deps", "--no-compile", "--target", self.site]
+        nvidia_wheels.pip("install", *tags, *options, TARGET.wheel())
 
     def add(self, site_packages):
         shutil.copytree(site_packages, self.site, dirs_exist_ok=True, copy_function=_link_or_copy)
@@ -92,5 +95,6 @@ class Environment:
         return self.python("-c", program, **options).stdout.splitlines()
 
     def softcu(self, *arguments, **options):
-        command = self.folder / "Scripts/softcu.exe"
-        return execute(WINE, command, *arguments, cwd=self.folder, **options)
+        return execute(
+            WINE, self.interpreter, "-m", "softcu", *arguments, cwd=self.folder, **options
+        )
