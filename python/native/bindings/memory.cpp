@@ -215,7 +215,7 @@ void copy(const Memory& source, char* destination, Memory& root) {
     bytes.assign(source.address, source.size());
     if (source.root().kept != nullptr) shared = *source.root().kept;
   }
-  std::memcpy(destination, bytes.data(), bytes.size());
+  bytes.copy(destination, bytes.size());
   for (const Kept& kept : shared) {
     if (kept.place < source.address || kept.place >= source.address + source.size()) continue;
     keep(root, destination + (kept.place - source.address), kept.pointer, kept.field);
