@@ -4,6 +4,7 @@
 
 #include "binary/elf.hpp"
 #include "binary/linker_cache.hpp"
+#include "os/loader.hpp"
 #include "support/fake_machine.hpp"
 
 namespace softcu::testing {
@@ -32,7 +33,10 @@ TEST_F(Binary, ReadsALibraryThatARealLinkerMade) {
   EXPECT_TRUE(std::any_of(imports.begin(), imports.end(), [](const binary::Import& import) {
     return import.name == "malloc" && import.library == "libc.so.6";
   }));
-  EXPECT_FALSE(Elf("/proc/self/exe").is_shared_library());
+  // Under qemu, /proc/self/exe has this program's bytes but the emulator's size.
+  const Elf program(os::executable_path());
+  EXPECT_EQ(program.error(), ReadError::none);
+  EXPECT_FALSE(program.is_shared_library());
 }
 
 TEST_F(Binary, ASmallFileCannotBeReadForLong) {

@@ -23,7 +23,8 @@ TEST(Catalog, RefersOnlyToItsOwnEntries) {
       const std::string file = !os::is_windows        ? base::cat("lib", entry.file, ".so.1")
                                : entry.name == "cuda" ? driver_file
                                : entry.name == "nvml" ? "nvml.dll"
-                                                      : base::cat(entry.file, ".dll");
+                               : entry.name == "nvidia-encode" ? "nvEncodeAPI64.dll"
+                                                               : base::cat(entry.file, ".dll");
       EXPECT_EQ(parse_library_name(file).entry, &entry) << entry.name;
     }
   }

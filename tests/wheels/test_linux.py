@@ -72,9 +72,12 @@ def test_it_passes_the_tests_that_need_no_peer(target, tmp_path):
     )
     files = [TESTS / f"test_{name}.py" for name in ("calls", "libraries", "lifetimes", "threads")]
     options = ["-q", "--timeout=120", "-p", "no:cacheprovider", "-m", "not (gpu or large)"]
+    options += ["-k", "not under_cuda_bindings"]
     seconds = 60 if target.python.endswith("t") else 1
     run(python, "-m", "pip", "install", "-q", "--only-binary=:all:", "numpy")
     run(python, "-m", "pytest", *options, *files, cwd=tmp_path, SOFTCU_TEST_THREAD_SECONDS=seconds)
+    compiled = run(python, "-c", WORK, cwd=tmp_path, PYTHONPATH=compilers(), **NO_DRIVER).stdout
+    assert compiled.startswith("13 cudaErrorInsufficientDriver True")
 
 
 def assert_works_on_the_old_system(command, *folders, **variables):
@@ -115,8 +118,14 @@ def test_it_runs_on_glibc_2_28(tmp_path):
 def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
     compiler = "bin/x86_64-conda-linux-gnu-g++"
     packages = ["gxx_impl_linux-64=8.5", "gcc_impl_linux-64=8.5", "libgcc-devel_linux-64=8.5"]
-    packages += ["binutils_impl_linux-64=2.31", "libgcc-ng=8.5", "libstdcxx-ng=8.5", "--no-deps"]
-    tools = conda_packages.environment("conda-oldest-tools", packages, compiler)
+    tools = conda_packages.environment("conda-oldest-gcc", [*packages, "--no-deps"], compiler)
+    # Conda would not put these two into one environment.
+    packages = ["binutils_impl_linux-64=2.31", "--no-deps"]
+    binutils = conda_packages.environment(
+        "conda-oldest-binutils", packages, "bin/x86_64-conda_cos6-linux-gnu-ld"
+    )
+    for name in "as", "ld":
+        (tmp_path / name).symlink_to(binutils / f"bin/x86_64-conda_cos6-linux-gnu-{name}")
     prefix = OLDEST.platform.sysroot()
     target = prefix / "x86_64-conda-linux-gnu"
     headers = target / "include/c++/8.5.0"
