@@ -115,17 +115,20 @@ def test_it_runs_on_glibc_2_28(tmp_path):
     )
 
 
-def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
+def oldest_compiler(tmp_path):
+    """The start of a command line for GCC 8, with binutils 2.31 and glibc 2.28."""
     compiler = "bin/x86_64-conda-linux-gnu-g++"
     packages = ["gxx_impl_linux-64=8.5", "gcc_impl_linux-64=8.5", "libgcc-devel_linux-64=8.5"]
     tools = conda_packages.environment("conda-oldest-gcc", [*packages, "--no-deps"], compiler)
     # Conda would not put these two into one environment.
     packages = ["binutils_impl_linux-64=2.31", "--no-deps"]
     binutils = conda_packages.environment(
-        "conda-oldest-binutils", packages, "bin/x86_64-conda_cos6-linux-gnu-ld"
+        "conda-oldest-binutils", packages, "bin/x86_64-conda-linux-gnu-ld"
     )
     for name in "as", "ld":
-        (tmp_path / name).symlink_to(binutils / f"bin/x86_64-conda_cos6-linux-gnu-{name}")
+        (tmp_path / name).symlink_to(binutils / f"bin/x86_64-conda-linux-gnu-{name}")
+    # That linker cannot read the debugging sections of conda's libgcc.
+    run("objcopy", "--strip-debug", next(tools.rglob("libgcc.a")), tmp_path / "libgcc.a")
     prefix = OLDEST.platform.sysroot()
     target = prefix / "x86_64-conda-linux-gnu"
     headers = target / "include/c++/8.5.0"
@@ -135,6 +138,14 @@ def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
         f"-I{headers}/{target.name}",
         f"-L{prefix}/lib",
     ]
+    # Conda's own specs name its prefix without quotes, which fails where that has a space.
+    (tmp_path / "plain.specs").write_text(run(tools / compiler, "-dumpspecs").stdout)
+    flags += [f"-B{tmp_path}", f"-specs={tmp_path}/plain.specs", f"-Wl,--sysroot={target}/sysroot"]
+    assert " 2.31" in run(tools / compiler, *flags, "-Wl,--version").stdout
+    return [tools / compiler, *flags]
+
+
+def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
     softcu = unpacked(OLDEST, tmp_path / "site") / "softcu"
     source = """#include <softcu/doctor.hpp>
     #include <softcu/jit.hpp>
@@ -146,7 +157,7 @@ def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
     }"""
     archives = [*softcu.glob("lib/libsoftcu_link13_*.a"), *softcu.glob("lib/libsoftcu_link_*.a")]
     every = [f"-Wl,--undefined=softcu_api_of_{each.stem.split('_', 2)[2]}" for each in archives]
-    flags += [
+    flags = [
         f"-I{softcu}/include",
         *every,
         *archives,
@@ -155,7 +166,7 @@ def test_its_archives_link_with_gcc_8_and_glibc_2_28(tmp_path):
         "-pthread",
     ]
     run(
-        tools / compiler,
+        *oldest_compiler(tmp_path),
         "-std=c++17",
         "-xc++",
         "-",
