@@ -11,6 +11,7 @@ namespace {
 
 PyTypeObject* memory_class = nullptr;
 PyTypeObject* record_class = nullptr;
+PyObject* type_attribute = nullptr;  ///< Interned, since only then is a class's lookup cached
 
 PyTypeObject* class_for(const Type& type, std::size_t count) {
   const bool is_one_handle =
@@ -111,11 +112,11 @@ PyTypeObject* make_class(const char* name, PyTypeObject* base, std::vector<PyTyp
                          (base == nullptr ? Py_TPFLAGS_DISALLOW_INSTANTIATION : 0);
   PyType_Spec spec = {name, sizeof(Memory), 0, flags, slots.data()};
   PyObject* made = PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(base));
-  return reinterpret_cast<PyTypeObject*>(checked(made).release().ptr());
+  return reinterpret_cast<PyTypeObject*>(immortal(checked(made)).release().ptr());
 }
 
 const Type& type_of_class(PyTypeObject* python_class) {
-  return nb::cast<const Type&>(object_of(python_class).attr("_type"));
+  return nb::cast<const Type&>(nb::getattr(object_of(python_class), type_attribute));
 }
 
 nb::object allocate(PyTypeObject* python_class, const Type& type, std::size_t count) {
@@ -233,6 +234,7 @@ void copy(const Memory& source, char* destination, Memory& root) {
 void add_memory(nb::module_& module) {
   static PyMethodDef methods[] = {
       {"getPtr", get_address, METH_NOARGS, "The address of the C value."}, {}};
+  type_attribute = checked(PyUnicode_InternFromString("_type")).release().ptr();
   memory_class = make_class("softcu._native.Memory", nullptr, {{Py_tp_methods, methods}});
   record_class =
       make_class("softcu._native.Record", memory_class,

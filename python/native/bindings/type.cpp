@@ -253,7 +253,9 @@ void write(const Type& type, PyObject* value, char* destination, Memory& root, S
 
 void add_types(nb::module_& module) {
   nb::class_<Type>(module, "Type").def_ro("size", &Type::size);
-  module.def("make_type", make_type, nb::rv_policy::reference);
+  module.def("make_type", [](std::string_view kind, std::size_t size, const nb::kwargs& details) {
+    return immortal(nb::cast(make_type(kind, size, details), nb::rv_policy::reference));
+  });
   module.def(
       "to_integer",
       [](const Type& type, nb::handle value, const char* subject) {
