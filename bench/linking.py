@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 from pathlib import Path
 
 from common import HERE, heading, maths_wheels, output_of, report
@@ -17,7 +18,7 @@ def link(output: Path, *inputs: str | Path) -> Path:
 
 def softcu_flags(build: Path) -> list[str]:
     paths = f"{build}/prefix/lib/pkgconfig"
-    return output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths).split()
+    return shlex.split(output_of("pkg-config", "--libs", "softcu-cuda13", PKG_CONFIG_PATH=paths))
 
 
 def call_times(program: Path, libraries: Path) -> dict[str, float]:
