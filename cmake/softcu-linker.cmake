@@ -4,7 +4,9 @@
 # Sets `folder` to one for the compiler's -B, or to "" where softcu cannot be the linker.
 function(_softcu_make_linker_folder prefix)
   set(folder "" PARENT_SCOPE)
-  if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # A package of softcu may have left the command out, and a compiler passes a dead link by in silence.
+  if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux"
+      OR NOT (TARGET softcu_command OR EXISTS "${prefix}/bin/softcu"))
     return()
   endif()
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/softcu-linkers")

@@ -1,5 +1,7 @@
 """softcu_relink: what it follows, what it reports, and what it leaves to an installed project's users."""
 
+import shutil
+
 import pytest
 from building import CALLER, MAIN, NO_DRIVER, assert_switched, fake_cublas, linkable
 from harness import PREFIX, ROOT, assert_free_of_cuda, needed_by, run
@@ -118,6 +120,18 @@ def test_an_installed_project_serves_users_with_and_without_softcu(options, cubl
         )
     assert "libcublas.so.13" in needed_by(tmp_path / "plain/my out/app")
     assert_switched(tmp_path / "switched/my out/app", cublas)
+
+
+def test_a_prefix_without_the_command_still_swaps(cublas, tmp_path):
+    prefix = shutil.copytree(PREFIX, tmp_path / "prefix", ignore=shutil.ignore_patterns("bin"))
+    text = "add_executable(app main.c part.c)\ntarget_link_libraries(app CUDA::cublas)\n"
+    make(
+        tmp_path,
+        f"{TOOLKIT}{FOUND}{text}softcu_relink(app)",
+        cublas,
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+    )
+    assert_switched(tmp_path / "my out/app", cublas)
 
 
 def test_a_subdirectory_with_kernels(cuda_root, cublas, tmp_path):
