@@ -193,7 +193,8 @@ def test_table_has_every_declaration_with_its_abi(api, release, witness, tmp_pat
         *(f"{s}_import_wisdom_from_file" for s in ("fftw", "fftwf")),
     }
     assert seen - set(table) <= changed
-    assert set(table) - seen == set()
+    # NCCL's header declares this one for C++, and its library lacks it.
+    assert set(table) - seen <= {"ncclCftBarrierCreateRequirement"}
 
     plain = " ".join(text for text in api.units if "-D" not in text and text != "cublas.h")
     result = Unit(api, release, plain, tmp_path).assert_statically(type_checks(api, release))
