@@ -115,12 +115,14 @@ int run_as_linker(std::string_view own_name, const Strings& arguments) {
       linked_libraries(command, {also.begin(), also.end()});
   Rewrite rewritten = rewrite(command, libraries, archive_folder_of(os::executable_path()));
   os::Ending ending{"", 1, false};
-  if (!rewritten.words.empty()) ending = try_rewritten(linker, command, libraries, rewritten);
+  const bool is_rewritten = !rewritten.words.empty();
+  if (is_rewritten) ending = try_rewritten(linker, command, libraries, rewritten);
   if (ending.exit_code != 0 && !ending.was_interrupted) {
     // Whatever links without softcu must link with it, and a true error must read as it always did.
-    for (const LinkedLibrary& library : rewritten.words.empty() ? decltype(libraries)() : libraries)
-      rewritten.kept.emplace(library.soname,
-                             cat("the link failed with softcu in it (", ending.problem, ")"));
+    if (is_rewritten) {
+      const std::string reason = cat("the link failed with softcu in it (", ending.problem, ")");
+      for (const LinkedLibrary& library : libraries) rewritten.kept.emplace(library.soname, reason);
+    }
     ending = os::run_and_wait(with_program(linker, arguments), {});
     if (!ending.problem.empty()) return cannot_run(linker, ending.problem);
   }

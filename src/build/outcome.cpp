@@ -34,10 +34,10 @@ std::string why_still_needed(binary::Elf& output, const LinkedLibrary* library,
     return kept->second;
   // A program holds its own copy of a library's variable, so the name may be among its exports.
   binary::Elf provider(library->input->path);
+  const auto versions = provider.defined_versions();
   Strings symbols;
   for (const std::string& name : output.dynamic_symbols()) {
-    if (provider.exports(name) && !base::contains(provider.defined_versions(), name))
-      base::add_once(symbols, name);
+    if (provider.exports(name) && !base::contains(versions, name)) base::add_once(symbols, name);
   }
   return cat("no stand-in is safe for its C++ symbols and variables",
              symbols.empty() ? "" : cat(" (", some_of(symbols), ")"));

@@ -116,9 +116,11 @@ class Rewriter {
       if (library.is_static_runtime && base::contains(command_.wrapped, "softcu_open_runtime"))
         return;
       known->second = replace(library);
-      known->second
-          ? take(library, *known->second)
-          : static_cast<void>(result_.kept.emplace(library.soname, known->second.error().cause));
+      if (known->second) {
+        take(library, *known->second);
+      } else {
+        result_.kept.emplace(library.soname, known->second.error().cause);
+      }
     }
     if (!known->second) return;
     in_place_of_[library.input] = is_first ? as_lazy_archives(known->second->archives) : Strings();
