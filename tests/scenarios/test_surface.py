@@ -74,30 +74,8 @@ def test_flags_and_json_fields(command, wheels, tmp_path):
 
 
 def test_run_and_the_exit_codes(tmp_path):
-    run(
-        SOFTCU,
-        "run",
-        "--cuda-major",
-        12,
-        "--",
-        "sh",
-        "-c",
-        "exit 7",
-        code=7,
-        XDG_CACHE_HOME=tmp_path,
-    )
-    run(
-        SOFTCU,
-        "build",
-        "--library",
-        "m",
-        "--",
-        "sh",
-        "-c",
-        "exit 7",
-        code=7,
-        XDG_CACHE_HOME=tmp_path,
-    )
+    for command in (["run", "--cuda-major", 12], ["build", "--library", "m"]):
+        run(SOFTCU, *command, "--", "sh", "-c", "exit 7", code=7, XDG_CACHE_HOME=tmp_path)
     run(SOFTCU, "--version")
     run(SOFTCU, "find", "nothing", code=1)
     run(SOFTCU, "find", code=2)
