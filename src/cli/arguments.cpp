@@ -7,7 +7,7 @@ namespace {
 
 using base::cat;
 
-/// "--arch=sm_90" and "-I/usr" hold their values.
+/// Splits a word such as "--arch=sm_90" or "-I/usr" into the flag and its value, if it has one.
 std::pair<std::string, std::optional<std::string>> split_flag(const std::string& word) {
   if (!base::starts_with(word, "--")) {
     if (word.size() <= 2) return {word, std::nullopt};
@@ -28,7 +28,9 @@ bool* switch_named(Arguments& arguments, std::string_view flag) {
   if (flag == "--no-bridges") return &arguments.no_bridges;
   if (flag == "--toolkit") return &arguments.toolkit;
   if (flag == "--alias-cuda") return &arguments.alias_cuda;
-  if (flag == "--dry-run" || flag == "--list" || flag == "--undo") return &arguments.fix_switch;
+  if (flag == "--dry-run") return &arguments.dry_run;
+  if (flag == "--list") return &arguments.list;
+  if (flag == "--undo") return &arguments.undo;
   if (flag == "--headers") return &arguments.query.headers;
   return flag == "--help" || flag == "-h" ? &arguments.help : nullptr;
 }

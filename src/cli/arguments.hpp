@@ -20,18 +20,20 @@ struct Arguments {
   bool no_bridges = false;
   bool toolkit = false;
   bool alias_cuda = false;
-  bool fix_switch = false;  ///< Any of those of `fix`, which only the Python package acts on
+  bool dry_run = false;
+  bool list = false;
+  bool undo = false;
   base::Strings subjects;   ///< From --for
   base::Strings libraries;  ///< From --library
   int timeout = 0;
-  base::Strings own_command;  ///< Starts this command again
+  base::Strings own_command;  ///< The command line that starts softcu again, for a probe
   std::string arch;
   std::string output;
   base::Strings compiler_flags;
 };
 
-/// `allowed` lists the command's flags, separated by spaces. With `operand_ends_flags`, all from
-/// the first operand on goes into `rest`.
+/// `allowed` lists the command's flags, separated by spaces. With `operand_ends_flags`, the first
+/// operand and every word after it go into `rest`, since they are another program's command line.
 Result<Arguments> parse_arguments(const base::Strings& words, std::string_view allowed,
                                   bool operand_ends_flags);
 

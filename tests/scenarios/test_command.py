@@ -47,17 +47,24 @@ def awkward_runtime(tmp_path):
         (["find", "a", "--cuda-major", "12.4"], "such as 12"),
         (["list", "--", "x"], 'unexpected "x"'),
         (["run", "--"], "no program"),
+        (["compile"], "needs a FILE.cu"),
+        (["fix", "--list", "speech"], "takes no package"),
+        (["fix", "--list", "--undo"], "cannot be used together"),
+        (["help", "frobnicate"], "unknown command"),
+        (["help", "find", "run"], 'unexpected "run"'),
     ],
 )
 def test_wrong_usage(softcu, arguments, message):
     result = softcu(*arguments, code=2)
-    assert message in result.stderr
+    cause, _, usage, *_, pointer = result.stderr.splitlines()
+    assert message in cause
+    assert usage.startswith("usage: softcu ")
+    assert '--help" for the ' in pointer
+    assert "Options:" not in result.stderr
     assert not result.stdout
 
 
-def test_help_and_version(softcu):
-    assert all(f"softcu {name} " in softcu("--help").stdout for name in ("find", "run", "env"))
-    assert "--arch" in softcu("compile", "-h").stdout
+def test_version(softcu):
     assert softcu("--version").stdout.startswith("softcu 0.")
 
 

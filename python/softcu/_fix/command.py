@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from softcu import Error, _native
 from softcu._fix.store import NAME, Store, matching
+
+FLAGS = {"--dry-run", "--list", "--undo", "--json"}
+
+
+@dataclass
+class Arguments:
+    packages: Sequence[str]
+    dry_run: bool = False
+    list: bool = False
+    undo: bool = False
+    json: bool = False
 
 
 @dataclass
@@ -118,7 +129,7 @@ def complain(kind: str, text: object) -> None:
     print(_native.printable(f"{kind}: {text}"), file=sys.stderr)
 
 
-def show(outcomes: list[Outcome], arguments: argparse.Namespace) -> None:
+def show(outcomes: list[Outcome], arguments: Arguments) -> None:
     verbs = {
         "fixed": "would be fixed" if arguments.dry_run else "is fixed",
         "undone": "would no longer be fixed" if arguments.dry_run else "is no longer fixed",
@@ -141,26 +152,21 @@ def show(outcomes: list[Outcome], arguments: argparse.Namespace) -> None:
         say("No package here names a CUDA library" if has_searched else "No package here has a fix")
 
 
-def parse(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="softcu fix",
-        description="Make Python packages find their CUDA libraries in this environment from now on.",
-        allow_abbrev=False,
-    )
-    parser.add_argument("packages", nargs="*", metavar="PACKAGE", help="the default is all")
-    parser.add_argument("--dry-run", action="store_true", help="change nothing")
-    action = parser.add_mutually_exclusive_group()
-    action.add_argument("--list", action="store_true", help="show each fix and what it does now")
-    action.add_argument("--undo", action="store_true", help="remove the fixes")
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    arguments = parser.parse_intermixed_args(words)
-    if arguments.list and arguments.packages:
-        parser.error("--list takes no package")
-    return arguments
+def parse(words: list[str]) -> Arguments | None:
+    """Gives None for --help and for wrong usage."""
+    end = words.index("--") if "--" in words else len(words)
+    flags = {word for word in words[:end] if word.startswith("-") and word != "-"}
+    packages = [word for word in words[:end] if word not in flags] + words[end + 1 :]
+    if flags - FLAGS or ("--list" in flags and (packages or "--undo" in flags)):
+        return None
+    return Arguments(packages, **{flag[2:].replace("-", "_"): True for flag in flags})
 
 
 def main(words: list[str]) -> int:
     arguments = parse(words)
+    if arguments is None:
+        # The native command holds the help and the usage errors, so that both commands say the same.
+        return _native.run_command(["fix", *words])
     names = list(dict.fromkeys(arguments.packages))
     if sys.argv[0].endswith("__main__.py") and sys.path[0] == os.path.realpath(os.curdir):
         del sys.path[0]  # `python -m` put it there, but it is no part of the environment.
