@@ -10,6 +10,32 @@ from api_tables import OLDEST_BUILT_FOR, Api, all_apis, rows
 
 ROUTES = ("direct", "renamed", "adapted", "refused")
 
+PAGE = """\
+# Built for one major, run on another
+
+Use this page to see which functions your program loses when it was built for one CUDA major version and runs with
+the libraries of another. [Versions](versions.md) explains the rules. `make tables` writes this page from
+[the API tables](api-tables.md), so do not edit it.
+
+Each row counts a library's exported symbols by what softcu does with a call:
+
+- **Direct**: it passes the call on as it is.
+- **Renamed**: it calls the same function under the name that the other major gives it.
+- **Adapted**: it converts the arguments.
+- **Refused**: it returns the library's "not supported" status.
+
+"Built for" is the major of the program's headers, and "Found" is the major of the library on the machine. The counts
+hold for the newest minor release of the library that is found. An older release may lack more functions.
+
+| Library | Built for | Found | Direct | Renamed | Adapted | Refused |
+|---|---|---|---|---|---|---|
+{counts}
+## What is refused
+
+The lists leave out the variants for the per-thread default stream, whose names end in `_ptsz` or `_ptds`. Where a
+function is refused, so is its variant, and the table counts both.
+{refusals}"""
+
 
 def functions_in(api: Api, major: int) -> list[list[str]]:
     return [
@@ -21,7 +47,7 @@ def functions_in(api: Api, major: int) -> list[list[str]]:
 
 
 def routes(api: Api, built_for: int, found: int) -> dict[str, tuple[str, str]]:
-    """Each symbol's route; with its other name if renamed, or with what changed if refused."""
+    """Maps each symbol to its route, and to its other name if renamed or what changed if refused."""
     there = functions_in(api, found)
     listed = rows(api.table, "ROUTE") + rows(api.overlay, "ROUTE")
     listed += [[*row[:3], "adapted", ""] for row in rows(api.overlay, "ADAPTER")]
@@ -46,8 +72,7 @@ def names_paragraph(title: str, names: list[str]) -> str:
 
 
 def main() -> None:
-    table = "| Library | Built for | Found | Direct | Renamed | Adapted | Refused |\n"
-    table += "|---|---|---|---|---|---|---|\n"
+    table = ""
     refusals = ""
     for api in (api for api in all_apis() if api.crosses_majors):
         for built_for, found in itertools.permutations(api.majors, 2):
@@ -65,15 +90,7 @@ def main() -> None:
                 refusals += names_paragraph(
                     title, sorted(n for n in reasons if reasons[n] == reason)
                 )
-    print("# Built for one major, run on another\n")
-    print(
-        "`make tables` writes this page from the API tables. [Versions](versions.md) gives the rules."
-    )
-    print("The counts are of exported symbols, on the newest minor of the major that is found.\n")
-    print(
-        f"{table}\n## What is refused\n\nA name stands for its `_ptsz` twin too.\n{refusals}",
-        end="",
-    )
+    print(PAGE.format(counts=table, refusals=refusals), end="")
 
 
 if __name__ == "__main__":
