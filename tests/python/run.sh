@@ -15,4 +15,4 @@ END
 timeout 120 "$venv/bin/mypy" python/softcu
 MYPYPATH=tools timeout 120 "$venv/bin/mypy" examples/launch.py bench/python/*.py
 MYPYPATH=tools timeout 120 "$venv/bin/mypy" python/generate
-timeout 900 "$venv/bin/python" -m pytest --timeout 120 -ra tests/python "$@"
+timeout 900 "$venv/bin/python" -m pytest --timeout 120 -ra tests/python tests/manual "$@"

@@ -7,10 +7,13 @@ import pytest
 from support import ROOT, execute, run, wheels
 
 LAUNCH = ROOT / "examples/launch.py"
+# A block after a marker belongs to a transcript, which tests/manual runs.
 SNIPPETS = {
     f"{page.stem}-{index}": code
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    for index, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
+    for index, code in enumerate(
+        re.findall(r"(?<!-->\n)(?<!-->\n\n)```python\n(.*?)```", page.read_text(), re.DOTALL)
+    )
 }
 
 

@@ -106,6 +106,9 @@ def require(condition, reason, variable="CI"):
         (pytest.fail if is_required else pytest.skip)(reason)
 
 
+def has_gpu():
+    return any(Path("/dev").glob("nvidia[0-9]*")) or Path("/dev/dxg").exists()
+
+
 def require_gpu():
-    has_gpu = any(Path("/dev").glob("nvidia[0-9]*")) or Path("/dev/dxg").exists()
-    require(has_gpu, "needs a GPU", "SOFTCU_REQUIRE_GPU")
+    require(has_gpu(), "needs a GPU", "SOFTCU_REQUIRE_GPU")

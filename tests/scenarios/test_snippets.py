@@ -10,11 +10,12 @@ from harness import PREFIX, ROOT, assert_free_of_cuda, run
 
 
 def snippets(language):
+    """A block after a marker belongs to a transcript, which tests/manual runs."""
     return [
         pytest.param(code, id=f"{page.stem}-{index}")
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         for index, code in enumerate(
-            re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+            re.findall(rf"(?<!-->\n)(?<!-->\n\n)```{language}\n(.*?)```", page.read_text(), re.S)
         )
     ]
 

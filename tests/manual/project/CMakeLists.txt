@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.21)
+set(CMAKE_CUDA_ARCHITECTURES 80)
+project(app LANGUAGES CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_executable(app app.cu)
+target_link_libraries(app PRIVATE CUDA::nvrtc)

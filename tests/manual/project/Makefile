@@ -1,0 +1,2 @@
+app: app.cu
+	nvcc -arch=sm_80 -o app app.cu -lnvrtc
