@@ -50,21 +50,23 @@ class Machine:
         if not whiteout.exists():
             os.mknod(whiteout, stat.S_IFCHR, 0)
 
+    def files_of_cuda(self):
+        listing = run(*self.start(), NATIVE_COMMAND, "list", "--json", **self.variables).stdout
+        installations = json.loads(listing)["installations"]
+        paths = {Path(each["path"]) for at in installations for each in at["components"]}
+        return {path for path in paths if not path.is_dir()}
+
     def hide_the_hosts_cuda(self):
         """The manual shows the same output, whichever toolkits and drivers the host has."""
         require(not has_gpu(), "the doctor would see this machine's GPU in /proc and /sys")
-        listing = json.loads(run(NATIVE_COMMAND, "list", "--json", **self.variables).stdout)
-        paths = [Path(each["path"]) for at in listing["installations"] for each in at["components"]]
-        toolkits = [*Path("/usr/local").glob("cuda*"), *Path("/opt").glob("cuda*")]
-        files = {path.resolve() for path in paths if path.is_file()}
-        for toolkit in toolkits:
+        for toolkit in *Path("/usr/local").glob("cuda*"), *Path("/opt").glob("cuda*"):
             self.hide(toolkit)
-        # A link to a hidden file is hidden too, or softcu would report it as damaged.
-        for folder in {path.parent.resolve() for path in paths}:
-            if not any(folder.is_relative_to(toolkit.resolve()) for toolkit in toolkits):
-                for path in folder.iterdir():
-                    if path.resolve() in files:
-                        self.hide(path)
+        # Hiding a file brings its other names to light, as links that lead nowhere.
+        hidden = set()
+        while paths := self.files_of_cuda() - hidden:
+            hidden |= paths
+            for path in paths:
+                self.hide(path)
         # cuFile wants udev's database, which a container lacks.
         if Path("/run/udev/data").exists():
             self.hide(Path("/run/udev/data"))
