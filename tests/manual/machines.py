@@ -160,6 +160,21 @@ def ctranslate2(machine):
 @machine("new")
 @machine("new-with-large-downloads", large=True)
 def new(machine):
-    """Nothing is installed, and pip really runs. `$SOFTCU` is the wheel under test."""
-    cache = run(sys.executable, "-m", "pip", "cache", "dir").stdout.strip()
-    machine.variables |= {"SOFTCU": os.environ["SOFTCU_WHEEL"], "PIP_CACHE_DIR": cache}
+    """Nothing is installed, and pip really runs.
+
+    `~/softcu` stands for the checkout. Building that takes minutes, and tests/wheels does so. Here
+    its build only hands pip the wheel under test.
+    """
+    checkout = machine.home / "softcu"
+    shutil.copytree(ROOT / "examples", checkout / "examples")
+    wheel = Path(os.environ["SOFTCU_WHEEL"])
+    (checkout / "pyproject.toml").write_text(
+        "[build-system]\nrequires = []\nbuild-backend = 'built'\nbackend-path = ['.']\n"
+    )
+    (checkout / "built.py").write_text(
+        "import shutil\n"
+        f"def build_wheel(folder, *_, **__): shutil.copy({str(wheel)!r}, folder); return {wheel.name!r}\n"
+    )
+    machine.variables["PIP_CACHE_DIR"] = run(
+        sys.executable, "-m", "pip", "cache", "dir"
+    ).stdout.strip()

@@ -13,6 +13,6 @@ site_packages("python-cuda13", "13.0", [*parts, "cufile"])
 END
 
 timeout 120 "$venv/bin/mypy" python/softcu
-MYPYPATH=tools timeout 120 "$venv/bin/mypy" examples/launch.py bench/python/*.py
+MYPYPATH=tools timeout 120 "$venv/bin/mypy" examples/*.py bench/python/*.py
 MYPYPATH=tools timeout 120 "$venv/bin/mypy" python/generate
 timeout 900 "$venv/bin/python" -m pytest --timeout 120 -ra tests/python tests/manual "$@"

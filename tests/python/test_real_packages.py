@@ -142,15 +142,11 @@ def test_llama_cpp_for_12_starts_its_back_end(driver, tmp_path, monkeypatch):
 def test_ctranslate2_gives_the_cpus_results(tmp_path):
     env = with_own_packages(tmp_path)
     env.link(installed("ctranslate2==4.9.4"))
-    script = HERE / "scenarios/with_ctranslate2.py", tmp_path, "cuda"
-    assert "libcublas.so.12" in env.python(*script, check=False).stderr
-    under_run = env.python("-m", "softcu", "run", env.folder / "bin/python", *script)
+    script = ROOT / "examples/tiny_model.py"
+    assert "libcublas.so.12" in env.python(script, check=False).stderr
+    under_run = env.python("-m", "softcu", "run", env.folder / "bin/python", script)
     assert "bridge" in under_run.stderr and "bridge" in env.fix("ctranslate2").stdout
-    for result in under_run, env.python(*script):
-        print(result.stdout)
-        errors = dict(map(str.split, result.stdout.splitlines()))
-        for kind, tolerance in {"float32": 1e-4, "float16": 1e-2, "int8": 5e-2}.items():
-            assert float(errors[kind]) < tolerance
+    assert under_run.stdout == env.python(script).stdout == "The GPU's results match the CPU's\n"
 
 
 @pytest.mark.gpu
