@@ -1,10 +1,12 @@
-// What softcu.prepare and `softcu fix` need of the core: a package's needs, and its plan.
+// The native side of softcu.prepare and `softcu fix`: reading a package's needs, and planning and
+// loading its libraries.
 #include "launch/preload.hpp"
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "base/progress.hpp"
 #include "base/quoting.hpp"
 #include "core.hpp"
 #include "load/search.hpp"
@@ -32,6 +34,7 @@ nb::list provisions_of(const launch::Preload& plan) {
 
 nb::tuple plan(const Needs& needs, bool heeds_variables) {
   const launch::Preload preload = searching([&] {
+    base::report_progress(base::cat("choosing the libraries for ", needs.name));
     discover::Machine machine = loading::this_machine();
     if (!heeds_variables) machine.environment = {};
     return launch::plan_preload(machine, needs);
@@ -48,7 +51,8 @@ bool lies_in(const std::string& folder, const Needs& needs) {
   return false;
 }
 
-/// The stored needs if they still describe the package in `folder`; else it is read again.
+/// Gives the stored needs if they still describe the package in `folder`, and otherwise reads the
+/// package again.
 std::optional<Needs> needs_in(const std::string& folder, const std::string& name,
                               std::string_view stored) {
   const Result<Needs> needs = subject::needs_from_json(stored);
@@ -78,7 +82,8 @@ void add_needs(nb::module_& module) {
   module.def("read_environment", [] {
     subject::EnvironmentNeeds found =
         searching([] { return subject::read_environment(loading::this_machine()); });
-    // Each is planned for by itself, as when it is imported.
+    // `softcu run` takes these packages for ones that a program may never import. A fix acts only
+    // when its package is imported, so here each one counts in full.
     for (Needs& package : found.packages) package.is_incidental = false;
     nb::list errors;
     for (const Error& error : found.errors) errors.append(to_text(error.message()));

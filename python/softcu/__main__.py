@@ -1,4 +1,7 @@
-"""The softcu command, which here also searches this interpreter's sys.path."""
+"""The softcu command that pip installs.
+
+It adds `fix` and `run --alias-cuda` to the native command, and also searches this Python's sys.path.
+"""
 
 import io
 import os
@@ -11,7 +14,7 @@ FLAGS_WITH_VALUES = ("--for", "--cuda-major")
 
 
 def take_alias_flag(arguments: list[str]) -> list[str]:
-    """Acts on `run`'s --alias-cuda and leaves it out. The program's own arguments stay as given."""
+    """Acts on `run`'s --alias-cuda, and returns the other arguments. The program's own are not read."""
     end = 0
     while end < len(arguments) and arguments[end].startswith("-") and arguments[end] != "--":
         end += 2 if arguments[end] in FLAGS_WITH_VALUES else 1
@@ -25,12 +28,13 @@ def take_alias_flag(arguments: list[str]) -> list[str]:
 
 def main() -> int:
     if sys.platform == "win32":
-        # As in the native command. The code page that Python gives a pipe cannot spell every path.
+        # Write UTF-8, as the native command does. Python would use a code page for a pipe, and that
+        # cannot spell every path.
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     else:
-        # As in the native command. Python ignores these two, and `softcu run` would pass that on.
+        # Python ignores these two signals, and a program that `softcu run` starts would inherit that.
         for number in signal.SIGPIPE, signal.SIGXFSZ:
             signal.signal(number, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

@@ -1,3 +1,4 @@
+// Parses a command's flags and operands.
 #pragma once
 
 #include <softcu/softcu.hpp>

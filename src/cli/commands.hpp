@@ -1,4 +1,4 @@
-// Each command gives the process's exit code.
+// The commands of the softcu program. Each function returns the exit code of the process.
 #pragma once
 
 #include "cli/arguments.hpp"
@@ -17,8 +17,9 @@ int build_command(const Arguments& arguments);
 int doctor_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
 
-/// `words` are the command line after the program's name. `own_command` starts the command again,
-/// for the doctor's probes; without it they look for a program named softcu.
+/// Carries out a command line. `words` are the arguments after the program's name. `own_command` is
+/// how the doctor starts softcu again for a probe; if it is empty, the doctor looks for a program
+/// named softcu.
 int run(const base::Strings& words, const base::Strings& own_command = {});
 
 }  // namespace softcu::cli

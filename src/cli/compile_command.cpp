@@ -2,6 +2,7 @@
 
 #include "base/quoting.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_line.hpp"
 #include "os/command.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
@@ -31,7 +32,8 @@ Result<jit::Output> compile_file(const std::string& path, const std::string& out
     return Error{cat("cannot read ", path, ": ", problem), ""};
   }
   jit::Options options;
-  // Only the name, so that the output does not depend on where the file lies.
+  // NVRTC is given the file's name without its folder, so that the output does not depend on where
+  // the file lies.
   options.name = path == "-" ? "stdin.cu" : os::file_name(path);
   options.arch = arguments.arch;
   options.format = format_for(output);
@@ -39,7 +41,8 @@ Result<jit::Output> compile_file(const std::string& path, const std::string& out
   options.flags = arguments.compiler_flags;
   options.flags.insert(options.flags.begin(), cat("-I", os::parent(path)));
   options.flags.insert(options.flags.end(), arguments.rest.begin(), arguments.rest.end());
-  return jit::compile(source, options);
+  return with_progress(!arguments.json, cat("compiling ", options.name),
+                       [&] { return jit::compile(source, options); });
 }
 
 }  // namespace

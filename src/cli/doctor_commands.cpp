@@ -1,13 +1,15 @@
-// doctor and compare.
+// The commands doctor and compare.
 #include <random>
 
 #include "base/quoting.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_line.hpp"
 #include "doctor/comparison.hpp"
 #include "doctor/examination.hpp"
 #include "doctor/frames.hpp"
 #include "os/command.hpp"
 #include "os/environment.hpp"
+#include "os/files.hpp"
 
 namespace softcu::cli {
 namespace {
@@ -28,14 +30,15 @@ std::string coloured(std::string text) {
   return text;
 }
 
-/// Launchers mix their tasks' output line by line, so a report that is one line survives.
+/// A cluster's launcher mixes its tasks' output line by line, so a report stays whole only if it is
+/// one line.
 std::string on_one_line(std::string_view json) {
   std::string line;
   for (const std::string_view piece : base::split(json, '\n')) line += base::trim(piece);
   return line;
 }
 
-/// One write for each line, so that tasks which share a pipe mix only whole lines.
+/// Each line is written by itself, so that tasks which share a pipe mix only whole lines.
 int print_framed(std::string_view report) {
   std::random_device random;
   for (const std::string& line :
@@ -88,6 +91,31 @@ Json json_of(const std::vector<doctor::Group>& groups, const base::Strings& prob
   return Json::object({{"groups", Json::array(elements)}, {"unreadable", Json::strings(problems)}});
 }
 
+/// Reads and groups the reports in some files, and adds to `problems` what it cannot read.
+std::vector<doctor::Group> groups_in(const base::Strings& paths, base::Strings& problems) {
+  doctor::Comparison comparison;
+  std::size_t count = 0;
+  for (const std::string& path : paths) {
+    const std::string name = path == "-" ? "stdin" : path;
+    // The program that fills a pipe may be writing to the same terminal.
+    base::report_progress(os::is_file(path) ? cat("reading ", name) : "");
+    std::string bytes;
+    if (const std::string problem = os::read_whole(path, largest_file, bytes); !problem.empty()) {
+      problems.push_back(cat(path, ": ", problem));
+      continue;
+    }
+    base::report_progress(cat("reading ", name));
+    const auto add = [&](std::string machine, const doctor::Facts& facts) {
+      comparison.add(std::move(machine), facts);
+      base::report_progress(cat("read ", count_of(++count, "report"), ", now in ", name));
+    };
+    for (std::string& problem : doctor::read_reports(bytes, name, add))
+      problems.push_back(std::move(problem));
+  }
+  base::report_progress(cat("comparing ", count_of(count, "report")));
+  return comparison.groups();
+}
+
 }  // namespace
 
 int doctor_command(const Arguments& arguments) {
@@ -97,10 +125,15 @@ int doctor_command(const Arguments& arguments) {
   if (arguments.timeout != 0) options.timeout_seconds = arguments.timeout;
   options.command = arguments.own_command;
   options.redact = arguments.redact;
+  const bool is_for_a_program = arguments.json || arguments.framed;
+  // A watched command has the terminal to itself, and its last line must not be overwritten.
   const Result<doctor::Report> result =
-      doctor::examine(options, {arguments.all, arguments.rest, arguments.json || arguments.framed});
+      with_progress(!is_for_a_program && !arguments.watch, "searching this machine", [&] {
+        return doctor::examine(options, {arguments.all, arguments.rest, is_for_a_program});
+      });
   if (!result) return report(result.error(), arguments);
-  // A launcher ends the other tasks when one fails, and their reports would be lost.
+  // With --framed, an error in the report does not fail the command. A launcher ends the other
+  // tasks when one fails, and their reports would be lost.
   if (arguments.framed) return print_framed(on_one_line(result->json));
   const int code =
       !arguments.json
@@ -112,24 +145,13 @@ int doctor_command(const Arguments& arguments) {
 }
 
 int compare_command(const Arguments& arguments) {
-  doctor::Comparison comparison;
   base::Strings problems;
-  for (const std::string& path :
-       arguments.operands.empty() ? base::Strings{"-"} : arguments.operands) {
-    std::string bytes;
-    if (const std::string problem = os::read_whole(path, largest_file, bytes); !problem.empty()) {
-      problems.push_back(cat(path, ": ", problem));
-      continue;
-    }
-    const auto add = [&](std::string machine, const doctor::Facts& facts) {
-      comparison.add(std::move(machine), facts);
-    };
-    for (std::string& problem : doctor::read_reports(bytes, path == "-" ? "stdin" : path, add))
-      problems.push_back(std::move(problem));
-  }
+  const std::vector<doctor::Group> groups = with_progress(!arguments.json, "", [&] {
+    return groups_in(arguments.operands.empty() ? base::Strings{"-"} : arguments.operands,
+                     problems);
+  });
   for (const std::string& problem : problems)
     os::write_to_stderr(Error{problem, ""}.message() + "\n");
-  const std::vector<doctor::Group> groups = comparison.groups();
   const int code = arguments.json   ? print(json_of(groups, problems))
                    : groups.empty() ? fine
                                     : print(base::printable(text_of(groups)));

@@ -1,8 +1,9 @@
-// run, env and build.
+// The commands run, env and build.
 #include "base/quoting.hpp"
 #include "build/build.hpp"
 #include "build/toolkit.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_line.hpp"
 #include "launch/launch.hpp"
 #include "os/command.hpp"
 #include "os/shell.hpp"
@@ -16,7 +17,9 @@ using base::Json;
 using Variables = os::Environment::Variables;
 
 Result<Variables> toolkit_if_wanted(const Arguments& arguments) {
-  return arguments.toolkit ? build::toolkit_variables(arguments.query.cuda_major) : Variables();
+  if (!arguments.toolkit) return Variables();
+  return with_progress(!arguments.json, "setting up a CUDA toolkit",
+                       [&] { return build::toolkit_variables(arguments.query.cuda_major); });
 }
 
 void tell(std::string_view start, const base::Strings& lines) {
@@ -27,8 +30,11 @@ void tell(std::string_view start, const base::Strings& lines) {
 Result<Variables> prepare(const std::string& program, const Arguments& arguments) {
   const Result<Variables> toolkit = toolkit_if_wanted(arguments);
   if (!toolkit) return toolkit.error();
-  const Result<launch::Environment> prepared = launch::prepare(
-      {program, arguments.subjects, arguments.query.cuda_major, !arguments.no_bridges});
+  const launch::Options options{program, arguments.subjects, arguments.query.cuda_major,
+                                !arguments.no_bridges};
+  const Result<launch::Environment> prepared =
+      with_progress(!arguments.json, "finding out which libraries are needed",
+                    [&] { return launch::prepare(options); });
   if (!prepared) return prepared.error();
   warn(prepared->warnings);
   tell("softcu: ", prepared->bridges);

@@ -1,4 +1,4 @@
-// find, explain and list.
+// The commands find, explain and list.
 #include "base/quoting.hpp"
 #include "cli/output.hpp"
 #include "load/search.hpp"
@@ -18,7 +18,8 @@ struct Group {
   resolve::Candidates members;
 };
 
-/// Nix gives each part of one CUDA release a prefix of its own.
+/// The installation that a candidate is listed under. Nix gives each part of a CUDA release a
+/// prefix of its own, so its whole store counts as one installation.
 std::string group_root(const Candidate& candidate) {
   constexpr std::string_view store = "/nix/store";
   const std::string& root = candidate.dir->root;

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "base/progress.hpp"
 #include "catalog/file_names.hpp"
 #include "discover/system.hpp"
 
@@ -159,12 +160,15 @@ std::string_view finding_id(const Rejection& rejection) {
 }
 
 std::optional<Error> run_checks(Examination& exam, const Options& options, const Extras& extras) {
-  // The subject comes first, since it decides how much each other finding weighs.
+  // The subject is checked first, since the severity of every other finding depends on whether it
+  // concerns the subject.
   if (!extras.watched.empty()) {
     if (std::optional<Error> error = check_watched(exam, extras)) return error;
   } else if (!options.subject.empty()) {
+    base::report_progress(base::cat("reading ", options.subject));
     if (std::optional<Error> error = check_subject(exam, options.subject)) return error;
   }
+  base::report_progress("checking the driver and the libraries");
   check_driver(exam);
   check_devices(exam);
   check_libraries(exam);

@@ -1,4 +1,5 @@
-// All that is known of a machine, and the findings that the checks draw from it.
+// What the doctor knows of a machine, and the findings that its checks draw from that. The subject
+// is the program or package that the doctor was asked about, if any.
 #pragma once
 
 #include <softcu/doctor.hpp>
@@ -31,42 +32,44 @@ struct Trouble : Finding {
   bool hinders = false;   ///< It is no error, but some of the subject's work will fail
   bool stops_every_program = false;
 
-  /// A command that is known to end it, since a plan has checked what the subject would then get.
+  /// A command that is known to remove this problem, because a plan has checked which libraries the
+  /// subject would then get.
   std::string cure{};
 };
 
-/// One of CUDA's libraries that the subject gets, or would get after its cure.
+/// A CUDA library that the subject gets, or would get after the command in Trouble::cure.
 struct UsedFile {
   std::string path;
   std::string real_path;
-  Severity if_broken;
+  Severity if_broken;  ///< How much it matters to the subject if this file does not work
 };
 
 struct Subject {
   std::string name;
-  std::vector<subject::Link> links{};  ///< To CUDA's libraries, each soname once
+  std::vector<subject::Link> links{};  ///< The CUDA libraries that it needs, each soname once
   std::vector<UsedFile> files{};
   subject::Kernels kernels{};
   bool is_package = false;
   bool uses_softcu = false;
   bool needs_driver = false;
-  std::optional<int> exit_code{};  ///< If it was watched
-  bool was_seen_whole = true;      ///< Its loader reported, and the log had room for all
+  std::optional<int> exit_code{};  ///< Set only for a command that was watched
+  bool was_seen_whole = true;      ///< If watched: the log has all that it asked for
 
   void add_file(const std::string& path, Severity if_broken);
   bool is_known_to_use_cuda() const { return !links.empty() || !kernels.empty(); }
 };
 
-/// What only the command can ask for.
+/// The options that the softcu command has beyond the public Options.
 struct Extras {
   bool shows_all = false;
   base::Strings watched;      ///< A command to run, which is then the subject
-  bool keeps_stdout = false;  ///< That command's output goes to stderr
+  bool keeps_stdout = false;  ///< Stdout is for the report, so that command writes to stderr
 };
 
 class Examination {
  public:
-  /// Resolves every component that the machine has a candidate for. `basis` has the pinned major.
+  /// Resolves every component that the machine has a candidate for. Each request starts as a copy
+  /// of `basis`, which holds the CUDA major version if the user has pinned one.
   Examination(discover::CandidateIndex& index, resolve::Resolver& resolver, resolve::Request basis);
 
   discover::CandidateIndex& index() const { return index_; }
@@ -75,12 +78,12 @@ class Examination {
   softcu::subject::Loader& loader() { return loader_; }
   const resolve::Request& basis() const { return basis_; }
 
-  /// In the catalog's order.
+  /// The outcome for each component, in the catalog's order.
   const std::vector<std::pair<const catalog::Entry*, Resolution>>& resolutions() const {
     return resolutions_;
   }
 
-  /// Empty for a component without candidates.
+  /// The outcome for one component. It is empty if the component has no candidates.
   const Resolution& resolution_of(std::string_view name, bool headers = false) const;
   const Candidate* chosen(std::string_view name) const { return resolution_of(name).choice; }
 
@@ -90,31 +93,35 @@ class Examination {
   /// The driver that the dynamic loader gives a program that does not use softcu, or null.
   const Candidate* loaders_driver();
 
-  /// Null if there is no subject, or it does not get that file.
+  /// How the subject uses a file. It is null if there is no subject, or the subject does not get
+  /// that file.
   const UsedFile* use_of(const std::string& path) const;
 
-  // A repeat of an id with the same fix is one trouble seen twice, and only raises its severity.
-  // The result stays valid until the next is added.
+  // The next four functions add a finding. One that repeats an earlier finding's id, and its
+  // message or fix, is the same problem seen twice: only the more severe of the two is kept. The
+  // reference that they return is valid until the next finding is added.
 
-  /// For what concerns the subject, or anyone if there is none.
+  /// Adds a finding that concerns the subject or, if there is none, every program.
   Trouble& add(std::string_view id, Severity severity, std::string message, std::string fix);
 
-  /// For what concerns no subject.
+  /// Adds a finding that does not concern the subject. If there is a subject, it becomes a note.
   Trouble& add_aside(std::string_view id, Severity severity, std::string message, std::string fix);
 
-  /// For what concerns a subject that gets this file, and only as much as the file does.
+  /// Adds a finding about a file. It concerns the subject only if the subject gets that file, and
+  /// is then no more severe than the file's UsedFile::if_broken.
   Trouble& add_about(const std::string& path, std::string_view id, Severity severity,
                      std::string message, std::string fix);
 
-  /// For what concerns every subject that needs a GPU.
+  /// Adds a finding about the driver. It concerns the subject unless that is known to need no
+  /// driver.
   Trouble& add_about_driver(std::string_view id, Severity severity, std::string message,
                             std::string fix);
 
-  /// Asides do not count.
+  /// Whether there is a finding with this id, not counting those that do not concern the subject.
   bool has(std::string_view id) const;
 
   std::vector<Trouble> findings;
-  bool has_started_driver = false;  ///< Then `gpus` are those that programs see, in their order
+  bool has_started_driver = false;  ///< If so, `gpus` lists what programs see, in their order
   std::optional<Error> lacks_ptx_compiler;
   std::vector<Gpu> gpus;
   base::Version driver_cuda;
@@ -136,22 +143,24 @@ class Examination {
   Resolution nothing_;
 };
 
-/// The finding that a rejection of the resolver stands for; "" if it is no fault of the machine.
+/// The id of the finding for a candidate that the resolver rejected; "" if the reason is no fault
+/// of the machine.
 std::string_view finding_id(const Rejection& rejection);
 
-/// How to get a component of one release, where pip has that; else of that release's major.
+/// Advice on installing a component of one CUDA release. If pip lacks that release, the advice
+/// names only its major version.
 std::string release_advice(const catalog::Entry& entry, const base::Version& release);
 
-/// A fix for a program that reads none of softcu's variables.
+/// Removes the advice to set a SOFTCU_ variable from a fix, for a program that reads none of them.
 std::string without_variable(const std::string& fix);
 
 /// A command that makes the dynamic loader find a library.
 std::string library_path_advice(const std::string& library);
 
-/// On Windows, a DLL that a library needs and no program would find; else "".
+/// On Windows, the name of a DLL that a library needs and that no program would find; otherwise "".
 std::string missing_dll_of(const Examination& exam, const Candidate& library);
 
-// Each adds its findings.
+// The checks. Each adds its findings to `exam`.
 void check_driver(Examination& exam);
 void check_devices(Examination& exam);
 void check_libraries(Examination& exam);
@@ -163,7 +172,7 @@ void run_probes(Examination& exam, const Options& options, bool opens_all);
 std::optional<Error> check_subject(Examination& exam, const std::string& subject);
 std::optional<Error> check_watched(Examination& exam, const Extras& extras);
 
-/// All of them, with the findings sorted worst first.
+/// Runs all the checks, and sorts the findings worst first.
 std::optional<Error> run_checks(Examination& exam, const Options& options,
                                 const Extras& extras = {});
 

@@ -1,4 +1,7 @@
-// The parent's side of the probes, which prove what reading files cannot.
+// Starts the probes and turns their answers into findings. A probe is a child process that really
+// opens a library or starts the driver, which shows what reading files cannot. probe_helper.cpp is
+// the child's side.
+#include "base/progress.hpp"
 #include "catalog/gpus.hpp"
 #include "doctor/devices.hpp"
 #include "doctor/probe_helper.hpp"
@@ -17,7 +20,7 @@ struct Answer {
   os::ChildResult child;
   Strings lines;
 
-  /// The rest of the last line that starts with a word.
+  /// What follows `word` on the last line that starts with it.
   std::optional<std::string> after(std::string_view word) const {
     for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
       if (base::starts_with(*line, word)) return std::string(base::trim(line->substr(word.size())));
@@ -26,7 +29,8 @@ struct Answer {
   }
 };
 
-/// Never this process's own executable, which may be anything.
+/// The softcu command that runs the probes; empty if there is none. This process's own executable
+/// will not do, since it may be any program that embeds the doctor.
 Strings helper_command(const Examination& exam, const Options& options) {
   if (!options.command.empty()) return options.command;
   const std::string beside =
@@ -36,7 +40,7 @@ Strings helper_command(const Examination& exam, const Options& options) {
   return os::is_absolute(found) ? Strings{found} : Strings();
 }
 
-// The only matches on the dynamic loader's own words, since it gives no code.
+// The dynamic loader gives no error code, so these two functions go by the words of its message.
 bool names_a_missing_version(std::string_view error) { return base::has_text(error, "version `"); }
 
 bool names_a_missing_symbol(std::string_view error) {
@@ -54,14 +58,15 @@ class Prober {
     const Candidate* loaders = exam_.loaders_driver();
     if (loaders == own || (loaders != nullptr && exam_.resolver().driver().rejection(*loaders)))
       loaders = nullptr;
-    // The subject's driver is the one that counts.
+    // If the subject gets the dynamic loader's driver, probe that one and not softcu's choice.
     driver_ = loaders != nullptr && exam_.use_of(loaders->path) != nullptr ? loaders : own;
     if (driver_ != nullptr) probe_driver(*driver_);
     if (loaders != nullptr && !exam_.subject) probe_other_driver(*loaders);
     for (const auto& [entry, resolution] : exam_.resolutions()) {
       if (resolution.choice == nullptr) continue;
       if (exam_.subject && !opens_all && exam_.use_of(resolution.choice->path) == nullptr) continue;
-      // A family's other members come along with its leader, or are seldom used.
+      // Of a family of libraries, only the leader is probed. The other members are loaded with it,
+      // or are seldom used.
       const bool is_leader = entry->kind == catalog::Kind::library && entry->family.empty() &&
                              !entry->is(catalog::Entry::internal);
       if (is_leader && !entry->is(catalog::Entry::in_driver)) {
@@ -104,7 +109,8 @@ class Prober {
     const std::string doing =
         opening.empty() ? cat("the ", name, " probe") : cat("opening ", opening);
     if (const auto why = answer.after("failed"); why && !opening.empty()) {
-      // Windows' error names no file, so reading the imports has told more.
+      // Windows' error does not name the missing DLL. If reading the library's imports has found
+      // it, that finding says more than this one would.
       if (!missing_dll_of(exam_, *culprit).empty()) return;
 
       // No reinstalling helps a library that is too new for the system's C library.
@@ -120,7 +126,7 @@ class Prober {
                                : answer.child.end == End::crashed
                                    ? cat("crashed: ", answer.child.detail)
                                    : cat("failed: ", why.value_or("it ended its process"));
-      // Once the kernel is compiled, what fails is the driver's doing.
+      // If the kernel was compiled, the failure came afterwards, and so from the driver.
       if (answer.after("compiled") && driver_ != nullptr) culprit = driver_;
       add_failure(
           *culprit, "probe-failed", cat(doing, " ", what),
@@ -130,12 +136,14 @@ class Prober {
     }
   }
 
-  /// Nothing if it could not be attempted.
+  /// Runs one probe and records its outcome. It gives nothing if no probe can be started, or if an
+  /// earlier probe failed to open one of the libraries.
   std::optional<Answer> probe(std::string_view name, std::string_view kind,
                               const std::string& argument, const resolve::Candidates& libraries) {
     const bool is_futile = std::any_of(libraries.begin(), libraries.end(),
                                        [&](auto* each) { return base::contains(ruined_, each); });
     if (is_futile || command_.empty()) return std::nullopt;
+    base::report_progress(cat("running the probe \"", name, "\""));
     Answer answer = ask(kind, argument, libraries);
     if (answer.lines.empty()) {
       exam_.add("probe-skipped", Severity::note,
@@ -168,7 +176,8 @@ class Prober {
     }
   }
 
-  /// Programs that do not use softcu get this one.
+  /// Probes the driver that the dynamic loader takes, where softcu takes another. Programs that do
+  /// not use softcu get that one.
   void probe_other_driver(const Candidate& driver) {
     const std::optional<Answer> answer = probe("the loader's driver", "driver", "-", {&driver});
     const std::optional<std::string> code = answer ? answer->after("init") : std::nullopt;
@@ -198,7 +207,7 @@ class Prober {
   Strings command_;
   int seconds_;
   const Candidate* driver_ = nullptr;
-  resolve::Candidates ruined_;
+  resolve::Candidates ruined_;  ///< The libraries that a probe has failed to open
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "launch/subjects.hpp"
 
+#include "base/progress.hpp"
 #include "discover/wheels.hpp"
 #include "launch/link_folder.hpp"
 #include "os/path.hpp"
@@ -10,8 +11,8 @@ namespace {
 
 using subject::Needs;
 
-/// The first Python among the program and the subjects; "" if there is none. It may be a script of
-/// that name which starts one, as a version manager's shim is.
+/// The first Python among the program and what --for names; "" if there is none. It may be a script
+/// named python that starts the real one, such as pyenv's shim.
 std::string python_among(const discover::Machine& machine, const Options& options) {
   base::Strings programs = {options.program};
   for (const std::string& name : options.subjects)
@@ -38,7 +39,8 @@ void add_environment(const discover::Machine& python, Subjects& subjects) {
 }  // namespace
 
 Result<Subjects> read_subjects(discover::Machine machine, const Options& options) {
-  // The program gets nothing of this process's, and nothing from an earlier launch.
+  // The program will not have the libraries that this process has loaded, nor the link folders that
+  // an earlier `softcu run` put on the library path.
   machine.loaded.clear();
   machine.executable.clear();
   if constexpr (!os::is_windows) {
@@ -47,19 +49,20 @@ Result<Subjects> read_subjects(discover::Machine machine, const Options& options
   }
   const std::string python = python_among(machine, options);
   discover::Machine its_own = machine;
-  // Which Python a shim starts is not known, so the variables and softcu's own must stand for it.
+  // softcu cannot tell which Python a shim will start. For a shim it reads the packages that the
+  // environment variables lead to, and those in its own environment.
   const bool is_shim = subject::binary_behind(machine, python) != python;
   if (!python.empty() && !is_shim) {
     its_own.executable = machine.executable = python;
     its_own.python_path = subject::python_path_of(machine, python);
-    // Libraries may still come from softcu's environment, where the Python's has none.
+    // A library that the Python's environment lacks may still come from softcu's own environment.
     discover::Folders folders;
     const base::Strings ours = discover::site_packages_of(folders, machine);
     machine.python_path = its_own.python_path;
     for (const std::string& folder : ours) base::add_once(machine.python_path, folder);
   }
   Subjects subjects{std::move(machine), {}, false, {}};
-  // One that cannot be read may still run, and if it cannot, the system will say why.
+  // A program that softcu cannot read may still run. If it cannot, the system will say why.
   if (const Result<Needs> program = subject::read_file(its_own, options.program)) {
     subjects.needs.push_back(*program);
     subjects.has_program = true;
@@ -73,6 +76,7 @@ Result<Subjects> read_subjects(discover::Machine machine, const Options& options
   }
   if (is_shim || (!python.empty() && !its_own.python_path.empty()))
     add_environment(its_own, subjects);
+  base::report_progress("choosing the libraries");
   return subjects;
 }
 

@@ -1,4 +1,5 @@
-// Whose needs a launch serves, and the machine as they will see it.
+// Reads the needs of the programs and packages that `softcu run` or `softcu env` serves, and
+// describes the machine as they will see it.
 #pragma once
 
 #include "launch/launch.hpp"
@@ -16,7 +17,8 @@ struct Subjects {
   const subject::Needs* program() const { return has_program ? needs.data() : nullptr; }
 };
 
-/// The program, the subjects that were named, and for a Python every package in its environment.
+/// Reads the program, whatever --for names and, if one of those is a Python, every package in that
+/// Python's environment.
 Result<Subjects> read_subjects(discover::Machine machine, const Options& options);
 
 }  // namespace softcu::launch

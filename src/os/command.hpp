@@ -1,4 +1,4 @@
-// What only the softcu command does: write files, and start programs.
+// The system calls that only the softcu command needs: it writes files and starts programs.
 #pragma once
 
 #include <optional>
@@ -10,10 +10,11 @@
 
 namespace softcu::os {
 
-/// Those of `main` after the program's name, in UTF-8.
+/// The arguments of `main` after the program's name, in UTF-8.
 base::Strings program_arguments(int count, char** words);
 
-// Those that give a string give "" on success, and else the system's reason.
+// A function below that reads, writes or makes something returns "" on success, and otherwise the
+// reason for the failure.
 
 inline std::string larger_than(std::size_t limit) {
   return base::cat("it is larger than ", base::decimal(limit >> 20U), " MiB");
@@ -22,17 +23,23 @@ inline std::string larger_than(std::size_t limit) {
 /// Also reads pipes; "-" is standard input. Fails past `limit` bytes.
 std::string read_whole(const std::string& path, std::size_t limit, std::string& bytes);
 
-/// A regular file is replaced at once, so a failure leaves the old one whole. It keeps its mode.
+/// Replaces a regular file in one step, so a failure leaves the old one whole. The file keeps its
+/// mode.
 std::string write_whole(const std::string& path, std::string_view bytes);
 
 std::string write_to_stdout(std::string_view bytes);
 bool stdout_is_terminal();
 
-/// With its parents, for this user alone. POSIX only.
+/// The width of the terminal that stderr goes to. It is 0 if stderr is no terminal, or if this
+/// process is a background job, whose writing would spoil what the user types.
+std::size_t stderr_columns();
+
+/// Makes a folder and its missing parents, open to this user alone. POSIX only.
 std::string make_folder(const std::string& path);
 
-/// Whether it belongs to this user or to root, and is not open to everyone. With `may_be_shared`, a
-/// folder like /tmp passes, in which users cannot touch each other's files. POSIX only.
+/// Whether a folder belongs to this user or to root, and not everyone may write to it. With
+/// `may_be_shared`, a sticky folder such as /tmp passes too, since users cannot touch each other's
+/// files there. POSIX only.
 bool is_private_folder(const std::string& path, bool may_be_shared);
 
 /// A folder under TMPDIR or /tmp that only this user can have filled; "" if none can be made. POSIX
@@ -42,14 +49,16 @@ std::string private_temporary_folder();
 /// Makes or replaces a symbolic link, atomically. POSIX only: Windows keeps links from most users.
 std::string place_link(const std::string& target, const std::string& link);
 
-/// As a shell would find it, but never in the working directory on Windows; "" if it would not.
+/// Finds a program as a shell would, or gives "". On Windows it never searches the working
+/// directory.
 std::string find_program(const std::string& name);
 
 /// The same, for another value of PATH. POSIX only.
 std::string find_program_on(std::string_view folders, const std::string& name);
 
-/// Replaces this process, with some variables set. It returns only on failure. Windows cannot, so
-/// there it waits for the program, and exits with its code.
+/// Sets some variables and replaces this process with a program. It returns only on failure, with
+/// the reason. Windows cannot replace a process, so there it waits for the program and exits with
+/// its code.
 std::string execute(const base::Strings& command, const Environment::Variables& variables);
 
 }  // namespace softcu::os

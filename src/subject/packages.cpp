@@ -1,5 +1,6 @@
 #include "subject/packages.hpp"
 
+#include "base/progress.hpp"
 #include "catalog/layouts.hpp"
 #include "discover/record.hpp"
 #include "os/files.hpp"
@@ -29,7 +30,7 @@ void add_folder(const std::string& top, Package& package) {
   package.landmarks.push_back(os::child(top, "__init__.py"));
   Strings folders = {top};
   std::size_t entries = 0;
-  // The limit also ends a walk round a loop of links.
+  // The limit also ends the walk if symbolic links form a loop.
   for (std::size_t next = 0; next < folders.size() && entries < most_package_entries; ++next) {
     for (const std::string& name : os::list_folder(folders[next])) {
       ++entries;
@@ -99,7 +100,8 @@ std::optional<Package> find_package(const std::string& site_packages, const std:
       package.files.push_back(os::child(site_packages, child));
     }
     if (!base::ends_with(child, dist_info)) continue;
-    // A GPU build is often published under a longer name, and may have more folders than its own.
+    // A GPU build is often published under a longer name, such as onnxruntime-gpu. Its RECORD may
+    // list binaries outside the package's own folder.
     const std::string distribution = distribution_of(child);
     if (distribution == wanted || distribution == wanted + "-gpu" ||
         base::starts_with(distribution, wanted + "-cu")) {
@@ -112,10 +114,12 @@ std::optional<Package> find_package(const std::string& site_packages, const std:
     return std::nullopt;
   }
   for (const std::string& record : records) add_distribution(site_packages, record, package);
+  base::report_progress(cat("reading the package ", name));
   return with_files_sorted(std::move(package));
 }
 
 std::vector<Package> all_packages(const std::string& site_packages) {
+  base::report_progress(cat("reading the packages in ", site_packages));
   Strings children = os::list_folder(site_packages);
   std::sort(children.begin(), children.end());
   std::vector<Package> packages;
@@ -133,7 +137,8 @@ std::vector<Package> all_packages(const std::string& site_packages) {
   }
   for (const std::string& child : children) {
     const std::string path = os::child(site_packages, child);
-    // A project's folder may be on the path too, with gigabytes of data that nothing imports.
+    // Only a folder with an __init__.py is walked. A project's folder may be on sys.path too, with
+    // gigabytes of data that nothing imports.
     const bool is_package = may_be_subpackage(child) && os::is_file(os::child(path, "__init__.py"));
     const std::string module = child.substr(0, child.find('.'));
     if ((!is_package && !is_shared_object_name(child)) || base::contains(listed, module)) continue;

@@ -15,19 +15,19 @@ struct Package {
   base::Strings modules;  ///< Its top-level import names
   base::Strings files;    ///< Its shared objects, sorted
 
-  /// The folders and records that change when it is upgraded or removed.
+  /// The files that change when the package is upgraded or removed, such as its RECORD.
   base::Strings landmarks;
-  bool searches_itself = false;
+  bool searches_itself = false;  ///< It requires cuda-pathfinder or softcu, to find its libraries
   Requirements requirements{};
 };
 
 bool is_shared_object_name(std::string_view name);
 
-/// By its import name, or by the name that pip knows it by.
+/// Finds a package by its import name, or by the name that pip knows it by.
 std::optional<Package> find_package(const std::string& site_packages, const std::string& name);
 
-/// Those that have shared objects: the distributions, then what no distribution lists. NVIDIA's
-/// own wheels are left out.
+/// The packages that have shared objects: first those that pip installed, then those that no RECORD
+/// lists. NVIDIA's own wheels are left out.
 std::vector<Package> all_packages(const std::string& site_packages);
 
 }  // namespace softcu::subject

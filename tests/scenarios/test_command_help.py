@@ -6,7 +6,7 @@ import shlex
 import pytest
 from harness import ROOT, SOFTCU, run
 
-COMMANDS = "find explain list compile run env build fix doctor compare".split()
+COMMANDS = ["find", "explain", "list", "compile", "run", "env", "build", "fix", "doctor", "compare"]
 FLAG = r"(?<![\w-])--?[A-Za-z][\w-]*"
 
 

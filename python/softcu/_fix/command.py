@@ -45,7 +45,10 @@ def failure(name: str, error: Error) -> Outcome:
 
 
 def assess(needs: _native.Needs) -> Outcome:
-    """The status is "not-needed" if the package works with this shell's variables and without."""
+    """Plans twice, with this shell's variables and without them, since a service will not have them.
+
+    The status is "not-needed" only if the package finds its libraries by itself both times.
+    """
     provided, warnings = _native.plan_preload(needs, True)
     try:
         provided_elsewhere = _native.plan_preload(needs, False)[0]
@@ -58,7 +61,8 @@ def assess(needs: _native.Needs) -> Outcome:
 
 def decide(needs: _native.Needs, others: list[_native.Needs], is_named: bool) -> Outcome:
     if "softcu" in needs.modules:
-        return Outcome(needs.name, "not-needed")  # Its hook would import it while it is imported.
+        # The hook imports softcu, so a fix for softcu itself would start a circular import.
+        return Outcome(needs.name, "not-needed")
     if not needs.uses_cuda:
         return Outcome(needs.name, "not-needed", warnings=[f"{needs.name} names no CUDA library"])
     if not NAME.fullmatch(needs.name) or not any(map(str.isidentifier, needs.modules)):
@@ -72,7 +76,7 @@ def decide(needs: _native.Needs, others: list[_native.Needs], is_named: bool) ->
             raise Error(harm, f"if they are not used together: softcu fix {needs.name}")
         outcome.warnings.append(harm)
     if is_named:
-        outcome.status = "fixed"  # It may need help later, as after an upgrade of CUDA.
+        outcome.status = "fixed"  # Even if it works now, an upgrade of CUDA may change that.
     return outcome
 
 
@@ -121,6 +125,16 @@ def listing(store: Store) -> list[Outcome]:
     return outcomes
 
 
+def carry_out(arguments: Arguments, warnings: list[str]) -> list[Outcome]:
+    """Prints nothing, since the progress line may be on the terminal."""
+    names = list(dict.fromkeys(arguments.packages))
+    if arguments.list:
+        return listing(Store())
+    if arguments.undo:
+        return undo(Store(), names, arguments.dry_run)
+    return fix(Store(), names, arguments.dry_run, warnings)
+
+
 def say(text: str) -> None:
     print(_native.printable(text), flush=True)
 
@@ -144,7 +158,7 @@ def show(outcomes: list[Outcome], arguments: Arguments) -> None:
             say(f"  {provision['text']}")
         if outcome.error:
             complain("error", Error(**outcome.error))
-    # Several packages may have the same warning, as of a missing driver.
+    # Several packages may have the same warning, such as that the driver is missing.
     for warning in dict.fromkeys(each for outcome in outcomes for each in outcome.warnings):
         complain("warning", warning)
     if not outcomes:
@@ -167,18 +181,11 @@ def main(words: list[str]) -> int:
     if arguments is None:
         # The native command holds the help and the usage errors, so that both commands say the same.
         return _native.run_command(["fix", *words])
-    names = list(dict.fromkeys(arguments.packages))
     if sys.argv[0].endswith("__main__.py") and sys.path[0] == os.path.realpath(os.curdir):
         del sys.path[0]  # `python -m` put it there, but it is no part of the environment.
-    store = Store()
     warnings: list[str] = []
     try:
-        if arguments.list:
-            outcomes = listing(store)
-        elif arguments.undo:
-            outcomes = undo(store, names, arguments.dry_run)
-        else:
-            outcomes = fix(store, names, arguments.dry_run, warnings)
+        outcomes = _native.with_progress(not arguments.json, lambda: carry_out(arguments, warnings))
     except Error as error:
         complain("error", error)
         if arguments.json:

@@ -1,5 +1,6 @@
 #include "os/command.hpp"
 
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,7 +31,8 @@ std::string write_to(std::FILE* stream, std::string_view bytes) {
   return is_written ? "" : last_problem();
 }
 
-/// Containers and machines that share a folder have equal process numbers.
+/// A name beside `path` under which to prepare its replacement. It is random, because a process id
+/// is not unique among containers or machines that share the folder.
 std::string staging_name(const std::string& path) {
   std::random_device random;
   return child(parent(path),
@@ -78,6 +80,14 @@ std::string write_whole(const std::string& path, std::string_view bytes) {
 std::string write_to_stdout(std::string_view bytes) { return write_to(stdout, bytes); }
 
 bool stdout_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
+
+std::size_t stderr_columns() {
+  winsize size{};
+  if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  const pid_t foreground = ::tcgetpgrp(STDERR_FILENO);
+  if (foreground > 0 && foreground != ::getpgrp()) return 0;
+  return size.ws_col != 0 ? size.ws_col : 80U;  // A serial line does not know its width.
+}
 
 std::string make_folder(const std::string& path) {
   if (is_folder(path)) return "";

@@ -16,7 +16,8 @@ std::string write_in_place(const std::wstring& native, DWORD creation, std::stri
   return file && write_all(file.get(), bytes) ? "" : windows_error_text();
 }
 
-/// Ctrl-C reaches the program too, and it decides what follows.
+/// The program that softcu started gets Ctrl-C too, and decides whether to end. softcu goes on
+/// waiting for it.
 BOOL WINAPI ignore_interruption(DWORD event) {
   return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT ? TRUE : FALSE;
 }
@@ -68,7 +69,14 @@ bool stdout_is_terminal() {
   return ::GetConsoleMode(::GetStdHandle(STD_OUTPUT_HANDLE), &mode) != 0;
 }
 
-// Nothing is cached on Windows, so these only refuse.
+std::size_t stderr_columns() {
+  CONSOLE_SCREEN_BUFFER_INFO console{};
+  const bool is_console =
+      ::GetConsoleScreenBufferInfo(::GetStdHandle(STD_ERROR_HANDLE), &console) != 0;
+  return is_console ? static_cast<std::size_t>(console.dwSize.X) : 0;
+}
+
+// softcu makes no folders of links on Windows, so these four only refuse.
 std::string make_folder(const std::string& /*path*/) { return "this works only on Linux"; }
 bool is_private_folder(const std::string& /*path*/, bool /*may_be_shared*/) { return false; }
 std::string private_temporary_folder() { return ""; }
