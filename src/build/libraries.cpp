@@ -1,6 +1,7 @@
 #include "build/libraries.hpp"
 
 #include "binary/elf.hpp"
+#include "catalog/file_names.hpp"
 #include "catalog/majors.hpp"
 #include "catalog/stand_ins.hpp"
 #include "os/path.hpp"
@@ -10,16 +11,13 @@ namespace {
 
 using base::cat;
 using catalog::Entry;
+using catalog::library_stem;
 
 constexpr std::string_view runtime_header = "/include/cuda_runtime_api.h";
 
-std::string_view stem_of(std::string_view name) {
-  if (base::starts_with(name, "lib")) name.remove_prefix(3);
-  return name.substr(0, name.find(".so"));
-}
-
-/// A toolkit may have libraries that the catalog does not know. A folder that also serves other
-/// software, such as conda's or the system's, says nothing: libcurl lies there too.
+/// Recognises a toolkit's library that the catalog does not know, by its name and its folder. A
+/// folder that other software shares, such as conda's or the system's, proves nothing, since
+/// libcurl lies there too.
 bool belongs_to_toolkit(const LinkedLibrary& library) {
   const std::string_view start = library.stem().substr(0, 2);
   if (start != "cu" && start != "nv") return false;
@@ -31,14 +29,15 @@ bool belongs_to_toolkit(const LinkedLibrary& library) {
 
 }  // namespace
 
-std::string_view LinkedLibrary::stem() const { return stem_of(soname); }
+std::string_view LinkedLibrary::stem() const { return library_stem(soname); }
 
 bool is_cuda_library(std::string_view soname) {
-  // Outside the toolkit, those that need no driver are AMD's or run on the CPU.
+  // The catalog also has AMD's libraries and some that run on the CPU. Those are the ones that are
+  // outside the toolkit and need no driver.
   if (const Entry* entry = catalog::parse_library_name(soname).entry)
     return entry->is(Entry::in_toolkit) || !entry->is(Entry::needs_no_driver);
   return std::any_of(std::begin(catalog::failure_statuses), std::end(catalog::failure_statuses),
-                     [&](const auto& row) { return row.first == stem_of(soname); });
+                     [&](const auto& row) { return row.first == library_stem(soname); });
 }
 
 std::vector<LinkedLibrary> linked_libraries(const LinkCommand& command, const base::Strings& also) {
@@ -53,7 +52,7 @@ std::vector<LinkedLibrary> linked_libraries(const LinkCommand& command, const ba
     LinkedLibrary library{&input, file.soname().empty() ? name : file.soname(), file.needed()};
     library.entry = catalog::parse_library_name(library.soname).entry;
     const auto names_it = [&](const std::string& wanted) {
-      return wanted == library.stem() || stem_of(wanted) == library.stem();
+      return wanted == library.stem() || library_stem(wanted) == library.stem();
     };
     library.is_cudas = is_cuda_library(library.soname) ||
                        std::any_of(also.begin(), also.end(), names_it) ||

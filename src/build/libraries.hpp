@@ -9,28 +9,29 @@ namespace softcu::build {
 /// A shared library among the inputs, or NVIDIA's static runtime.
 struct LinkedLibrary {
   const Input* input = nullptr;
-  std::string soname;  ///< The static runtime has its file's name here
+  std::string soname;  ///< For the static runtime, the name of its file
   base::Strings needed;
   const catalog::Entry* entry = nullptr;
   bool is_static_runtime = false;
   bool is_cudas = false;
 
-  /// Between "lib" and ".so".
+  /// The part of the soname between "lib" and ".so".
   std::string_view stem() const;
 };
 
-/// `also` names more libraries to count as CUDA's, as -l would or by their files' names.
+/// The libraries among a link's inputs. `also` names further libraries to count as CUDA's, either
+/// as -l does or by their file names.
 std::vector<LinkedLibrary> linked_libraries(const LinkCommand& command, const base::Strings& also);
 
-/// Going by the catalog alone.
+/// Whether the catalog knows this soname as one of CUDA's. No file is read.
 bool is_cuda_library(std::string_view soname);
 
-/// The major, and the minor where headers tell it; empty if nothing tells. A library that is named
-/// after its major has the last word, since the headers beside another one may be of another
-/// toolkit.
+/// The CUDA release that a link is for: its major version, and its minor version too if headers
+/// beside a library give it. It is empty if nothing shows it. A library whose soname holds the
+/// major version decides, since the headers beside any other library may belong to another toolkit.
 base::Version release_of(const std::vector<LinkedLibrary>& libraries);
 
-/// That of the headers which belong to a toolkit's library; empty if there are none.
+/// The CUDA release of the headers in the toolkit that holds `library`; empty if there are none.
 base::Version release_beside(const std::string& library);
 
 }  // namespace softcu::build

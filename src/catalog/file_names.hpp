@@ -16,6 +16,9 @@ std::string companion_file(const Entry& entry, const base::Version& release);
 
 std::string nvrtc_file(int major);
 
+/// The part of a name between "lib" and ".so": "libnvrtc.so.13" and "libnvrtc" give "nvrtc".
+std::string_view library_stem(std::string_view name);
+
 /// As parse_library_name does on Windows. nvrtc64_120_0.dll has the number 12.0.
 LibraryName parse_dll_name(std::string_view file_name);
 

@@ -23,12 +23,6 @@ const Entry* spelled(const std::string& lowered, bool headers) {
   return nullptr;
 }
 
-/// "libnvrtc.so.13" and "libnvrtc" give "nvrtc".
-std::string library_stem(std::string_view name) {
-  if (base::starts_with(name, "lib")) name.remove_prefix(3);
-  return std::string(name.substr(0, name.find(".so")));
-}
-
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -50,6 +44,11 @@ std::string_view without_hash(std::string_view text) {
 
 }  // namespace
 
+std::string_view library_stem(std::string_view name) {
+  if (base::starts_with(name, "lib")) name.remove_prefix(3);
+  return name.substr(0, name.find(".so"));
+}
+
 const Entry* named(std::string_view name) {
   const Entry* found = nullptr;
   for (const Entry& entry : entries()) {
@@ -68,7 +67,7 @@ std::vector<const Entry*> all_named(std::string_view names) {
 
 const Entry* lookup(std::string_view name, bool headers) {
   const std::string lowered = base::lower(name);
-  base::Strings spellings = {lowered, library_stem(lowered)};
+  base::Strings spellings = {lowered, std::string(library_stem(lowered))};
   if (const Entry* dll = os::is_windows ? parse_dll_name(name).entry : nullptr) {
     spellings.push_back(base::lower(dll->name));
   }
@@ -85,7 +84,7 @@ const Entry* lookup(std::string_view name, bool headers) {
 base::Strings nearest_names(std::string_view name) {
   constexpr std::size_t longest = 64;
   constexpr std::size_t most_shown = 4;
-  const std::string wanted = library_stem(base::lower(name.substr(0, longest)));
+  const std::string wanted(library_stem(base::lower(name.substr(0, longest))));
   base::Strings nearest;
   std::size_t least = longest;
   for (const Entry& entry : entries()) {
