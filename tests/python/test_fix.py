@@ -2,14 +2,18 @@
 
 import json
 import os
+import pty
+import re
 import shutil
+import subprocess
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import softcu
 from environments import Environment
-from support import ROOT, execute, wheels
+from support import ROOT, environment, execute, wheels
 
 # It opens NVRTC 12 by name at its first use, as ctranslate2 does cuBLAS.
 OPENS = """
@@ -22,6 +26,7 @@ int version(void) {
 }"""
 LINKS = "int version(void) { int major = 0, minor; nvrtcVersion(&major, &minor); return major; }"
 NVRTC_12 = "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
+FORMAT_1 = ROOT / "tests/fixtures/fix-format-1"
 SHOW_MAPS = "import pathlib; print(pathlib.Path('/proc/self/maps').read_text())"
 
 
@@ -50,11 +55,11 @@ class MadeUp(Environment):
 
 @pytest.fixture
 def env(tmp_path):
-    environment = MadeUp(tmp_path / "an environment")
-    if environment.python("-m", "softcu", "find", "libnvrtc.so.12", check=False).returncode == 0:
+    made_up = MadeUp(tmp_path / "an environment")
+    if made_up.python("-m", "softcu", "find", "libnvrtc.so.12", check=False).returncode == 0:
         pytest.skip("this machine has CUDA 12, which no package would need a bridge to")
-    environment.install("speech")
-    return environment
+    made_up.install("speech")
+    return made_up
 
 
 def test_a_fix_bridges_a_package_and_is_undone_exactly(env):
@@ -185,13 +190,46 @@ def test_a_damaged_file_is_silent_and_is_mended(env, file, damage):
 
 def test_what_the_first_format_stored_still_works(env):
     """The fixture's needs are of a package elsewhere, so they are read again."""
-    stored = ROOT / "tests/fixtures/fix-format-1"
-    shutil.copytree(stored, env.site, dirs_exist_ok=True)
+    shutil.copytree(FORMAT_1, env.site, dirs_exist_ok=True)
     (env.site / "_softcu_fixes/__init__.py.txt").rename(env.site / "_softcu_fixes/__init__.py")
     assert env.version() == 13 and env.statuses("--list") == {"speech": "fixed"}
     env.install("vision")
     env.fix("vision")
     assert env.version() == env.version("vision") == 13
+
+
+def test_the_first_formats_needs_are_read_whole(env):
+    """Once they describe the installed package, they are used as they are, and nothing is lost."""
+    stored = (FORMAT_1 / "_softcu_fixes/speech.json").read_text()
+    needs = json.loads(stored.replace("/venv/lib/python3.11/site-packages", str(env.site)))
+    for stamp in needs["stamps"]:
+        os.truncate(stamp["path"], stamp["size"])
+        os.utime(stamp["path"], ns=(0, stamp["modified"] * 1000))
+    needs["binaries"][0]["uses"][0]["symbols"].append("nvrtcGetPTX")  # Not in the package itself
+    read = softcu._native.needs_in(str(env.site), "speech", json.dumps(needs).encode())
+    assert json.loads(read.to_json()) == needs
+
+
+def test_a_new_fix_is_stored_in_the_first_format(env):
+    """The hook's text and the comments may change within a format."""
+
+    def shape(value):
+        if isinstance(value, dict):
+            return {key: shape(each) for key, each in value.items()}
+        return [shape(each) for each in value[:1]] if isinstance(value, list) else type(value)
+
+    def contents(site):
+        store = site / "_softcu_fixes"
+        needs = json.loads((store / "speech.json").read_text())
+        return (
+            sorted(file.name.removesuffix(".txt") for file in store.glob("*.*")),
+            (site / "softcu-fixes.pth").read_text().splitlines()[0],
+            (store / "fixes.txt").read_text(),
+            (needs["schema"], needs["kind"], needs["binaries"][0]["uses"], shape(needs)),
+        )
+
+    env.fix()
+    assert contents(env.site) == contents(FORMAT_1)
 
 
 def test_a_later_format_is_left_as_it_is(env):
@@ -285,3 +323,42 @@ def test_prepare_helps_this_process_alone(env):
                 print(type(error).__name__)"""
     assert env.run(code).split() == ["libnvrtc.so.12", "True", "13", "[]", "Error", "TypeError"]
     assert env.files() == before and env.version() == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [("--help", 0), ("speech -h", 0), ("--dry", 2), ("--json=1", 2), ("--list --undo", 2)],
+)
+def test_help_and_wrong_usage_are_those_of_the_native_command(env, words, code):
+    native = execute(env.site / "softcu/bin/softcu", "fix", *words.split(), check=False)
+    result = env.fix(*words.split(), code=code)
+    assert (result.stdout, result.stderr) == (native.stdout, native.stderr)
+    assert "usage: softcu fix" in result.stdout + result.stderr
+
+
+def test_a_name_after_two_dashes_is_no_flag(env):
+    assert env.statuses("--undo", "--", "--list") == {"--list": "not-needed"}
+
+
+def test_only_the_command_shows_progress_on_a_terminal(env):
+    def terminal_after(*arguments):
+        delay = "-e", "inject=openat:delay_exit=2000000:when=1", "-P", env.site / "speech/ops.so"
+        command = "strace", "--quiet=all", "-o", os.devnull, *delay, env.folder / "bin/python"
+        reader, terminal = pty.openpty()
+        with open(reader, "rb", 0) as screen, open(terminal, "wb", 0) as writer:
+            options = {"env": environment(**env.variables, TERM="xterm"), "cwd": env.folder}
+            streams = {"stdout": writer, "stderr": writer}
+            subprocess.run([*command, *arguments], check=True, timeout=100, **options, **streams)
+            writer.write(b"the end")
+            written = b""
+            while not written.endswith(b"the end"):
+                written += screen.read(4096)
+        return written.decode().replace("\r\n", "\n")
+
+    *_, step, erasure, rest = terminal_after("-m", "softcu", "fix", "--dry-run").split("\r")
+    assert re.match(r"\[\d+ s\] \w", step) and erasure == " " * len(step)
+    assert rest.startswith("speech would be fixed")
+    assert "\r" not in terminal_after("-m", "softcu", "fix", "--dry-run", "--json")
+    calls = "import softcu; softcu.{}('speech')"
+    for function in "prepare", "doctor":
+        assert terminal_after("-c", calls.format(function)) == "the end"

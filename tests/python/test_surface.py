@@ -4,11 +4,13 @@ test_parity.py holds the names of softcu.pathfinder and softcu.bindings to those
 """
 
 import inspect
+import json
 import pkgutil
 
 import pytest
 import softcu
-from support import MODULES
+from environments import Environment
+from support import MODULES, execute, wheels
 
 QUERY = "name, *, cuda_major=0, min_version=''"
 SIGNATURES = {
@@ -74,3 +76,44 @@ def test_nothing_is_public_by_accident():
     }
     assert {name for name in dir(softcu) if name[0] != "_"} == {*softcu.__all__, *public(softcu)}
     assert exported <= {*SIGNATURES, *ATTRIBUTES}
+
+
+@pytest.fixture
+def env(tmp_path):
+    """Its package opens NVRTC by name. The variable makes softcu provide that on any machine."""
+    nvrtc = wheels(13) / "nvidia/cu13/lib/libnvrtc.so.13"
+    variables = {"SOFTCU_CUDA_PATH": "/no/driver", "SOFTCU_NVRTC_PATH": nvrtc}
+    environment = Environment(tmp_path / "env", **variables)
+    package = environment.site / "speech"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    source = 'void* dlopen(const char*, int); void* f(void) { return dlopen("libnvrtc.so.13", 2); }'
+    (package / "ops.c").write_text(source)
+    execute("cc", "-shared", "-fPIC", "ops.c", "-o", "ops.so", cwd=package)
+    return environment
+
+
+PROVIDED = {"soname", "path", "bridged", "text"}
+
+
+def test_the_fields_of_prepare(env):
+    assert set(env.run("import softcu; print(*softcu.prepare('speech')[0])").split()) >= PROVIDED
+
+
+def test_the_flags_and_the_json_of_fix(env):
+    report = json.loads(env.fix("speech", "absent", "--json", code=1).stdout)
+    fixed, failed = report["packages"]
+    assert report.keys() >= {"packages", "warnings"}
+    assert fixed.keys() >= {"name", "status", "provided", "warnings", "error"}
+    assert fixed["provided"][0].keys() >= PROVIDED
+    assert failed["error"].keys() >= {"cause", "fix"}
+    assert (fixed["status"], failed["status"]) == ("fixed", "failed")
+    assert env.statuses("--list") == {"speech": "fixed"}
+    undoing = env.statuses("--undo", "--dry-run", "speech", "other")
+    assert undoing == {"speech": "undone", "other": "not-needed"}
+
+
+def test_what_stored_hooks_call():
+    from softcu._fix import on_import
+
+    assert list(inspect.signature(on_import).parameters)[:3] == ["package", "needs_file", "folder"]

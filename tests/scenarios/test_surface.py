@@ -1,6 +1,7 @@
 """What the releases so far have promised. Names may be added here; none may change or go."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -17,6 +18,21 @@ PACKAGES = """softcu softcu-cuda12 softcu-cuda13 softcu-hip5 softcu-hip6 softcu-
 NAMES = """driver cuda_driver runtime device tensorrt npp nvshmem thrust cub libdevice hip hiprtc crt
     cudart_static cufft_static libnvrtc.so.13 nvenc nvdec nvcuvid nvidia-encode"""
 SAVED = ROOT / "tests/fixtures/report-schema-1.json"
+FINDINGS = """driver-missing driver-too-old driver-module-mismatch compat-driver wsl-driver-shadowed
+    driver-init-failed gpu-unsupported no-kernel-image ptx-too-new not-found major-mismatch
+    not-on-linker-path stub-library damaged-file dependency-missing companion-missing
+    dependency-too-old shadowed version-mismatch bad-variable amd-driver-missing
+    arm-platform-mismatch cufile-unusable probe-failed probe-skipped"""
+MAKE_TARGETS = """release demo develop sanitized gpu-programs check test test-slow test-cross test-full
+    fuzz lint format wheels bench tables clean"""
+# The flags that COMMANDS, below, does not use.
+MORE_FLAGS = [
+    "run --for x --no-bridges --toolkit --alias-cuda",
+    "env --for x --no-bridges",
+    "build --toolkit --cuda-major 12",
+    "fix --dry-run --list --undo --json",
+    "doctor --watch --framed",
+]
 
 
 def under(prefix, names):
@@ -79,6 +95,53 @@ def test_run_and_the_exit_codes(tmp_path):
     run(SOFTCU, "--version")
     run(SOFTCU, "find", "nothing", code=1)
     run(SOFTCU, "find", code=2)
+
+
+@pytest.mark.parametrize("command", MORE_FLAGS)
+def test_more_flags(command):
+    name, *flags = command.split()
+    text = run(SOFTCU, name, *flags, "--help").stdout
+    assert text == run(SOFTCU, "help", name).stdout
+
+
+def test_ids_of_findings():
+    """tests/doctor brings each one about. This keeps a renaming there from passing unnoticed."""
+    sources = "".join(path.read_text() for path in (ROOT / "src/doctor").glob("*.cpp"))
+    assert set(FINDINGS.split()) - set(re.findall(r'"([a-z-]+)"', sources)) == set()
+
+
+def test_outcomes_of_the_verdict(wheels, tmp_path):
+    library = wheels("12.9") / "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
+    source = "int nvrtcVersion(); int main() { return nvrtcVersion(); }"
+    run("gcc", "-xc", "-", "-xnone", library, "-o", tmp_path / "app", stdin=source)
+
+    def outcome(program, **variables):
+        words = "doctor", "--no-probes", "--json", program
+        report = run(SOFTCU, *words, code=None, SOFTCU_CUDA_PATH=FAKES / "driver", **variables)
+        return json.loads(report.stdout)["verdict"]["outcome"]
+
+    assert outcome(tmp_path / "app", LD_LIBRARY_PATH=library.parent) == "runs"
+    assert outcome(tmp_path / "app", PYTHONPATH=wheels("12.9")) == "runs-after-command"
+    assert outcome(tmp_path / "app", SOFTCU_NVRTC_PATH="/no/library") == "cannot-run"
+    assert outcome("/bin/true") == "unknown"
+
+
+def test_symbols_that_a_link_may_ask_for(tmp_path):
+    folder = {"PKG_CONFIG_PATH": PREFIX / "lib/pkgconfig"}
+    for major, minor in (12, 8), (13, 0):
+        names = "require_cublas", "require_nvrtc", f"built_for_{major}_{minor}"
+        flags = [f"-Wl,--require-defined=softcu_{name}" for name in names]
+        flags += run("pkg-config", "--libs", f"softcu-cuda{major}", **folder).stdout.split()
+        run("gcc", "-xc", "-", "-xnone", *flags, "-o", tmp_path / "app", stdin="int main() {}")
+    bridge = PREFIX / "lib/softcu/bridges/nvrtc-12.so"
+    assert " softcu_bridge@" in run("nm", "--dynamic", "--defined-only", bridge).stdout
+
+
+def test_make_targets():
+    makefile = (ROOT / "Makefile").read_text()
+    targets = re.findall(r"^([\w-]+):", makefile, re.MULTILINE)
+    assert set(MAKE_TARGETS.split()) - set(targets) == set()
+    assert "$(ONLY)" in makefile
 
 
 def test_names_of_components():
