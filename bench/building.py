@@ -18,11 +18,11 @@ def milliseconds(*command: str | Path) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def compare_links(softcu: Path, what: str, target: str, *arguments: str | Path) -> None:
+def compare_links(softcu: Path, what: str, *arguments: str | Path) -> None:
     plain: list[str | Path] = ["g++", *arguments]
     rounds = [(milliseconds(softcu, "build", *plain), milliseconds(*plain)) for _ in range(ROUNDS)]
     own, peer = (min(pair[side] for pair in rounds) for side in (0, 1))
-    report(what, f"{own:.0f} ms", f"{peer:.0f} ms", f"{own - peer:+.0f} ms", target)
+    report(what, f"{own:.0f} ms", f"{peer:.0f} ms", f"{own - peer:+.0f} ms")
 
 
 def run(build: Path) -> None:
@@ -42,12 +42,11 @@ def run(build: Path) -> None:
         "-l:libnvrtc.so.13",
     ]
 
-    heading("A link", "Without")
-    compare_links(softcu, "without CUDA", "+20 ms", "-o", folder / "linked", empty)
+    heading("A link", "Without softcu")
+    compare_links(softcu, "without CUDA", "-o", folder / "linked", empty)
     compare_links(
         softcu,
         "NVRTC and the static runtime",
-        "+100 ms",
         *with_nvrtc,
         root / "lib64/libcudart_static.a",
     )
@@ -55,7 +54,6 @@ def run(build: Path) -> None:
     compare_links(
         softcu,
         "NVRTC, the shared runtime and six maths libraries",
-        "+100 ms",
         *with_nvrtc,
         "-l:libcudart.so.13",
         *maths,
@@ -93,4 +91,4 @@ def run(build: Path) -> None:
     )
     link(names, "-shared", "-Wl,--no-as-needed", *real)
     direct = link(folder / "calls_direct", *calls, *real)
-    compare_calls("A call through a stand-in", stand_ins, direct, libraries, "1.1x")
+    compare_calls("A call through a stand-in", stand_ins, direct, libraries)

@@ -16,14 +16,14 @@ def output_of(*command: str | Path, **variables: str | Path) -> str:
     ).stdout
 
 
-def report(what: str, own: str, peer: str, result: str, target: str = "") -> None:
-    print(f"| {what} | {own} | {peer} | {result} | {target} |", flush=True)
+def report(what: str, own: str, peer: str, result: str) -> None:
+    print(f"| {what} | {own} | {peer} | {result} |", flush=True)
 
 
 def heading(subject: str, peer: str) -> None:
     print()
-    report(subject, "softcu", peer, "Result", "Target")
-    print("|---|---|---|---|---|")
+    report(subject, "softcu", peer, "Result")
+    print("|---|---|---|---|")
 
 
 def maths_wheels() -> Path:

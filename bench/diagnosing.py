@@ -42,7 +42,6 @@ def compare_doctor(softcu: Path) -> None:
         f"{own * 1000:.0f} ms",
         f"{other * 1000:.0f} ms",
         f"1/{other / own:.0f}",
-        "1/10",
     )
 
 
@@ -65,7 +64,7 @@ def examine_torch(softcu: Path) -> None:
     own, other = (sorted(pair[side] for pair in rounds)[2] for side in (0, 1))
     heading("The doctor on PyTorch", "Importing it")
     cells = [f"{taken:.2f} s, {memory:.0f} MiB" for taken, memory in (own, other)]
-    report("with its kernels", cells[0], cells[1], f"{own[0] / other[0]:.2f}x", "2 s, 200 MiB")
+    report("with its kernels", cells[0], cells[1], f"{own[0] / other[0]:.2f}x")
     with tempfile.NamedTemporaryFile("r") as log:
         cost_of(
             "strace",
@@ -86,7 +85,6 @@ def examine_torch(softcu: Path) -> None:
         f"{read:.0f} MiB",
         f"{size:.0f} MiB",
         f"1/{size / read:.0f}",
-        "",
     )
 
 
@@ -117,6 +115,4 @@ def run(build: Path) -> None:
         min(cost_of_comparing(softcu, line, count) for _ in range(3)) for count in (1000, 10000)
     )
     cells = [f"{taken:.2f} s, {memory:.0f} MiB" for taken, memory in (many, few)]
-    report(
-        "10000", cells[0], cells[1], f"{many[0] / few[0]:.1f}x, {many[1] / few[1]:.1f}x", "linear"
-    )
+    report("10000", cells[0], cells[1], f"{many[0] / few[0]:.1f}x, {many[1] / few[1]:.1f}x")

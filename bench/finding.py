@@ -51,7 +51,7 @@ def compare_first_find(finder: Path, site_packages: Path) -> None:
             sys.exit(f"the two found different files: {rounds[0]}")
         own, peer = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
         result = f"1/{peer / own:.0f}"
-        report(name, f"{own / 1000:.2f} ms", f"{peer / 1000:.1f} ms", result, "1/20")
+        report(name, f"{own / 1000:.2f} ms", f"{peer / 1000:.1f} ms", result)
 
 
 def count_bytes_read(finder: Path, site_packages: Path) -> None:
@@ -73,7 +73,7 @@ def count_bytes_read(finder: Path, site_packages: Path) -> None:
         count = sum(map(int, re.findall(r"= (\d+)$", trace, re.MULTILINE)))
         size = library.stat().st_size
         result = f"1/{size / count:.0f}"
-        report(f"cuBLASLt, {what}", f"{count / 1024:.0f} KiB", f"{size >> 20} MiB", result, "KiB")
+        report(f"cuBLASLt, {what}", f"{count / 1024:.0f} KiB", f"{size >> 20} MiB", result)
 
 
 def compare_growth(finder: Path, site_packages: Path) -> None:
@@ -91,7 +91,7 @@ def compare_growth(finder: Path, site_packages: Path) -> None:
             times[count] = statistics.median(runs) / 1000
     for count in (1000, 10000):
         many, few = times[count], times[count // 10]
-        report(str(count), f"{many:.2f} ms", f"{few:.2f} ms", f"{many / few:.1f}x", "10x")
+        report(str(count), f"{many:.2f} ms", f"{few:.2f} ms", f"{many / few:.1f}x")
 
 
 def run(build: Path) -> None:

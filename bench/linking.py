@@ -1,4 +1,4 @@
-"""What relinking costs a program: for each call, at start-up, and in size."""
+"""What relinking costs a program: for each call, and at start-up."""
 
 from __future__ import annotations
 
@@ -27,12 +27,12 @@ def call_times(program: Path, libraries: Path) -> dict[str, float]:
     return {run["name"].partition("/")[2]: run["cpu_time"] for run in runs}
 
 
-def compare_calls(what: str, program: Path, direct: Path, libraries: Path, target: str) -> None:
-    heading(what, "Direct")
+def compare_calls(what: str, program: Path, direct: Path, libraries: Path) -> None:
+    heading(what, "Linked directly")
     rounds = [[call_times(each, libraries) for each in (program, direct)] for _ in range(15)]
     for name in rounds[0][0]:
         own, peer = (min(pair[side][name] for pair in rounds) for side in (0, 1))
-        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x", target)
+        report(f"`{name}`", f"{own:.2f} ns", f"{peer:.2f} ns", f"{own / peer:.2f}x")
 
 
 def bridges_from_12(build: Path) -> list[str]:
@@ -51,23 +51,19 @@ def start_ups(build: Path, rounds: int, *programs: Path) -> list[list[float]]:
 
 
 def compare_start_up(build: Path, relinked: Path, peers: dict[str, Path], direct: Path) -> None:
-    heading("Start-up, against", "Peer")
+    heading("Start-up, compared with", "The other program")
     own, *others = start_ups(build, 1000, relinked, *peers.values())
-    rows = [(name, figures, True) for name, figures in zip(peers, others, strict=True)]
-    rows.append(("direct linking with six maths libraries", start_ups(build, 15, direct)[0], False))
-    for name, (time, memory), has_target in rows:
+    rows = dict(zip(peers, others, strict=True))
+    rows["the same program, linked directly to six maths libraries"] = start_ups(build, 15, direct)[
+        0
+    ]
+    for name, (time, memory) in rows.items():
         report(
             name,
             f"{own[0]:.0f} us, {own[1] / 1024:.1f} MiB",
             f"{time:.0f} us, {memory / 1024:.1f} MiB",
             f"{own[0] / time:.3g}x, {(own[1] - memory) / 1024:+.1f} MiB",
-            "1.2x, +1 MiB" if has_target else "",
         )
-
-
-def compare_sizes(what: str, relinked: Path, direct: Path, target: str) -> None:
-    own, peer = (each.stat().st_size // 1024 for each in (relinked, direct))
-    report(what, f"{own} KiB", f"{peer} KiB", f"+{own - peer} KiB", target)
 
 
 def run(build: Path) -> None:
@@ -81,9 +77,9 @@ def run(build: Path) -> None:
     calls = [str(next(folder.rglob("calls.cpp.o"))), "-lbenchmark"]
     direct = link(folder / "calls_direct", *calls, *real)
     relinked_calls = link(folder / "calls_relinked", *calls, *softcu)
-    compare_calls("A call", relinked_calls, direct, libraries, "1.05x")
+    compare_calls("A call", relinked_calls, direct, libraries)
     bridged = link(folder / "calls_bridged", *calls, *bridges_from_12(build))
-    compare_calls("A bridged call", bridged, direct, libraries, "1.1x")
+    compare_calls("A bridged call", bridged, direct, libraries)
 
     small = folder / "small_program.o"
     nvcc = (toolkit.installed() or toolkit.from_wheels(build / "bin/softcu")) / "bin/nvcc"
@@ -92,22 +88,7 @@ def run(build: Path) -> None:
     empty = HERE / "empty_program.cpp"
     peers = {
         "an empty C++ program": link(folder / "empty", "-Wl,--no-as-needed", empty),
-        "the same, with the unused libstdc++ dropped": link(
-            folder / "bare", "-Wl,--as-needed", empty
-        ),
+        "an empty program without libstdc++": link(folder / "bare", "-Wl,--as-needed", empty),
     }
     maths = ["-Wl,--no-as-needed", *real, *(f"-l:lib{name}" for name in MATHS.split())]
     compare_start_up(build, relinked, peers, link(folder / "small_maths", small, *maths))
-
-    heading("Size", "Direct")
-    what = "a program with a kernel, which uses the runtime and NVRTC"
-    compare_sizes(what, relinked, link(folder / "small", small, *real), "+400 KiB")
-    typical: list[str | Path] = ["-Wl,--gc-sections", HERE / "six_libraries.cpp"]
-    # The driver and cuDNN are not among the wheels.
-    ignored = "-Wl,--unresolved-symbols=ignore-all"
-    compare_sizes(
-        "one call into each of six libraries, with `--gc-sections`",
-        link(folder / "six_relinked", *typical, *softcu),
-        link(folder / "six_direct", *typical, ignored),
-        "+550 KiB",
-    )

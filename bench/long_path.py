@@ -24,7 +24,7 @@ def run(build: Path) -> None:
     relinked = link(build / "bench/four_relinked", source, *softcu_flags(build))
     real = [f"-L{cuda}", *(f"-l:{soname}" for soname in SONAMES.split())]
     direct = link(build / "bench/four_direct", source, *real)
-    heading(f"System calls, with {FOLDERS} packages on the paths", "Peer")
+    heading(f"System calls, with {FOLDERS} packages on the paths", "The other")
     with tempfile.TemporaryDirectory() as scratch:
         packages = [Path(scratch, f"package{index}") for index in range(FOLDERS)]
         bins, libs = ([package / name for package in packages] for name in ("bin", "lib"))
@@ -38,13 +38,12 @@ def run(build: Path) -> None:
             none, one, two, four = (system_calls(relinked, n, variables) for n in (0, 1, 2, 4))
             rows = [
                 (
-                    "four libraries, to direct linking",
+                    "four libraries, against direct linking",
                     four,
                     system_calls(direct, 4, variables),
-                    1.5,
                 ),
-                ("the second library, to the first", two - one, one - none, 0.2),
+                ("the second library, against the first", two - one, one - none),
             ]
-            for what, own, peer, target in rows:
+            for what, own, peer in rows:
                 result = f"{own / peer:.2f}x"
-                report(f"CUDA {place}: {what}", f"{own:,}", f"{peer:,}", result, f"{target}x")
+                report(f"CUDA {place}: {what}", f"{own:,}", f"{peer:,}", result)

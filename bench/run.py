@@ -8,10 +8,12 @@ import diagnosing
 import finding
 import linking
 import long_path
+import sizes
 
 if __name__ == "__main__":
     benchmarks = {
         "linking": linking.run,
+        "sizes": sizes.run,
         "building": building.run,
         "finding": finding.run,
         "long_path": long_path.run,

@@ -12,6 +12,7 @@ import callbacks
 import calls
 
 PACKAGES = ("softcu", "cuda")
+PEERS = ("cuda-bindings", "cuda-pathfinder")
 IMPORT_ROUNDS = 21
 BINDINGS = "from {0}.bindings import driver, runtime, nvrtc"
 FIRST_USE = (
@@ -19,12 +20,13 @@ FIRST_USE = (
 )
 
 
-def report(label: str, ours: float, theirs: float, unit: str, target: float | None) -> None:
-    ratio = ours / theirs
-    verdict = (
-        "" if target is None else f"at most {target}: {'met' if ratio <= target else 'MISSED'}"
-    )
-    print(f"{label:34}{ours:10.2f}{theirs:10.2f} {unit:3}{ratio:7.3f}  {verdict}", flush=True)
+def heading(subject: str) -> None:
+    print(f"\n| {subject} | softcu | NVIDIA's | Result |\n|---|---|---|---|")
+
+
+def report(label: str, ours: float, theirs: float, unit: str) -> None:
+    cells = [f"{each:,.{0 if each >= 50 else 1}f} {unit}" for each in (ours, theirs)]
+    print(f"| {label} | {' | '.join(cells)} | {ours / theirs:#.2g}x |", flush=True)
 
 
 def import_milliseconds(statement: str) -> float:
@@ -32,13 +34,13 @@ def import_milliseconds(statement: str) -> float:
     return 1e3 * float(subprocess.check_output([sys.executable, "-c", code], timeout=60))
 
 
-def compare_imports(label: str, statement: str, target: float | None) -> None:
+def compare_imports(label: str, statement: str) -> None:
     rounds = [
         [import_milliseconds(statement.format(package)) for package in PACKAGES]
         for _ in range(IMPORT_ROUNDS)
     ]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    report(label, ours, theirs, "ms", target)
+    report(label, ours, theirs, "ms")
 
 
 def installed_megabytes(distribution: str) -> float:
@@ -49,27 +51,27 @@ def installed_megabytes(distribution: str) -> float:
 def compare_calls() -> None:
     times = calls.measure(PACKAGES)
     for name, (ours, theirs) in times.items():
-        report(name, ours, theirs, "ns", 0.55 if name == "launch, 16 arguments" else 1)
+        report(name, ours, theirs, "ns")
     ours, theirs = map(statistics.geometric_mean, zip(*times.values(), strict=True))
-    report("geometric mean of the calls", ours, theirs, "ns", 0.65)
+    report("geometric mean of the calls", ours, theirs, "ns")
 
 
 def compare_callbacks() -> None:
     times = callbacks.measure(PACKAGES[1])
-    report("a callable in cuLaunchHostFunc", times["direct"], times["ctypes"], "ns", 1)
-    report("softcu.callback", times["queued"], times["ctypes"], "ns", 1)
+    report("a callable in cuLaunchHostFunc", times["direct"], times["ctypes"], "ns")
+    report("softcu.callback", times["queued"], times["ctypes"], "ns")
 
 
 def main() -> None:
     version = importlib.metadata.version
-    peers = ", ".join(f"{name} {version(name)}" for name in ("cuda-bindings", "cuda-pathfinder"))
+    peers = ", ".join(f"{name} {version(name)}" for name in PEERS)
     print(f"Python {sys.version.split()[0]}, {peers}")
-    print(f"{'':34}{'softcu':>10}{'peer':>10}{'ratio':>11}")
-    compare_imports("import pathfinder", "import {0}.pathfinder", 0.06)
-    compare_imports("import driver, runtime, nvrtc", BINDINGS, 0.06)
-    compare_imports("the same, and four names of them", BINDINGS + FIRST_USE, None)
-    sizes = installed_megabytes("softcu"), installed_megabytes("cuda-bindings")
-    report("installed, without the archives", *sizes, "MB", 0.25)
+    heading("From Python")
+    compare_imports("import pathfinder", "import {0}.pathfinder")
+    compare_imports("import driver, runtime, nvrtc", BINDINGS)
+    compare_imports("the same, and four names of them", BINDINGS + FIRST_USE)
+    sizes = installed_megabytes("softcu"), sum(map(installed_megabytes, PEERS))
+    report("installed, without the archives", *sizes, "MB")
     if problem := calls.gpu_problem():
         print(f"The calls are not measured: {problem}")
     else:

@@ -71,7 +71,7 @@ def compare_cython_calls(folder: Path) -> None:
     for function in functions:
         rounds = [[nanoseconds(each, function) for each in compare.PACKAGES] for _ in range(ROUNDS)]
         ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-        compare.report(f"{function} from Cython", ours, theirs, "ns", 1)
+        compare.report(f"{function} from Cython", ours, theirs, "ns")
 
 
 def compare_cuda_core() -> None:
@@ -81,13 +81,14 @@ def compare_cuda_core() -> None:
         for _ in range(compare.IMPORT_ROUNDS)
     ]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    compare.report("import cuda.core", ours, theirs, "ms", 1)
+    compare.report("import cuda.core", ours, theirs, "ms")
 
 
 def main() -> None:
     if sys.version_info < (3, 11):
         print("cuda.core and the Cython layer are not measured: cuda.core needs Python 3.11")
         return
+    compare.heading("In the place of cuda.bindings")
     compare_cuda_core()
     with tempfile.TemporaryDirectory() as scratch:
         compare_cython_calls(Path(scratch))

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 . tests/python/install.sh
 timeout 600 "$venv/bin/python" bench/python/compare.py
 PYTHONPATH=tools timeout 900 "$venv/bin/python" bench/python/in_place.py
-timeout 3000 "$venv/bin/python" bench/python/fixes.py "$SOFTCU_WHEEL"
+PYTHONPATH=tools timeout 3000 "$venv/bin/python" bench/python/fixes.py "$SOFTCU_WHEEL"
 
 # Scaling over threads needs a Python without the GIL.
 PYTHON=$(PYTHONPATH=tools "$venv/bin/python" -c 'from wheel_targets import TARGETS
