@@ -1,4 +1,4 @@
-"""Follows "Adding a library" of docs/api-tables.md in a copy of the tree."""
+"""Follows "Adding a library" of docs/recipes.md in a copy of the tree."""
 
 import re
 import textwrap
@@ -22,7 +22,7 @@ int main(void) {
 def follow_the_manual(tree):
     for path in tree.glob("api/nvjpeg.*"):
         path.unlink()
-    manual = (tree / "docs/api-tables.md").read_text()
+    manual = (tree / "docs/recipes.md").read_text()
     steps = manual.partition("## Adding a library")[2].partition("\n## ")[0]
     name, overlay = re.search(r"Write `(\S+)`.*?```c\n(.*?) *```", steps, re.DOTALL).groups()
     (tree / name).write_text(textwrap.dedent(overlay))
