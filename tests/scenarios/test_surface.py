@@ -105,7 +105,7 @@ def test_more_flags(command):
 
 
 def test_ids_of_findings():
-    """tests/doctor brings each one about. This keeps a renaming there from passing unnoticed."""
+    """Other tests bring each one about. This fails if an id is renamed together with its test."""
     sources = "".join(path.read_text() for path in (ROOT / "src/doctor").glob("*.cpp"))
     assert set(FINDINGS.split()) - set(re.findall(r'"([a-z-]+)"', sources)) == set()
 
