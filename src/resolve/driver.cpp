@@ -9,8 +9,9 @@ using base::Version;
 
 bool has_note(const Candidate& candidate) { return !candidate.compat_branches.empty(); }
 
-/// The forward-compatibility driver, which runs on an older kernel module. Older ones have no note,
-/// nor have the libraries beside it, so only their folder tells.
+/// Whether a file belongs to a forward-compatibility driver, which runs on an older kernel module.
+/// A recent libcuda says so in an ELF note. Older releases and the driver's other libraries have no
+/// note, so they are recognised by a folder named "compat".
 bool is_compat(const Candidate& candidate) {
   if (has_note(candidate)) return true;
   const auto says_so = [](std::string_view folder) {
@@ -19,7 +20,8 @@ bool is_compat(const Candidate& candidate) {
   return says_so(candidate.real_folder) || says_so(os::parent(candidate.path));
 }
 
-/// Only these two brands can be told from a GPU's name.
+/// False if the GPU's brand is one that the compatibility driver does not list. Only GeForce and
+/// TITAN can be recognised from a model name; 5 and 6 are NVML's numbers for them.
 bool runs_on(const Candidate& compat, std::string_view model) {
   constexpr std::pair<std::string_view, int> brands[] = {{"GeForce", 5}, {"TITAN", 6}};
   return std::none_of(std::begin(brands), std::end(brands), [&](const auto& brand) {
@@ -28,6 +30,7 @@ bool runs_on(const Candidate& compat, std::string_view model) {
   });
 }
 
+/// Whether the file was forced on softcu: it is loaded already, or an override variable names it.
 bool is_imposed(const Candidate& candidate) {
   return candidate.loaded || candidate.dir->tier == discover::Tier::override_variable;
 }
@@ -83,7 +86,8 @@ Rejection DriverRules::rejection(const Candidate& candidate) {
   if (candidate.rejection) return candidate.rejection;
   for (const Candidate* other : index_.candidates(*candidate.entry)) {
     if (other->rejection || other == &candidate) continue;
-    // NVIDIA's libraries would bind to the first, and the program's own calls to the second.
+    // A process must not get a second driver. NVIDIA's libraries would use the one that is loaded,
+    // while the program's own calls went to the new one.
     if (other->loaded && !candidate.loaded && candidate.entry->is(catalog::Entry::the_driver))
       return {Rejection::clashes, "", other};
     if (other->is_wsls && !candidate.is_wsls && !is_imposed(candidate))
@@ -93,16 +97,16 @@ Rejection DriverRules::rejection(const Candidate& candidate) {
 }
 
 const Candidate* DriverRules::choose(const catalog::Entry& entry, base::Range soname_numbers) {
-  // A compatibility driver is safe only when the module's version and the GPUs are known to suit
-  // it.
+  // A compatibility driver ranks below an ordinary one, unless the kernel module's version and the
+  // GPUs are known to suit it.
   const auto is_doubtful = [&](const Candidate& candidate) {
-    // On a Jetson it is the way to a newer CUDA.
+    // On a Jetson, the compatibility driver is the usual way to run a newer CUDA.
     if (!is_compat(candidate) || index_.arm_platform() == discover::ArmPlatform::jetson)
       return false;
     const base::Strings models = index_.gpu_models();
     return index_.module_version().empty() || models.empty() ||
            std::any_of(models.begin(), models.end(), [&](const std::string& model) {
-             // Without a note, nothing says which workstation cards it serves.
+             // Without its ELF note, we cannot tell which workstation cards it supports.
              return !has_note(candidate) &&
                     (base::has_text(model, "RTX") || base::has_text(model, "Quadro"));
            });
@@ -126,7 +130,8 @@ const Candidate* DriverRules::driver() {
 Version DriverRules::version() {
   const bool is_named = driver() != nullptr && !driver()->version.empty();
   if (is_named) return driver()->version;
-  // A compatibility driver that lacks a version in its name may be newer than the module.
+  // A compatibility driver may be newer than the kernel module, so the module's version would be a
+  // wrong guess for it.
   return driver() != nullptr && is_compat(*driver()) ? Version() : index_.module_version();
 }
 
@@ -176,7 +181,8 @@ Candidates DriverRules::helpers() {
 const Candidate* DriverRules::truncated_driver() {
   if (driver() != nullptr) return nullptr;
   for (const Candidate* candidate : index_.candidates(*catalog::named("cuda"))) {
-    // An override hides the other candidates, and may well name what the dynamic loader would find.
+    // With an override there are no other candidates to look at, and the file that it names may
+    // well be the one that the dynamic loader would find.
     if (candidate->rejection.code == Rejection::truncated &&
         (candidate->dir->on_loader_path || is_imposed(*candidate))) {
       return candidate;

@@ -1,4 +1,4 @@
-// Which driver can reach the GPU, and which CUDA it runs.
+// Decides which copy of NVIDIA's driver can reach the GPU, and which CUDA versions it runs.
 #pragma once
 
 #include <optional>
@@ -12,48 +12,53 @@ using discover::Candidates;
 using discover::Rejection;
 using discover::Warning;
 
-/// A soname whose number is not known is within any bounds.
+/// Whether the ABI number in a soname, such as the 9 of libcudnn.so.9, lies in `numbers`. A soname
+/// that has no such number passes.
 bool is_within(std::string_view soname, base::Range numbers);
 
-/// Whether a driver that runs CUDA up to `runs` cannot read a compiler's PTX. Empty is not known.
+/// Whether a compiler's PTX is too new for a driver that runs CUDA up to `runs`. False if either
+/// version is empty, which means unknown.
 bool is_ptx_too_new(const base::Version& compiler, const base::Version& runs);
 
-/// The same for any candidate, as a warning.
+/// A warning if the candidate is a compiler whose PTX is too new for that driver; otherwise none.
 Warning ptx_warning(const Candidate& candidate, const base::Version& runs);
 
-/// Whether a library opens libcuda.so.1 by bare name, and so takes whichever the dynamic loader
-/// finds.
+/// Whether a library opens libcuda.so.1 by bare name, and so gets whichever driver the dynamic
+/// loader finds.
 bool opens_driver(const Candidate& candidate);
 
 class DriverRules {
  public:
   explicit DriverRules(discover::CandidateIndex& index) : index_(index) {}
 
-  /// For a library that comes with the driver.
+  /// Why a library that comes with the driver, such as libcuda or NVML, cannot be used.
   Rejection rejection(const Candidate& candidate);
 
-  /// The best such library that has no rejection, or null.
+  /// The best usable copy of a library that comes with the driver; null if there is none.
   const Candidate* choose(const catalog::Entry& entry, base::Range soname_numbers = {});
 
-  /// The CUDA driver, or null.
+  /// The chosen copy of libcuda itself; null if none is usable.
   const Candidate* driver();
 
-  /// The driver's version, or the kernel module's where no library fits that.
+  /// The chosen driver's version. If no driver is usable, or its file tells no version, this is the
+  /// kernel module's version.
   base::Version version();
 
-  /// The newest CUDA that the driver runs; empty without a driver. This may load the driver.
+  /// The newest CUDA version that the driver runs; empty without a driver. If the catalog does not
+  /// know the driver's version, this loads the driver to ask it.
   const base::Version& cuda_version();
 
-  /// With no driver at all, nothing is too new.
+  /// Whether the driver is new enough for a CUDA major. True on a machine with no driver.
   bool runs(int cuda_major);
 
   Rejection too_new(int cuda_major);
 
-  /// The driver's compilers, which it opens by bare name; none where the dynamic loader finds them
-  /// anyway.
+  /// The JIT compilers that the driver opens by bare name, which softcu must load for it. Empty if
+  /// the dynamic loader finds this driver by itself, since it then finds them too.
   Candidates helpers();
 
-  /// A driver that would kill the process if one of NVIDIA's libraries opened it by name.
+  /// If no driver is usable: a truncated libcuda that the dynamic loader would find; otherwise
+  /// null. A library that opened that file by name would crash the process.
   const Candidate* truncated_driver();
 
  private:

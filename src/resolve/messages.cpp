@@ -16,7 +16,8 @@ constexpr const char* driver_advice =
         ? "install NVIDIA's driver"
         : "install NVIDIA's driver; start a container with its GPU flags (docker run --gpus all)";
 
-/// nvJitLink's symbols end in the release that brought them, as in __nvJitLinkAddData_12_4.
+/// nvJitLink's symbols end in a CUDA release, so __nvJitLinkAddData_12_4 gives "12.4". Gives "" for
+/// a symbol that has no such ending.
 std::string release_in_symbol(std::string_view symbol) {
   const std::vector<std::string_view> words = base::split(symbol, '_');
   if (words.size() < 3) return "";
@@ -29,7 +30,8 @@ std::string range_text(base::Range range) {
   return cat(decimal(range.first), range.last != range.first ? " to " + decimal(range.last) : "");
 }
 
-/// A wheel's version starts with the ABI number, where the library's own does.
+/// Advice on getting a library with one of these ABI numbers. For a library such as cuDNN, the
+/// wheel's version starts with the ABI number, so "==9.*" selects libcudnn.so.9.
 std::string number_advice(const Candidate& candidate, base::Range numbers) {
   const Entry& entry = *candidate.entry;
   const base::Version number(
@@ -45,7 +47,7 @@ std::string number_advice(const Candidate& candidate, base::Range numbers) {
   return advice_beside(candidate.wheel, entry, published_for, cat("==", number.text(), ".*"));
 }
 
-/// The caller wants another.
+/// The message for a file that is sound, but is not of the version or major that was asked for.
 Message unwanted(const Candidate& candidate, const Rejection& why) {
   const Entry& entry = *candidate.entry;
   const std::string_view stack = catalog::stack_of(entry).name;
@@ -121,7 +123,7 @@ std::string damage_text(const Candidate& candidate, const Rejection& why) {
              why.detail.empty() ? "is an empty file" : "cannot be read: ", why.detail);
 }
 
-/// The trouble lies with `why.other`.
+/// The message for a rejection whose cause is another file, `why.other`, such as a dependency.
 Message about_other(const Rejection& why) {
   const Candidate& other = *why.other;
   const std::string_view name = other.entry->name;
@@ -183,7 +185,8 @@ std::string install_advice(const Entry& entry, int major, std::string_view versi
 std::string advice_beside(std::string_view installed, const Entry& entry, int major,
                           std::string_view versions) {
   const std::string wheel = catalog::installable_wheel(entry, major);
-  // Outside the toolkit, the wheels for all majors install files of the same names.
+  // For a library outside the toolkit, such as cuDNN, the -cu12 and -cu13 wheels install the same
+  // file names, so one environment cannot hold both.
   if (installed.empty() || wheel.empty() || installed == wheel || entry.is(Entry::in_toolkit))
     return install_advice(entry, major, versions);
   return cat("install ", wheel, versions, " in another environment, since it would overwrite ",

@@ -13,10 +13,12 @@ using discover::CandidateIndex;
 using discover::InstalledMajor;
 using discover::SearchDir;
 
-/// Smaller is better.
+/// A sort key, where smaller is better: the folder's rank, then the negated completeness,
+/// preference, CUDA major and two version numbers.
 using Standing = std::tuple<int, int, int, int, int, int>;
 
-/// Several folders can lead to one installation, so their merits are pooled.
+/// Several search folders can lead to one installation, as /usr/local/cuda and an entry in
+/// ld.so.cache do. Each of them gets the highest completeness and preference among them all.
 Standing standing_of(CandidateIndex& index, const SearchDir& dir, int major) {
   std::ptrdiff_t completeness = 0;
   int preference = 0;
@@ -38,7 +40,8 @@ Standing standing_of(CandidateIndex& index, const Candidate& candidate) {
   if (candidate.loaded) return {-1, 0, 0, 0, 0, 0};
   if (!catalog::stack_of(*candidate.entry).is_self_contained)
     return standing_of(index, dir, candidate.cuda_major);
-  // Only the system's folders share a rank. Within any other, the order of the search stands.
+  // The newer ROCm wins only among the system's folders, which share a rank. Within any other
+  // folder the search's own order is kept, so the version is left out of the key.
   const base::Version version =
       dir.tier == discover::Tier::system ? candidate.version : base::Version();
   return {dir.rank, 0, -dir.preference, 0, -version[0], -version[1]};

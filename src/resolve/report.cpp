@@ -1,4 +1,4 @@
-// The messages about a whole resolution.
+// The messages about a whole resolution: why it failed, and the text of `softcu explain`.
 #include "resolve/messages.hpp"
 
 #include "base/quoting.hpp"
@@ -83,7 +83,8 @@ void state_failure(discover::CandidateIndex& index, DriverRules& driver, const R
     resolution.fix = cat("point ", variable, " at a usable copy, or unset it");
     return;
   }
-  // No wheel holds a driver, and asking would touch every folder of the wider search.
+  // The rest looks for a wheel that should have held the component. No wheel holds a driver, and
+  // looking would read folders that a search for the driver otherwise never touches.
   if (entry.is(Entry::in_driver)) return;
   if (each == nullptr || each->rejection.worst() <= Rejection::stub ||
       each->rejection.worst() == Rejection::wrong_major) {
@@ -104,7 +105,8 @@ std::string outcome_text(const Resolution& resolution, const Considered& each) {
                each.warning ? text_of(each.warning, false) : "is usable, but another is preferred");
   }
   const Message message = message_of(*each.candidate, each.rejection);
-  // These leave a file on the machine that trips every other program up.
+  // A wrong WSL or compatibility driver also breaks programs that do not use softcu, so its fix is
+  // shown even if another copy was taken.
   const Rejection::Code code = each.rejection.code;
   const bool shows_fix = code >= Rejection::wsl_shadowed && code <= Rejection::compat_wrong_gpu;
   return cat("passed over: it ", base::replace_all(message.text, "\n", " "),

@@ -10,6 +10,7 @@ using base::cat;
 using catalog::Entry;
 using catalog::Kind;
 
+/// How well a candidate goes with the libraries that it will be used with, best first.
 enum Grade {
   together,
   same_release,
@@ -20,7 +21,8 @@ enum Grade {
   other_platform
 };
 
-/// How well headers, bitcode or a program suit the library that they are used with.
+/// Grades headers, bitcode or a program by how well it matches `leader`, the library that it will
+/// be used with. For example, the runtime's headers should be of NVRTC's release.
 Grade grade_against(const Candidate& candidate, const Candidate& leader) {
   const bool same_installation = candidate.dir->root == leader.dir->root;
   const bool share_numbers =
@@ -38,8 +40,9 @@ bool is_used_by(const Candidate& candidate, const Candidate& leader,
   return base::contains(leaders_set, &candidate) || (is_kin && same_origin(candidate, leader));
 }
 
-/// The entry's own candidates, then the libraries that have its functions and no such file beside
-/// them, as early HIP has hiprtc's.
+/// The entry's own candidates, plus any library that provides the entry's functions itself and has
+/// no separate file for them beside it. For example, early HIP has hiprtc's functions in
+/// libamdhip64.
 Candidates candidates_for(discover::CandidateIndex& index, const Entry& entry) {
   const Candidates& own = index.candidates(entry);
   Candidates all = own;
@@ -73,7 +76,9 @@ Rejection version_rejection(const Candidate& candidate, const Request& request) 
   return rejection;
 }
 
-/// A copy that was named, or that the program brings along, keeps its place.
+/// Whether a library should give way to a newer copy: it is older than the compiler whose output it
+/// must link, or it lacks the request's newest function. A copy that the user named, or that ships
+/// with the program, is never demoted.
 bool is_behind(const Candidate& candidate, const Request& request, const Candidate* compiler) {
   if (candidate.rejection || candidate.dir->tier <= discover::Tier::beside_binary) return false;
   if (compiler != nullptr && candidate.version.size() >= 2 &&
@@ -146,7 +151,8 @@ std::vector<Resolver::Option> Resolver::options_for(const Entry& entry, SetBuild
         option = {candidate, other_release, {Warning::missing_part, candidate, part}};
       }
     }
-    // Only a file's folder tells this, which is too little to rule it out.
+    // That a file was built for the other kind of Arm machine is only a guess from its folder, so
+    // the file is tried last, and not rejected.
     if (os::is_arm && candidate->warning) {
       option = {candidate, candidate->loaded ? together : other_platform, candidate->warning};
     }
@@ -189,7 +195,8 @@ std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
 
   const SettledMajor settled = settle_major(index_, driver_, entry);
   if (settled.major != 0) offer(settled.major, settled.reason, is_overridden);
-  // Otherwise one major serves the whole machine, so that separate searches agree.
+  // Other majors are tried only in these cases. Otherwise the settled major serves every component,
+  // or separate searches could mix CUDA 12 and 13 in one process.
   const bool may_leave_settled =
       settled.major == 0 || request.built_for != 0 || is_overridden ||
       (request.has_bounds() && settled.major > request.follows_majors_up_to) ||
@@ -199,7 +206,8 @@ std::vector<Resolver::Attempt> Resolver::attempts_for(const Request& request) {
       offer(candidate->cuda_major, cat(describe(*candidate), " is for it"), is_overridden);
     }
   }
-  // A program that only compiles ran on this driver before it was relinked, and still must.
+  // As a last attempt, accept a compiler of the program's own major even if the driver is too old
+  // for it. A program that only compiles worked like that before it was relinked.
   if (request.built_for != 0) offer(request.built_for, "the program was built for it", true);
   if (attempts.empty()) offer(0, "", false);
   return attempts;
@@ -235,7 +243,8 @@ Resolution Resolver::attempt(const Request& request, const Attempt& attempt,
   for (const Option& option : options_for(*request.entry, builder, beside, request)) {
     const Candidate& candidate = *option.candidate;
     Candidates set = beside;
-    // That it is for another major says more than its soname does, and the builder will say so.
+    // For a candidate of another major, skip the soname check so that the builder rejects it. "Is
+    // for CUDA 12, not 13" helps the user more than a complaint about its ABI number.
     const bool is_other_major =
         attempt.major != 0 && candidate.cuda_major != 0 && candidate.cuda_major != attempt.major;
     Rejection rejection = is_other_major ? Rejection() : soname_rejection(candidate, request);
@@ -283,7 +292,8 @@ Resolution Resolver::resolve(const Request& request, const Candidates& beside) {
         failure = std::move(resolution);
         continue;
       }
-      // A candidate's own major says more about it than "it is for another".
+      // The first attempt's failure is the one reported, but it says only "is for another major" of
+      // many candidates. Use the rejection from the attempt at each candidate's own major instead.
       for (Considered& each : failure.considered) {
         for (Considered& later : resolution.considered) {
           if (later.candidate == each.candidate && each.candidate->cuda_major == next.major) {

@@ -1,4 +1,9 @@
-// Chooses among the index's candidates. It does no I/O of its own.
+// Chooses one copy of a component, with everything that it needs, from the index's candidates.
+//
+// The resolver first lists the CUDA majors to try, best first (`attempts_for`). For each major it
+// orders the candidates (`options_for`), and takes the first that meets the request and for which
+// SetBuilder finds working dependencies. Each candidate that it passes over keeps a rejection, from
+// which a failure is explained. The resolver reads files only through the index.
 #pragma once
 
 #include "base/range.hpp"
@@ -14,34 +19,37 @@ struct Request {
   int pinned_major = 0;
   std::string pinned_by;
 
-  /// The stack's major that the caller was compiled for, which it prefers; 0 if it has no such
-  /// major.
+  /// The CUDA or ROCm major that the caller was compiled for, which is tried first; 0 if there is
+  /// none.
   int built_for = 0;
 
-  /// What the caller can safely call: the stack's majors, and the first number in the library's own
-  /// soname, such as the 9 of libcudnn.so.9. A candidate whose number is not known passes.
+  /// The request's bounds, outside which the caller cannot safely call the library: the CUDA or
+  /// ROCm majors, and the ABI number in the soname, such as the 9 of libcudnn.so.9. A candidate
+  /// whose number is not known passes.
   base::Range majors;
   base::Range soname_numbers;
 
-  /// A request with bounds may take another major than the one that the machine has settled on,
-  /// unless that one is no newer than this.
+  /// If the major that the machine has settled on has no copy within the bounds, other majors are
+  /// tried. That happens only if the settled major is newer than this number.
   int follows_majors_up_to = 0;
 
-  /// Also try the candidates that rank below the choice, to say what is wrong with each.
+  /// Also examine the candidates that rank below the choice, so that each can be explained.
   bool judge_all = false;
 
-  /// A function that the caller may use, and that older minors lack. A copy with it comes first.
+  /// A function that the caller may use, and that older minor releases lack. Copies that export it
+  /// are preferred.
   std::string_view newest_function{};
 
   bool has_bounds() const;
 
-  /// Lets only the number in a name such as libcudnn.so.8 pass, if it has one.
+  /// Restricts the request to the ABI number in a file name, so that libcudnn.so.8 never gives
+  /// cuDNN 9. A name without a number changes nothing.
   void bound_by(const catalog::LibraryName& name);
 };
 
 struct Considered {
   const Candidate* candidate;
-  Rejection rejection;  ///< None for the choice, and for usable ones that rank lower
+  Rejection rejection;  ///< Empty for the choice, and for usable candidates that rank lower
   Warning warning{};
 };
 
@@ -51,7 +59,7 @@ struct Resolution {
   /// The choice and all that it needs, in the order to load them, with the driver first.
   Candidates required;
 
-  /// Libraries that it may open later, and their needs. It can do without them.
+  /// Libraries that the choice may open later but can do without, and their dependencies.
   Candidates helpers;
 
   int cuda_major = 0;
@@ -59,11 +67,11 @@ struct Resolution {
   std::vector<Considered> considered;
   discover::Warnings warnings;
 
-  /// Why there is no choice.
+  /// If there is no choice: the reason, and what the user can do about it.
   std::string cause;
   std::string fix;
 
-  /// The required ones, then the helpers.
+  /// The required libraries, then the helpers.
   Candidates libraries() const;
 };
 
@@ -71,7 +79,8 @@ class Resolver {
  public:
   explicit Resolver(discover::CandidateIndex& index) : index_(index), driver_(index) {}
 
-  /// The choice works with `beside`, the libraries of earlier resolutions.
+  /// `beside` holds the libraries of earlier resolutions, with which the choice must be able to
+  /// share a process.
   Resolution resolve(const Request& request, const Candidates& beside = {});
 
   DriverRules& driver() { return driver_; }
@@ -83,7 +92,7 @@ class Resolver {
     bool driverless_may_be_newer;
   };
 
-  /// A candidate, and what makes it a worse choice than its rank suggests.
+  /// A candidate and its grade. Options are tried by grade first, and by rank within a grade.
   struct Option {
     const Candidate* candidate;
     int grade;  ///< Lower is better

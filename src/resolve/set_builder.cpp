@@ -28,7 +28,7 @@ namespace {
 using base::Version;
 using catalog::Entry;
 
-/// Bounds the search on a machine that is made to defeat it. Real ones take a dozen steps.
+/// Bounds the backtracking on a pathological machine. A real machine takes about a dozen steps.
 constexpr int most_steps = 20'000;
 
 Version abi_of(const Candidate& candidate) {
@@ -39,12 +39,14 @@ bool is_self_contained(const Candidate& candidate) {
   return catalog::stack_of(*candidate.entry).is_self_contained;
 }
 
-/// Two files with one soname, or two releases of one family, cannot share a process.
+/// Whether two libraries cannot share a process: they are different files with one soname, or
+/// members of one family from different releases.
 bool clash(const Candidate& first, const Candidate& second) {
   if (&first == &second || first.entry->kind != catalog::Kind::library) return false;
   if (first.soname == second.soname) return true;
   if (is_self_contained(first) && is_self_contained(second)) {
-    // Two copies of HIP in a process fight over the GPU, and two of its compiler abort in LLVM.
+    // Two copies of HIP in one process compete for the GPU, and two copies of its compiler make
+    // LLVM abort. HIP and hiprtc must also come from one folder.
     const bool is_kin = !first.entry->is(Entry::internal) && !second.entry->is(Entry::internal);
     return first.entry == second.entry || (is_kin && !same_origin(first, second));
   }
@@ -72,7 +74,8 @@ bool same_origin(const Candidate& first, const Candidate& second) {
       os::parent(first.path) == os::parent(second.path)) {
     return true;
   }
-  // A loaded library cannot be swapped, so the very same release from another folder must do.
+  // A loaded library cannot be replaced, so a file in another folder is accepted as its partner if
+  // both have exactly the same version.
   return (first.loaded || second.loaded) && first.version.size() >= 4 &&
          first.version == second.version;
 }
@@ -120,7 +123,8 @@ Rejection SetBuilder::add_need(Assessment& assessment, const Candidates& options
   const Candidate& user = *assessment.candidate;
   Need need;
   Rejection worst;
-  // The dynamic loader binds a soname to the copy that is loaded, whatever softcu would choose.
+  // If a copy is loaded already, it is the only option: the dynamic loader binds the soname to it
+  // whatever softcu chooses. The others are examined only to name one in the error message.
   const bool is_forced = options.front()->loaded;
   for (const Candidate* option : options) {
     if (is_forced && option != options.front()) {
@@ -142,7 +146,7 @@ Rejection SetBuilder::add_linked_needs(Assessment& assessment) {
   const Candidate& user = *assessment.candidate;
   for (const std::string& soname : user.needed) {
     const Entry* entry = catalog::parse_library_name(soname).entry;
-    // A self-contained stack's parts are its companions, which come from its own folder.
+    // ROCm's libraries get their dependencies as companions, from their own folder, and not here.
     if (entry == nullptr || is_self_contained(user)) continue;
     Candidates options;
     if (entry->is(Entry::in_driver)) {
@@ -182,7 +186,7 @@ Rejection SetBuilder::add_companion_needs(Assessment& assessment) {
     base::sort_stably(options, [&](const Candidate* first, const Candidate* second) {
       return !second->loaded && same_origin(user, *first) && !same_origin(user, *second);
     });
-    // A release newer than any that is known may do without it.
+    // A CUDA major newer than any in the catalog may no longer have this companion.
     if (options.empty() && (is_optional || user.cuda_major > catalog::newest_major())) continue;
     if (options.empty()) {
       return {Rejection::companion_missing, catalog::companion_file(*entry, user.version)};
@@ -197,7 +201,8 @@ const SetBuilder::Assessment& SetBuilder::assess(const Candidate& candidate) {
   for (const Assessment& known : assessments_) {
     if (known.candidate == &candidate) return known;
   }
-  // It is listed before its needs are, so that libraries which need each other end the recursion.
+  // Record the assessment before examining the needs. Otherwise two libraries that need each other
+  // would recurse for ever.
   Assessment& assessment = assessments_.emplace_back(Assessment{&candidate, {}, {}});
   if (candidate.entry->is(Entry::in_driver)) return assessment;
   Rejection rejection = own_rejection(candidate);
@@ -234,7 +239,7 @@ void SetBuilder::order_for_loading(const Candidate& candidate, const Candidates&
   for (const Need& need : assess(candidate).needs) {
     for (const Candidate* option : need) {
       if (!base::contains(members, option)) continue;
-      // A companion may itself link against the library that opens it.
+      // A companion that links against this library must be loaded after it, not before.
       if (base::contains(option->needed, candidate.soname)) {
         afterwards.push_back(option);
       } else {

@@ -7,33 +7,37 @@
 
 namespace softcu::resolve {
 
-/// Whether two libraries lie in one folder, or are the very same release.
+/// Whether two libraries come from one release: they lie in one folder and their versions do not
+/// conflict, or one of them is loaded and both have exactly the same full version.
 bool same_origin(const Candidate& first, const Candidate& second);
 
-/// Builds sets of one CUDA major, or of any if that is 0. set_builder.cpp states the algorithm.
+/// Builds sets of libraries for one CUDA major, or for any if `major` is 0. The head of
+/// set_builder.cpp explains the algorithm.
 class SetBuilder {
  public:
-  /// `driverless_may_be_newer` lets in compilers and headers that are too new for the driver.
+  /// With `driverless_may_be_newer`, components that need no driver, such as compilers and headers,
+  /// are accepted even if their CUDA major is too new for the driver.
   SetBuilder(discover::CandidateIndex& index, DriverRules& driver, int major,
              bool driverless_may_be_newer);
 
-  /// Adds the candidate and all that it needs to `set`, dependencies first; or leaves the set as it
-  /// was, and says why.
+  /// Adds the candidate and all that it needs to `set`, dependencies first. On failure it leaves
+  /// the set unchanged, and returns the reason.
   Rejection add(const Candidate& candidate, Candidates& set);
 
-  /// Another folder's copy of a part that the candidate lacks, which the dynamic loader might mix
-  /// in; or null.
+  /// If the candidate lacks one of its optional parts and another folder has a part with the same
+  /// ABI number, returns that part; otherwise null. The dynamic loader might mix it in, as with a
+  /// libcudnn_ops.so.9 of another cuDNN release.
   const Candidate* stray_part(const Candidate& candidate);
 
  private:
   /// The copies that could serve one need, best first.
   using Need = Candidates;
 
-  /// What holds for a candidate whatever else is in the set.
+  /// What is true of a candidate regardless of what else is in the set.
   struct Assessment {
     const Candidate* candidate;
     Rejection rejection;
-    std::vector<Need> needs;  ///< With only the options that suit it
+    std::vector<Need> needs;  ///< Each lists only the copies that work with this candidate
   };
 
   const Assessment& assess(const Candidate& candidate);
