@@ -7,7 +7,8 @@ namespace {
 
 using catalog::Entry;
 
-/// Unknown also for a file that works on both, as compilers do.
+/// The kind of machine that a file was built for, judging by its folder. Files that work on both
+/// kinds, such as compilers, give `unknown`.
 ArmPlatform built_for(const Candidate& candidate) {
   const Entry& entry = *candidate.entry;
   if (entry.kind != catalog::Kind::library || !entry.is(Entry::in_toolkit) ||
@@ -26,12 +27,13 @@ ArmPlatform built_for(const Candidate& candidate) {
 ArmPlatform read_arm_platform(const Machine& machine) {
   constexpr std::size_t enough = 256;
   constexpr int jetpack_7 = 38;
-  // "# R36 (release), REVISION: 4.7, ..."
+  // The file starts like this: "# R36 (release), REVISION: 4.7, ..."
   const std::string release = os::read_start(machine.root + "/etc/nv_tegra_release", enough);
   if (const int number = base::Version(base::after(release, "# R"))[0]) {
     return number < jetpack_7 ? ArmPlatform::jetson : ArmPlatform::unknown;
   }
-  // A container may lack that file. Orin's chip could be under either kind of JetPack.
+  // A container on a Jetson may lack that file. Other signs of a Jetson show that this is no
+  // server, but not which JetPack it has, since an Orin can run either JetPack 6 or 7.
   const std::string chips = os::read_start(machine.root + "/proc/device-tree/compatible", enough);
   const bool has_jetson_driver = os::is_folder(machine.root + "/usr/lib/aarch64-linux-gnu/tegra");
   if (base::has_text(chips, "nvidia,tegra") || has_jetson_driver) return ArmPlatform::unknown;

@@ -7,10 +7,11 @@
 
 namespace softcu::discover {
 
-/// Unknown without a driver, and from JetPack 7, which takes the servers' build.
+/// Which kind of Arm machine this is. The answer is `unknown` without a driver, and from JetPack 7
+/// on, where Jetsons use the servers' build.
 ArmPlatform read_arm_platform(const Machine& machine);
 
-/// None unless it is known to be for the other platform.
+/// A warning if the candidate is known to be built for the other kind of Arm machine.
 Warning platform_warning(const Candidate& candidate, ArmPlatform machine);
 
 }  // namespace softcu::discover

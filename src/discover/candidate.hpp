@@ -18,28 +18,30 @@ enum class Tier {
   library_path,
   cuda_variable,
   system,
-  last_resort,  ///< The rest of an installation that a better tier has only touched
+  last_resort,  ///< The rest of an installation of which one file is loaded or named
 };
 
-/// A folder that the search order leads to.
+/// One folder in the search order.
 struct SearchDir {
   std::string folder;
   os::FileId id;
   Tier tier = Tier::system;
   std::string via;   ///< How the search got there, such as "LD_LIBRARY_PATH"
-  int rank = 0;      ///< Lower is better. All of the system's folders have the same.
-  std::string root;  ///< Of the installation that the folder is in, with links followed
+  int rank = 0;      ///< Lower is better. All of the system's folders share one rank.
+  std::string root;  ///< The root of the installation that holds the folder, links resolved
 
-  std::string given_root;  ///< The same, as the search came to it
+  std::string given_root;  ///< That root as the search reached it, links not resolved
 
   enum class Scope { installation, folder, programs };
-  Scope scope = Scope::installation;  ///< What is searched at this rank
+  /// Whether to search the folder's whole installation, treat the folder itself as the root, or
+  /// look in it only for programs.
+  Scope scope = Scope::installation;
 
-  int preference = 0;  ///< How strongly the system points here
+  int preference = 0;  ///< Breaks ties within a rank. The toolkit of nvcc on PATH has the highest.
   bool on_loader_path = false;
 };
 
-/// See arm.hpp.
+/// The two kinds of Arm machine that CUDA is built for; see arm.hpp.
 enum class ArmPlatform { unknown, server, jetson };
 
 /// A file, or a folder of headers, that has a component's name.
@@ -56,22 +58,23 @@ struct Candidate {
   std::string wheel;  ///< The wheel that it came in, if any
   bool loaded = false;
 
-  bool is_wsls = false;  ///< A part of WSL's driver, which is a thin layer over Windows' own
+  bool is_wsls = false;  ///< Whether it belongs to WSL's driver, a thin layer over the Windows one
 
-  /// For a forward-compatibility driver that says so in its note, the kernel modules' branches that
-  /// it runs on, and the brands of GPU, as NVML numbers them.
+  /// From the ELF note of a forward-compatibility driver: the kernel module branches that it runs
+  /// on, and the GPU brands that it supports, in NVML's numbering. Both are empty for any other
+  /// file.
   std::vector<int> compat_branches;
   std::vector<int> compat_brands;
 
-  Rejection rejection;  ///< For what is wrong with the file itself
-  Warning warning;      ///< Where it seems to be for the other kind of Arm machine
+  Rejection rejection;  ///< A fault in the file itself, whatever was asked for
+  Warning warning;      ///< Set if it seems to be built for the other kind of Arm machine
 
-  std::string soname;    ///< On Windows the file's name, in small letters
-  base::Strings needed;  ///< Sonames, of CUDA's libraries and others
+  std::string soname;    ///< On Windows, the file name in lower case
+  base::Strings needed;  ///< The sonames that it links to, whether CUDA's or not
   base::Strings search_path;
-  bool has_rpath = false;  ///< The search path is an RPATH, not a RUNPATH
+  bool has_rpath = false;  ///< Whether search_path is an RPATH, as opposed to a RUNPATH
 
-  /// CUDA's or ROCm's, whichever it belongs to; 0 if that is not known.
+  /// Its CUDA major, or for one of AMD's libraries its ROCm major; 0 if that is not known.
   int stack_major() const {
     return catalog::stack_of(*entry).is_self_contained ? version[0] : cuda_major;
   }
@@ -79,7 +82,7 @@ struct Candidate {
 
 using Candidates = std::vector<const Candidate*>;
 
-/// The libraries of one CUDA major that a folder has, going by names alone.
+/// The libraries of one CUDA major that a search folder offers, judged without opening them.
 struct InstalledMajor {
   const SearchDir* dir = nullptr;
   int cuda_major = 0;

@@ -16,7 +16,7 @@ using base::Strings;
 using catalog::Entry;
 using catalog::Kind;
 
-/// For one component; a cluster with every release installed has a few dozen.
+/// The limit for one component. A cluster with every release installed has a few dozen copies.
 constexpr std::size_t most_candidates = 256;
 
 bool lists(const Wheel& wheel, const Entry& entry) {
@@ -55,7 +55,9 @@ SearchOrder& CandidateIndex::order_for(const Entry& entry) {
   return *order_for_driver_;
 }
 
-/// Docker mounts WSL's driver into the system's folder. Unlike Linux's, its name has no branch.
+/// WSL's driver is not always under /usr/lib/wsl: Docker mounts it into the system's library
+/// folder. There it is recognised by /dev/dxg, and by a real file name such as libcuda.so.1.1,
+/// which lacks the driver version that a Linux driver's has.
 bool CandidateIndex::is_wsls_driver(const Candidate& candidate, const std::string& real_file) {
   if (os::is_windows || !candidate.entry->is(Entry::in_driver)) return false;
   if (is_wsl_folder(candidate.path)) return true;
@@ -106,11 +108,12 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
   const os::FileStatus status = os::status(file);
   const bool exists = status.kind != os::FileStatus::Kind::missing;
   if (!exists && entry.kind != Kind::library) return;
-  // A toolkit keeps compute-sanitizer's files in a folder of that name.
+  // Skip a folder that has the program's name, as a toolkit's compute-sanitizer folder does.
   if (entry.kind == Kind::program && status.kind == os::FileStatus::Kind::folder) return;
   for (const Candidate* known : found) {
     if (known->path == path) return;
-    // A name that lies about a file is reported, and does not hide the file's true name.
+    // Links to one file count as one candidate, unless one is mislabelled, like libcublas.so.12 ->
+    // libcublas.so.13. That link is rejected, and must not hide the file under its correct name.
     const bool has_other_number =
         entry.kind == Kind::library &&
         (known->rejection.code == Rejection::mislabelled || is_mislabelled(path, known->soname));
@@ -128,7 +131,7 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
   for (const auto& [loaded_path, id] : loaded_files_) {
     candidate.loaded |= loaded_path == path || (exists && id == status.id);
   }
-  // The process has its copy, whatever has become of the file since.
+  // A loaded library stays usable even if its file has since been damaged or deleted.
   const Rejection::Code code = candidate.rejection.code;
   if (candidate.loaded && code != Rejection::stub && code != Rejection::bridge)
     candidate.rejection = {};
@@ -148,7 +151,7 @@ void CandidateIndex::add(SearchDir& dir, const Entry& entry, const std::string& 
 
 void CandidateIndex::add_libraries(SearchDir& dir, const Entry& entry, const std::string& folder,
                                    Candidates& found) {
-  // Toolkits have several links to each folder.
+  // Toolkits have several links to each folder, so skip a folder that was searched already.
   const std::vector<LibraryFile>& files = folders_.libraries(folder);
   if (base::contains(searched_, &files)) return;
   searched_.push_back(&files);
@@ -159,7 +162,8 @@ void CandidateIndex::add_libraries(SearchDir& dir, const Entry& entry, const std
 
 void CandidateIndex::collect(SearchDir& dir, const Entry& entry, Candidates& found) {
   Strings folders = folders_of(dir, entry.kind);
-  // PyTorch for ROCm bundles HIP, and would load that copy beside any other.
+  // PyTorch for ROCm bundles HIP and always loads its own copy. Put that copy first, or the process
+  // would end up with two.
   if (catalog::stack_of(entry).is_self_contained && dir.tier == Tier::wheels)
     folders.insert(folders.begin(), base::cat(dir.folder, "/", torch_folder, "/lib"));
   for (const std::string& folder : folders) {
@@ -187,7 +191,8 @@ void CandidateIndex::collect_override(const Entry& entry, const std::string& pat
   }
 }
 
-/// Anything that names the driver elsewhere on Windows is a stray copy, or has been planted.
+/// On Windows the driver is sought only in System32. A file of that name anywhere else is a stray
+/// copy, or has been planted by an attacker.
 void CandidateIndex::collect_from_system32(const Entry& entry, Candidates& found) {
   SearchDir& dir = extra_dir(machine_.system_folder, Tier::system, "system");
   dir.on_loader_path = true;
@@ -208,7 +213,8 @@ const Candidates& CandidateIndex::candidates(const Entry& entry) {
   } else {
     for (SearchDir& dir : order_for(entry).dirs) collect(dir, entry, found);
   }
-  // Not even an override may bring a second driver or a second HIP into the process.
+  // Add loaded copies that the search did not reach. An override normally hides them, but not for
+  // the driver or HIP, of which a process must never get a second copy.
   if (path.empty() || entry.is(Entry::the_driver) || catalog::stack_of(entry).is_self_contained) {
     for (const auto& [loaded_path, id] : loaded_files_) {
       if (catalog::parse_library_name(os::file_name(loaded_path)).entry != &entry) continue;
@@ -231,7 +237,8 @@ Candidates CandidateIndex::providers(const Candidate& user, const Entry& entry) 
       if (file.parsed.entry != &entry) continue;
       const std::string path = os::child(folder, file.name);
       const os::FileId id = os::status(path).id;
-      // Each file is one candidate, also when several libraries lead to it.
+      // Reuse the candidate if another library has led to this file already. Two candidates for one
+      // file would seem to clash with each other.
       const auto known = std::find_if(store_.begin(), store_.end(), [&](const Candidate& other) {
         return other.entry == &entry && (other.path == path || other.id == id);
       });
@@ -279,7 +286,8 @@ void CandidateIndex::add_installed_majors(SearchDir& dir) {
       if (entry.is(Entry::in_driver) || &catalog::stack_of(entry) != &catalog::cuda) continue;
       Installation& installation = installation_of(dir);
       const base::Version version = catalog::version_in(file.parsed);
-      int major = entry.is(Entry::major_versioned) ? version[0] : 0;  // Saves reading the records.
+      // Where the file's name gives the major, this avoids reading the installation's records.
+      int major = entry.is(Entry::major_versioned) ? version[0] : 0;
       if (major == 0)
         major = installation.major_of(
             entry, version, installation.wheel_of(entry, os::child(folder, file.name), {}), {});
@@ -305,7 +313,8 @@ const std::vector<InstalledMajor>& CandidateIndex::installed_majors() {
 
 const base::Version& CandidateIndex::module_version() {
   if (!module_version_) {
-    // A Jetson's module has numbers of its own, which say nothing about its driver.
+    // A Jetson's kernel module is numbered differently from its driver, so the two must not be
+    // compared.
     const bool tells = !os::is_windows && arm_platform() != ArmPlatform::jetson;
     module_version_ = tells ? read_module_version(machine_) : base::Version();
   }

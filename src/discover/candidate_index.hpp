@@ -10,24 +10,26 @@
 
 namespace softcu::discover {
 
-/// What is on a machine's disk. It reads only what it is asked about, and each thing once.
-/// Candidates stay valid as long as their index.
+/// Finds the copies of each component on a machine. It is lazy: it reads only the folders and files
+/// that a question needs, and remembers the answers. Candidates stay valid as long as their index.
 class CandidateIndex {
  public:
   explicit CandidateIndex(Machine machine);
 
-  /// In search order, each file once. With an override, just what that names.
+  /// Every copy of a component, in search order, each file once. If the component's override
+  /// variable is set, only what the variable names.
   const Candidates& candidates(const catalog::Entry& entry);
 
-  /// The candidates, then the copies that only `user` leads to: beside it, or on its RUNPATH.
+  /// The copies that could serve as a dependency of `user`: the entry's candidates, then any others
+  /// that lie on `user`'s RUNPATH or beside it.
   Candidates providers(const Candidate& user, const catalog::Entry& entry);
 
-  /// A symbol that `user` imports from `provider`'s library and `provider` lacks; "" if none.
+  /// A symbol that `user` expects from `provider`, but that this copy does not export; "" if none.
   const std::string& missing_import(const Candidate& user, const Candidate& provider);
 
   static bool exports(const Candidate& library, std::string_view symbol);
 
-  /// The known libraries that the process holds.
+  /// The catalog's libraries that are loaded in this process.
   const Candidates& loaded();
 
   const std::vector<InstalledMajor>& installed_majors();
@@ -36,7 +38,8 @@ class CandidateIndex {
   const base::Version& module_version();
   base::Strings gpu_models() const;
 
-  /// Those that are known without starting the driver. None if a variable may hide some GPUs.
+  /// The GPUs' architectures, as far as they are known without starting the driver. Empty if
+  /// CUDA_VISIBLE_DEVICES is set, since it may hide some GPUs.
   std::vector<int> gpu_architectures() const;
   ArmPlatform arm_platform();
 
@@ -44,10 +47,10 @@ class CandidateIndex {
   std::string override_of(const catalog::Entry& entry) const;
   std::vector<const catalog::Entry*> overridden() const;
 
-  /// A wheel that pip lists, and that should hold the entry; "" if none.
+  /// An installed wheel whose RECORD lists the entry's file, as name==version; "" if there is none.
   std::string listed_wheel(const catalog::Entry& entry, int cuda_major);
 
-  /// About settings that were ignored.
+  /// Warnings about settings that the search ignored, such as a CUDA_HOME that is not a folder.
   const Warnings& warnings() { return order().warnings; }
 
   const Machine& machine() const { return machine_; }
@@ -78,7 +81,7 @@ class CandidateIndex {
 
   Machine machine_;
   Folders folders_;
-  // Each is made when it is first needed, so a library that is named outright touches no folder.
+  // Each is built on first use, so a search that an override variable answers need not build one.
   std::optional<SearchOrder> order_;
   std::optional<SearchOrder> order_for_driver_;
   bool has_program_folders_ = false;
@@ -86,7 +89,8 @@ class CandidateIndex {
   std::list<Installation> installations_;
   std::list<Candidate> store_;
   std::list<std::pair<const catalog::Entry*, Candidates>> by_entry_;
-  std::vector<const std::vector<LibraryFile>*> searched_;  ///< For the entry at hand
+  /// The folders already searched for the current entry.
+  std::vector<const std::vector<LibraryFile>*> searched_;
   std::list<ImportCheck> import_checks_;
   std::vector<std::pair<std::string, os::FileId>> loaded_files_;
   std::optional<Candidates> loaded_;

@@ -8,10 +8,12 @@ namespace softcu::discover {
 
 bool is_conda_prefix(const std::string& folder);
 
-/// The environment that the binary or the executable lies in, activated or not; then CONDA_PREFIX.
+/// The conda environments to search: those that hold the executable and the binary with softcu in
+/// it, whether activated or not, and then CONDA_PREFIX.
 base::Strings conda_prefixes(const Machine& machine);
 
-/// The version of a package, or of one of its parts such as NAME-tools; empty if it is not there.
+/// The installed version of a package, or of a sub-package such as NAME-tools; empty if neither is
+/// installed.
 base::Version conda_version(Folders& folders, const std::string& prefix, std::string_view package);
 
 }  // namespace softcu::discover

@@ -9,7 +9,8 @@ namespace {
 using base::cat;
 using base::Version;
 
-/// NVIDIA's version is the last five digits of Windows' one: 32.0.15.8108 is 581.08.
+/// NVIDIA's driver version is the last five digits of the DLL's file version: 32.0.15.8108 is
+/// 581.08.
 Version driver_version(const Version& file_version) {
   if (file_version.size() < 4 || file_version[3] > 9999) return {};
   const int number = file_version[2] % 10 * 10'000 + file_version[3];
@@ -23,9 +24,11 @@ Version driver_version(const Version& file_version) {
 Version dll_version(const catalog::Entry& entry, const std::string& path) {
   const binary::VersionResource resource = binary::Pe(path).version();
   if (entry.is(catalog::Entry::in_driver)) return driver_version(resource.file_version);
-  // The toolkit's numbers all start with 6.14.11, so only the text tells.
+  // The file versions of the toolkit's DLLs all start with 6.14.11, so take the version from the
+  // description.
   Version version(base::after(resource.description, "Version "));
-  // nvFatbin gives the version of the driver that it was built with.
+  // nvFatbin's description has the version of the driver that it was built with, so ignore a number
+  // that cannot be a CUDA release.
   const bool is_release = catalog::is_cuda_major(static_cast<unsigned>(version[0]));
   return is_release || !entry.is(catalog::Entry::toolkit_versioned) ? version : Version();
 }

@@ -1,4 +1,4 @@
-// What only Windows' libraries have, or lack.
+// The parts of discovery that apply only to Windows DLLs.
 #pragma once
 
 #include "discover/candidate.hpp"
@@ -6,15 +6,16 @@
 
 namespace softcu::discover {
 
-/// From the version resource; empty if that does not tell.
+/// A DLL's version, from its version resource; empty if the resource does not give it.
 base::Version dll_version(const catalog::Entry& entry, const std::string& path);
 
-/// Windows serves names such as api-ms-win-core-file-l1-1-0.dll itself, with no such file.
+/// Whether a name is an API set, such as api-ms-win-core-file-l1-1-0.dll. Windows resolves these
+/// itself, and no file has the name.
 bool is_api_set(std::string_view name);
 
-/// A DLL that `path` imports, directly or not, and that is nowhere that os::open_library looks; ""
-/// if there is none. Windows' own error does not name it. CUDA's libraries are left to the
-/// resolver.
+/// Finds a DLL that `path` imports, directly or indirectly, and that is in none of the folders that
+/// os::open_library searches; "" if there is none. Windows' own error does not name the missing
+/// DLL. CUDA's libraries are skipped, since the resolver checks those.
 std::string missing_dll(const Machine& machine, const std::string& path);
 
 /// Completes "the file ...".

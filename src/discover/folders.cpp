@@ -27,8 +27,9 @@ base::Strings unpacked(std::string_view text) {
   return {values.begin(), values.end()};
 }
 
-/// A folder that has just changed may change again within the same tick of its clock. Windows does
-/// not keep a folder's time reliably.
+/// Whether a folder's listing is safe to keep. If the folder has only just changed, it may change
+/// again without its modification time advancing, and the kept listing would be stale for good.
+/// Windows does not update a folder's time reliably, so nothing is kept there.
 bool has_settled(const os::FileStatus& status) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   const std::chrono::microseconds modified(static_cast<std::int64_t>(status.modified));
@@ -67,7 +68,7 @@ base::Strings Folders::read_names(const std::string& folder, const os::FileStatu
   if (known != nullptr && base::starts_with(*known, stamp))
     return unpacked(std::string_view(*known).substr(stamp.size()));
   base::Strings names = os::list_folder(folder);
-  // An empty listing may be of a folder that could not be read.
+  // Do not keep an empty listing, since it may only mean that the folder could not be read.
   if (!names.empty() && has_settled(status)) kept_.set(folder, stamp + packed(names));
   return names;
 }
@@ -82,7 +83,7 @@ const Folders::Listing& Folders::listing(const std::string& folder) {
     if (found == nullptr && known.id == status.id) found = &known;
   }
   if (found == nullptr) {
-    // Real folders hold a few hundred such names; the sort below is not made for millions.
+    // A real folder holds a few hundred CUDA libraries at most, and the sort below is quadratic.
     constexpr std::size_t most_libraries = 2000;
     Listing& fresh = listings_.emplace_back(Listing{status.id, read_names(folder, status), {}});
     for (const std::string& name : fresh.names) {
@@ -116,7 +117,8 @@ base::Strings Folders::existing(const std::string& root, std::string_view paths)
   base::Strings found;
   if (&known == &nothing_) return found;
   for (const std::string_view path : base::split(paths, ' ')) {
-    // The listing rules most out without a system call. It is empty if the root cannot be listed.
+    // The root's listing rules out most paths without a system call. If it is empty, the root may
+    // be one that can be entered but not listed, so each path is checked.
     const std::string_view top = path.substr(0, path.find('/'));
     const auto is_top = [&](const std::string& name) { return os::same_name(name, top); };
     if (!known.names.empty() && std::none_of(known.names.begin(), known.names.end(), is_top))

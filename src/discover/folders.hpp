@@ -17,27 +17,31 @@ struct LibraryFile {
   catalog::LibraryName parsed;
 };
 
-/// Lists each folder once, however many links lead to it. A listing that an earlier search has kept
-/// stands as long as the folder's time of modification does.
+/// A cache of folder listings. It lists each folder once, however many links lead to it. It can
+/// start from the listings that an earlier search kept, and reuses each of those while the folder's
+/// modification time is unchanged.
 class Folders {
  public:
   explicit Folders(std::string_view kept = "") : kept_(kept) {}
 
-  /// What `work` makes of a long list of folders, such as PATH. An earlier search's answer is taken
-  /// on trust, since checking it would cost a call for each folder.
+  /// Returns the result of `work`, which examines a long list of folders such as PATH, cached under
+  /// the key `question`. An earlier search's result is reused without a check, since checking would
+  /// cost a system call for each folder. `has_trusted` then turns true, so that a search which
+  /// fails knows to try again without the cache.
   base::Strings trusting(const std::string& question, const std::function<base::Strings()>& work);
   bool has_trusted() const { return has_trusted_; }
 
-  /// For the next search, if this one has learnt anything.
+  /// The cache as text for the next search to start from; nothing if it has not changed.
   std::optional<std::string> to_keep() const;
 
-  /// Each path is asked about once.
+  /// os::status, cached for each path.
   const os::FileStatus& status(const std::string& folder);
 
-  /// The names that start with `start`, sorted.
+  /// The names in a folder that begin with `start`, sorted.
   base::Strings names(const std::string& folder, std::string_view start = "");
 
-  /// The known libraries: sonames before longer names and development links, newest first.
+  /// The catalog's libraries in a folder. Sonames (libfoo.so.12) come first, then longer names
+  /// (libfoo.so.12.4.1), then development links (libfoo.so). Within each group the newest is first.
   const std::vector<LibraryFile>& libraries(const std::string& folder);
 
   /// Those of the space-separated relative `paths` that are folders under `root`.
@@ -55,7 +59,7 @@ class Folders {
   base::Strings read_names(const std::string& folder, const os::FileStatus& status);
 
   KeptListings kept_;
-  base::Strings answered_;  ///< The questions that this search has answered itself
+  base::Strings answered_;  ///< The `trusting` keys whose results this search computed itself
   bool has_trusted_ = false;
   std::list<std::pair<std::string, os::FileStatus>> statuses_;
   Listing nothing_;

@@ -1,4 +1,4 @@
-// A candidate's version, CUDA major and source, each from the best evidence that there is.
+// Works out a candidate's version, CUDA major and source, each from the best evidence available.
 #include "discover/dlls.hpp"
 #include "discover/inspect.hpp"
 #include "discover/toolkit.hpp"
@@ -12,11 +12,12 @@ using base::Version;
 using catalog::Entry;
 using catalog::Kind;
 
-/// What the soname says of the version.
+/// As much of the version as the soname gives reliably, which is usually just the first number.
 Version soname_number(const Candidate& candidate) {
   const catalog::LibraryName name = catalog::parse_library_name(candidate.soname);
   const Version version = catalog::version_in(name);
-  // All of CUDA 11 has libcudart.so.11.0 and libnvrtc.so.11.2.
+  // A soname's second number can mislead: CUDA 11.8 still has libcudart.so.11.0 and
+  // libnvrtc.so.11.2.
   return version.empty() || name.entry->is(Entry::release_in_soname) ? version : version.first(1);
 }
 
@@ -24,7 +25,8 @@ Version soname_number(const Candidate& candidate) {
 Version version_in_file_name(const Candidate& candidate, std::string_view real_path) {
   const Entry& entry = *candidate.entry;
   const Version number = catalog::parse_library_name(os::file_name(real_path)).number;
-  // A driver's version starts with its branch; WSL and Jetson have only libcuda.so.1.1.
+  // A driver's version starts with a three-digit branch, as in libcuda.so.550.90.07. The
+  // libcuda.so.1.1 of WSL and Jetson gives no version.
   if (entry.is(Entry::in_driver)) return number[0] >= 100 ? number : Version();
   return number.size() >= 3 && !entry.is(Entry::file_hides_version) ? number : Version();
 }
@@ -45,7 +47,8 @@ Version version_in_installation(const Candidate& candidate, Installation& instal
   };
   Version version = installation.recorded_version(entry);
   if (entry.kind == Kind::headers) {
-    // The macros say what the compiler will see, whatever the records claim.
+    // If the headers' macros disagree with the installer's records, trust the macros, since they
+    // are what the compiler will see.
     const Version macros = header_version(candidate.path, entry);
     if (version.empty() || !macros.agrees_with(version)) version = macros;
   }
@@ -83,7 +86,8 @@ void identify(Candidate& candidate, const std::string& real_file, Installation& 
   const std::string file =
       entry.kind == Kind::headers ? os::child(candidate.path, entry.file) : candidate.path;
   candidate.version = version_in_file(candidate, real_file);
-  // ROCm's wheel holds many libraries, each with a version of its own.
+  // NVIDIA's wheels have the version of their library. ROCm's one wheel holds many libraries, each
+  // with a version of its own, so the wheel's version is not used for them.
   const bool shares_version = !catalog::stack_of(entry).is_self_contained;
   const Version number = shares_version ? soname_number(candidate) : Version();
   const std::optional<Wheel> wheel = installation.wheel_of(entry, file, number);
@@ -103,7 +107,8 @@ void identify(Candidate& candidate, const std::string& real_file, Installation& 
   if (entry.is(Entry::in_driver)) return;
   int& major = candidate.cuda_major;
   major = installation.major_of(entry, candidate.version, wheel, candidate.needed);
-  // Conda keeps the libraries that are released on their own to one major too.
+  // Conda keeps a whole environment to one CUDA major, so a separately released library such as
+  // cuDNN gets the environment's major.
   const bool is_per_major = entry.kind == Kind::library && !entry.is(Entry::needs_no_driver);
   if (major == 0 && installation.is_conda() && is_per_major) major = installation.release()[0];
 }

@@ -17,7 +17,8 @@ Rejection read_rejection(const binary::Image& image) {
       image.problem()};
 }
 
-/// From JSON such as {"driver":[535,570]}. A whole reader would be in every linked program.
+/// Picks a list of numbers out of JSON such as {"driver":[535,570]}. Using the real JSON reader
+/// here would add it to every program that links softcu.
 std::vector<int> numbers_in(std::string_view json, std::string_view key) {
   const std::string_view list = base::after(base::after(json, key), "[");
   std::vector<int> numbers;
@@ -31,7 +32,8 @@ Rejection inspect_library(Candidate& candidate) {
   candidate.soname = soname_of(image, candidate.path);
   if (Rejection rejection = read_rejection(image)) return rejection;
   if (!image.is_shared_library()) return Rejection::wrong_format;
-  // A DLL may be renamed after it is linked, as the driver's is.
+  // A DLL may have been renamed after it was linked, as the driver's is. So on Windows, an internal
+  // name counts against the file only if it is that of another known library.
   const catalog::Entry* named = catalog::parse_library_name(image.soname()).entry;
   const bool is_another_library = named != candidate.entry && (named != nullptr || !os::is_windows);
   if (!image.soname().empty() &&
@@ -40,7 +42,8 @@ Rejection inspect_library(Candidate& candidate) {
   }
   if (image.exports("softcu_bridge")) return Rejection::bridge;
   candidate.needed = image.needed();
-  // Windows would look for these by bare name in the middle of a call, and crash without them.
+  // Treat delay-loaded CUDA DLLs as dependencies. Otherwise Windows would look for them by bare
+  // name in the middle of a call, and crash if it did not find them.
   for (const std::string& name : image.delay_loaded()) {
     const catalog::Entry* entry = catalog::parse_library_name(name).entry;
     if (entry != nullptr && !entry->is(catalog::Entry::in_driver)) candidate.needed.push_back(name);
@@ -53,7 +56,7 @@ Rejection inspect_library(Candidate& candidate) {
       candidate.compat_brands = numbers_in(note, "\"device\"");
     }
   }
-  // WSL's driver has no more code than a stub.
+  // WSL's driver has as little code as a stub, so it is exempt from the test by code size.
   const bool is_stub = os::file_name(candidate.real_folder) == "stubs" ||
                        (!candidate.is_wsls && !is_wsl_folder(candidate.path) && image.is_stub());
   return is_stub ? Rejection::stub : Rejection::none;

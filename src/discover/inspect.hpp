@@ -6,20 +6,20 @@
 
 namespace softcu::discover {
 
-/// True for a link such as libcublas.so.12 -> libcublas.so.13, which people make to get past a load
-/// error.
+/// Whether a file's name has another ABI number than its soname. People make links such as
+/// libcublas.so.12 -> libcublas.so.13 to get past a load error.
 bool is_mislabelled(std::string_view path, std::string_view soname);
 
-/// What the dynamic loader knows a library by. On Windows that is its file's name, in small
-/// letters.
+/// The name by which the dynamic loader knows a library: its soname, or its file name if it has
+/// none. On Windows it is always the file name, in lower case.
 std::string soname_of(const binary::Image& image, const std::string& path);
 
-/// Fills in a candidate's rejection, and for a library its soname and needs, from the file's own
-/// bytes.
+/// Reads the candidate's file, and fills in its rejection, and for a library its soname and
+/// dependencies.
 void inspect(Candidate& candidate);
 
-/// Fills in an inspected candidate's version, CUDA major and source. `real_file` has links
-/// followed.
+/// Fills in the version, CUDA major and source of a candidate that has been inspected. `real_file`
+/// is its path with links resolved.
 void identify(Candidate& candidate, const std::string& real_file, Installation& installation);
 
 /// See CandidateIndex::missing_import.

@@ -24,7 +24,8 @@ Installation::Installation(Folders& folders, std::string root)
       real_root_(os::real_path(root_)),
       is_conda_(is_conda_prefix(root_)),
       prefixes_(toolkit_prefixes(folders, root_)) {
-  // /usr/local/nvidia and /opt/nvidia are no wheels, and have their own folders in the search.
+  // A folder named nvidia usually holds wheels, but /usr/local/nvidia and /opt/nvidia do not. The
+  // search order reaches those two separately.
   if (!base::ends_with(root_, "/usr/local") && os::file_name(root_) != "opt") {
     wheel_prefixes_ = wheel_prefixes(folders, root_);
   }
@@ -62,7 +63,8 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
   const int folder_major = major_of_wheel_folder(relative);
   std::vector<Wheel> wheels;
   for (Wheel& wheel : wheels_for(folders_, root_, entry)) {
-    // The toolkit's wheels that have no suffix share a folder that has it instead.
+    // From CUDA 13, the toolkit's wheels have no -cuNN suffix. Their major is in the name of the
+    // folder that they share, such as nvidia/cu13.
     const bool shares_folder = wheel.cuda_major == 0 && entry.is(Entry::in_toolkit);
     if (wheel.cuda_major == 0) wheel.cuda_major = folder_major;
     const bool is_here =
@@ -75,13 +77,15 @@ std::optional<Wheel> Installation::wheel_of(const Entry& entry, const std::strin
       wheels.push_back(wheel);
   }
   if (wheels.size() == 1) return wheels.front();
-  // Wheels for two majors may overwrite each other's file; the size tells whose is there.
+  // Wheels for two majors may install the same path, and overwrite each other. The size in each
+  // wheel's RECORD shows whose file is there now.
   for (const Wheel& wheel : wheels) {
     for (const RecordedFile& file : read_record(wheel.record)) {
       if (file.path == relative && file.size == os::status(path).size) return wheel;
     }
   }
-  // A frozen application keeps the folders but not the records.
+  // No wheel claims the file. That happens in a frozen application, such as PyInstaller's, which
+  // keeps the wheels' folders but not their records.
   return Wheel{"", {}, folder_major, ""};
 }
 
@@ -145,7 +149,7 @@ Version Installation::find_release() {
           !gives_minor) {
         continue;
       }
-      // A folder with several releases has no release of its own.
+      // If the libraries are of several releases, the installation as a whole has none.
       if (!version.first(2).agrees_with(file.parsed.number)) return {};
       version = file.parsed.number;
     }
@@ -162,7 +166,8 @@ int Installation::major_of(const Entry& entry, const Version& version,
                            const std::optional<Wheel>& wheel, const Strings& needed) {
   if (entry.is(Entry::major_versioned) && !version.empty()) return version[0];
   if (wheel && wheel->cuda_major != 0) return wheel->cuda_major;
-  // Libraries that are released on their own may be copied into any toolkit.
+  // The installation's release counts only for the toolkit's own libraries. A separately released
+  // one, such as cuDNN, may have been copied into any toolkit.
   const bool is_own_part = !wheel && entry.is(Entry::in_toolkit);
   int stated = is_own_part ? stated_release()[0] : 0;
   if (!catalog::fits_major(entry, version, stated)) stated = 0;

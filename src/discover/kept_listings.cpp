@@ -3,12 +3,14 @@
 namespace softcu::discover {
 namespace {
 
-/// Copies of different releases share the text, so a new format needs a new heading. An entry is
-/// its key and its values, each followed by a zero byte, and then one more zero byte.
+/// Different releases of softcu in one process share this text, so a change of format needs a new
+/// heading. An entry is its key and its values, each followed by a zero byte, and then one more
+/// zero byte.
 constexpr std::string_view heading = "listings 1\n";
 constexpr std::string_view end_of_entry("\0\0", 2);
 
-/// Past this, a process that keeps looking in new folders starts from nothing again.
+/// Past this size the whole cache is dropped, so that it cannot grow without limit in a process
+/// that keeps searching new folders.
 constexpr std::size_t largest = std::size_t{4} << 20U;
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What one search learns of the machine's folders, in a form that the next can take over.
+// The folder listings that one search passes on to the next, stored as a single text.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 
 namespace softcu::discover {
 
-/// A key with its values. None of the texts is empty or holds a zero byte.
+/// A map from keys to lists of values. No key or value may be empty, or hold a zero byte.
 class KeptListings {
  public:
-  /// Any text that this release did not write counts as empty.
+  /// Parses the result of `text()`. Text in any other format gives an empty map.
   explicit KeptListings(std::string_view text);
 
-  /// The values as one text, each followed by a zero byte; null if the key is not known.
+  /// A key's values as one string, each followed by a zero byte; null if the key is absent.
   const std::string* find(std::string_view key) const;
   void set(std::string key, std::string values);
 

@@ -8,27 +8,29 @@
 
 namespace softcu::discover {
 
-/// What a search starts from. Tests describe other machines with it.
+/// The inputs of a search: the environment, and facts about this process. Tests fill one in to
+/// describe another machine.
 struct Machine {
-  /// Stands before every path that the system fixes, such as /etc/ld.so.cache.
+  /// A prefix for the system's fixed paths, such as /etc/ld.so.cache; "" on a real machine.
   std::string root;
 
   os::Environment environment;
   base::Strings program_paths;  ///< From softcu::configure
   base::Strings python_path;    ///< sys.path; empty outside Python
-  base::Strings loaded;         ///< The shared objects that the process holds, or is about to
+  base::Strings loaded;         ///< The shared objects that are loaded, or about to be
   std::string binary;           ///< The file that holds softcu
   base::Strings search_path;    ///< That file's RUNPATH
   std::string executable;
   std::string system_folder;  ///< Windows' System32
 
-  /// What an earlier search has left, from Folders::to_keep.
+  /// The cached folder listings of an earlier search, from Folders::to_keep.
   std::string kept_listings;
 
   /// Files that looked sound but would not load, each with the dynamic loader's reason.
   std::vector<std::pair<std::string, std::string>> broken;
 
-  /// Loads a driver and asks for its CUDA version. Null where that must not be done.
+  /// Loads a driver and asks for its CUDA version. It is null where no driver may be loaded, as in
+  /// the doctor, which must survive a driver that crashes.
   base::Version (*ask_driver)(const std::string& path) = nullptr;
 };
 

@@ -1,4 +1,5 @@
-// What is wrong, as codes with fields. resolve/messages.cpp puts them into words.
+// The reasons for rejections and warnings, as codes with fields. resolve/messages.cpp turns them
+// into sentences.
 #pragma once
 
 #include "base/range.hpp"
@@ -12,29 +13,29 @@ struct Candidate;
 
 /// Why a candidate cannot be used.
 struct Rejection {
-  /// A later code tells more about why a search failed, and is reported before an earlier one. The
-  /// comments name the fields that a code has.
+  /// The order matters: when a search fails, it reports the candidate with the latest code, since
+  /// that says most about the failure. Each comment names the fields that the code fills in.
   enum Code {
     none,
-    wrong_processor,  ///< detail: the binary reader's words
-    bridge,           ///< It is one of softcu's own, and would end up calling itself
+    wrong_processor,  ///< detail: the ELF or PE reader's message
+    bridge,           ///< The file is one of softcu's bridges, which would end up calling itself
     stub,
-    wrong_soname,    ///< numbers: those that would do
+    wrong_soname,    ///< numbers: the acceptable ABI numbers
     wrong_major,     ///< major: the one in use
-    unusable_major,  ///< numbers: the majors that would do; major: the caller's own, or 0
+    unusable_major,  ///< numbers: the acceptable majors; major: the caller's own, or 0
     driver_too_old,  ///< major: the candidate's; detail: the driver's version; cuda: what it runs
     too_old,         ///< detail: the minimum version
     wsl_shadowed,
     compat_too_old,       ///< detail: the kernel module's version
-    compat_wrong_branch,  ///< The same
+    compat_wrong_branch,  ///< detail: the kernel module's version
     compat_wrong_gpu,     ///< detail: the GPU
     module_mismatch,      ///< detail: the kernel module's version
     mislabelled,
     wrong_format,
     unreadable,        ///< detail: the system's reason, or "" for an empty file
-    damaged,           ///< detail: the binary reader's words
-    truncated,         ///< detail: the same
-    opens_bad_driver,  ///< other: that driver
+    damaged,           ///< detail: the ELF or PE reader's message
+    truncated,         ///< detail: the ELF or PE reader's message
+    opens_bad_driver,  ///< other: the truncated driver that it would open
     no_consistent_set,
     foreign_part,         ///< other: a member of its family from another release
     clashes,              ///< other: the library that is loaded
@@ -43,8 +44,8 @@ struct Rejection {
     unloadable,           ///< detail: the dynamic loader's reason
     dependency_missing,   ///< detail: its soname; major: the one to install it for
     dependency_rejected,  ///< other: the dependency; inner: why
-    dependency_too_old,   ///< other: the dependency; detail: the symbol; alternative: one that has
-                          ///< it
+    /// other: the dependency; detail: the missing symbol; alternative: a copy that has the symbol.
+    dependency_too_old,
   };
 
   Rejection() = default;
@@ -54,10 +55,10 @@ struct Rejection {
 
   explicit operator bool() const { return code != none; }
 
-  /// The most telling of its own code and those inside it.
+  /// The most informative code, which is the latest, of this rejection and those nested in it.
   Code worst() const { return inner.empty() ? code : std::max(code, inner[0].worst()); }
 
-  /// Whether the file is broken, or a driver that it would open.
+  /// Whether the cause is a broken file: this one, a dependency, or a driver that it would open.
   bool is_damage() const { return worst() >= mislabelled && worst() <= opens_bad_driver; }
 
   Code code = none;
@@ -67,23 +68,24 @@ struct Rejection {
   base::Range numbers;
   base::Version cuda;
   const Candidate* alternative = nullptr;
-  std::vector<Rejection> inner;  ///< At most one
+  std::vector<Rejection> inner;  ///< Why `other` was rejected. It has at most one element.
 };
 
-/// What is wrong with a setting, or with a candidate that can be used all the same.
+/// A problem that does not stop the search: a setting that was ignored, or a doubt about a
+/// candidate that is still usable. Each comment names the fields that the code fills in.
 struct Warning {
   enum Code {
     none,
     list_too_long,    ///< variable
     not_a_folder,     ///< variable, or "" for the program's paths; detail: the path
-    not_absolute,     ///< The same
+    not_absolute,     ///< As for not_a_folder
     unknown_release,  ///< other: the library that it is used with
-    other_release,    ///< The same
-    missing_part,     ///< other: a stranger's copy of the part
+    other_release,    ///< As for unknown_release
+    missing_part,     ///< other: another installation's copy of the part
     built_for_server,
     built_for_jetson,
     ptx_too_new,     ///< detail: the CUDA that the driver runs
-    output_too_new,  ///< The same
+    output_too_new,  ///< As for ptx_too_new
   };
 
   explicit operator bool() const { return code != none; }

@@ -10,11 +10,11 @@ namespace softcu::discover {
 constexpr std::size_t largest_record = std::size_t{16} << 20U;
 
 struct RecordedFile {
-  std::string path;  ///< Under site-packages
+  std::string path;  ///< Relative to site-packages
   std::optional<unsigned long long> size;
 };
 
-/// Empty if it cannot be read.
+/// Empty if the RECORD cannot be read.
 std::vector<RecordedFile> read_record(const std::string& path);
 
 }  // namespace softcu::discover

@@ -31,7 +31,7 @@ class OrderBuilder {
     add_last_resorts(is_wide);
   }
 
-  /// They share the system's rank, and so stand before the last resorts.
+  /// The folders of PATH share the system's rank, so they are inserted before the last resorts.
   void add_program_folders() {
     const auto is_later = [](const SearchDir& dir) { return dir.tier > Tier::system; };
     std::list<SearchDir> later;
@@ -57,7 +57,8 @@ class OrderBuilder {
     return folders;
   }
 
-  /// Null if it is no folder. A relative path is none, as it would search the working directory.
+  /// Adds a folder, unless it is in the order already, and returns its entry. Returns null for a
+  /// path that is not a folder, and for a relative path, which would search the working directory.
   SearchDir* add(const std::string& folder, Tier tier, std::string_view via,
                  Scope scope = Scope::installation) {
     const os::FileStatus status =
@@ -85,7 +86,7 @@ class OrderBuilder {
     for (const std::string& toolkit : roots) prefer(add(toolkit, tier, via), preference);
   }
 
-  /// A path that someone set on purpose, so that ignoring it deserves a warning.
+  /// Adds a path that the user set on purpose, and warns if the path has to be ignored.
   void add_given(std::string_view value, Tier tier, std::string_view via) {
     std::string path = clean_path(value);
     if (path.empty()) return;
@@ -111,7 +112,7 @@ class OrderBuilder {
     if (!machine_.binary.empty()) {
       const std::string folder = os::parent(machine_.binary);
       add(folder, Tier::beside_binary, "beside the binary", Scope::folder);
-      // PyInstaller's bundle
+      // PyInstaller keeps a frozen application's libraries in _internal.
       add(os::child(folder, "_internal"), Tier::beside_binary, "beside the binary");
     }
     for (const std::string& entry : machine_.search_path) {
@@ -127,8 +128,9 @@ class OrderBuilder {
     for (const std::string& prefix : conda_prefixes(machine_)) add(prefix, Tier::conda, "conda");
   }
 
-  /// A cluster's path has a lib folder for each of hundreds of packages. One without any of CUDA's
-  /// libraries is no sign of an installation, which spares looking around it.
+  /// Whether to skip a folder of the library path. On a cluster that path has a lib folder for each
+  /// of hundreds of packages. Skipping those without a CUDA library saves examining the
+  /// installation around each.
   bool is_barren(const std::string& folder) {
     const std::string_view name = os::file_name(folder);
     return !os::is_absolute(folder) ||
@@ -151,7 +153,8 @@ class OrderBuilder {
       mark_on_loader_path(add(folder, Tier::library_path, variable));
   }
 
-  /// A short list is cheap enough to look through each time.
+  /// Runs `work`, which examines the folders in a variable. If there are many folders, an earlier
+  /// search's result is reused. A short list is cheap enough to examine each time.
   base::Strings about_list(const char* variable, const std::function<base::Strings()>& work) {
     constexpr std::size_t few = 16;
     const std::string_view value = machine_.environment.get(variable);
@@ -191,8 +194,9 @@ class OrderBuilder {
     }
   }
 
-  /// The binary, and a library that is loaded or named by an override, each bring the rest of their
-  /// installation.
+  /// Adds, at the lowest ranks, the installations around the binary, each loaded CUDA library and
+  /// each override, so that a loaded NVRTC also leads to its toolkit's headers. The site-packages
+  /// of a plain `pip install` come last.
   void add_last_resorts(bool is_wide) {
     const std::string own_folder = os::parent(machine_.binary);
     if (!os::status(toolkit_root(own_folder)).is_public)

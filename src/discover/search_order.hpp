@@ -1,4 +1,4 @@
-// The search order.
+// Builds the ranked list of folders that a search looks in. docs/search.md describes the order.
 #pragma once
 
 #include <list>
@@ -9,14 +9,14 @@
 
 namespace softcu::discover {
 
-/// Of the folders in one variable; real ones have a few dozen.
+/// The limit on the folders taken from one variable. Real variables have a few dozen.
 constexpr std::size_t most_listed_folders = 500;
 
-/// In the path of the folders that `softcu run` makes. They only echo an earlier search, so the
-/// next one skips them.
+/// This text occurs in the path of each folder of links that `softcu run` makes. Those links only
+/// repeat an earlier search's result, so a search skips such folders on the library path.
 constexpr std::string_view launch_folder = "/softcu/links/";
 
-/// How the search is said to have come to the folders from softcu::configure.
+/// The name that messages use for the folders given to softcu::configure.
 constexpr std::string_view program_paths = "the program's paths";
 
 struct SearchOrder {
@@ -24,7 +24,8 @@ struct SearchOrder {
   Warnings warnings;
 };
 
-/// No driver comes in a wheel, in conda or through PATH, so its search leaves those untouched.
+/// A search for the driver skips wheels, conda and the toolkit of the nvcc on PATH, which never
+/// hold one.
 enum class Sought { anything, driver };
 
 SearchOrder search_order(Folders& folders, const Machine& machine, Sought sought);
@@ -32,7 +33,7 @@ SearchOrder search_order(Folders& folders, const Machine& machine, Sought sought
 /// Adds the folders of PATH, which only a search for a program needs.
 void add_program_folders(SearchOrder& order, Folders& folders, const Machine& machine);
 
-/// A path from a variable, without the blanks, quotes and trailing slash that people leave on it.
+/// Cleans a path from a variable of the blanks, quotes and trailing slash that people leave on it.
 std::string clean_path(std::string_view value);
 
 }  // namespace softcu::discover

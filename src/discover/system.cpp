@@ -24,7 +24,8 @@ Strings under_root(const Machine& machine, std::string_view folders) {
   return found;
 }
 
-/// "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  550.90.07  Release Build ..."
+/// Finds the version in a line such as "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64
+/// 550.90.07 Release Build ...".
 base::Version version_in_banner(std::string_view banner) {
   for (const std::string_view word : base::split(banner.substr(0, banner.find('\n')), ' ')) {
     base::Version version(word);
@@ -54,7 +55,8 @@ Strings cached_folders(const Machine& machine) {
     base::add_once(folders, folder);
     if (entry->is(catalog::Entry::the_driver)) base::add_once(driver_first, folder);
   }
-  // The cache is sorted by name, so the order that matters most would otherwise be lost.
+  // The cache is sorted by library name, so another library could put a folder ahead of the one
+  // whose driver the dynamic loader prefers. Listing the drivers' folders first keeps their order.
   for (const std::string& folder : folders) base::add_once(driver_first, folder);
   return driver_first;
 }

@@ -11,7 +11,7 @@ using base::cat;
 using base::Strings;
 using base::Version;
 
-/// The macros stand just after the licence.
+/// How much of a header to read. The version macros come just after the licence text.
 constexpr std::size_t header_start = 8192;
 constexpr std::size_t driver_header_start = 16384;
 
@@ -27,7 +27,8 @@ bool drop_suffix(std::string& folder, std::string_view names) {
   return false;
 }
 
-/// Such as bin/x64. Other things than toolkits have folders named x64 too.
+/// Whether a path ends like bin/x64 or lib/arm64. The name x64 alone is not enough, since other
+/// software uses it too.
 bool is_processor_folder(std::string folder) {
   return drop_suffix(folder, "x64 x86_64 arm64") && drop_suffix(folder, "bin lib");
 }
@@ -45,7 +46,7 @@ void append(Strings& list, const Strings& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-/// The children that are named by a version, newest first.
+/// The subfolders whose names begin with `start` and hold a version, newest first.
 Strings versioned_children(Folders& folders, const std::string& folder, std::string_view start) {
   constexpr std::size_t most = 200;
   Strings found;
@@ -77,7 +78,7 @@ std::string toolkit_root(const std::string& folder) {
       base::ends_with(root, "/usr/lib/cuda")) {
     return os::parent(os::parent(root));
   }
-  // The dynamic loader's cache says /lib where that is a link to /usr/lib.
+  // Where /lib is a link to /usr/lib, ld.so.cache lists paths under /lib, but the root is /usr.
   const os::FileStatus merged = os::status(os::child(root, "usr/lib"));
   if (merged.kind == os::FileStatus::Kind::folder &&
       merged.id == os::status(os::child(root, "lib")).id) {
@@ -131,7 +132,8 @@ std::string toolkit_on_path(const Machine& machine) {
   for (const auto folder : os::path_list(machine.environment.get("PATH"))) {
     const std::string nvcc = os::child(folder, cat("nvcc", os::program_suffix));
     if (!os::is_absolute(folder) || !os::is_file(nvcc)) continue;
-    // A link in /usr/bin leads to a toolkit; the HPC SDK's launcher lies in RELEASE/compilers/bin.
+    // Follow links, since /usr/bin/nvcc may lead into a toolkit. The HPC SDK's nvcc is in
+    // RELEASE/compilers/bin, and its root is RELEASE.
     std::string root = toolkit_root(os::parent(os::real_path(nvcc)));
     drop_suffix(root, "compilers");
     return root;

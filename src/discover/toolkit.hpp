@@ -6,7 +6,8 @@
 
 namespace softcu::discover {
 
-/// The root of the toolkit that a folder such as lib64 or bin is part of; else the folder itself.
+/// The root of the toolkit that holds a folder such as lib64 or bin. Any other folder is its own
+/// root.
 std::string toolkit_root(const std::string& folder);
 
 /// The folders of a toolkit that have a lib, include or bin of their own, starting with the root.
@@ -20,10 +21,10 @@ std::string toolkit_on_path(const Machine& machine);
 
 base::Strings well_known_toolkits(Folders& folders, const Machine& machine);
 
-/// A package's version in the text of a version.json.
+/// Looks up a package's version in the text of a toolkit's version.json.
 base::Version listed_version(std::string_view version_json, std::string_view package);
 
-/// What a name such as cuda-12.4 or HASH-cuda_nvcc-12.4.131 says.
+/// The version in a folder name such as cuda-12.4 or HASH-cuda_nvcc-12.4.131; empty if it has none.
 base::Version version_in_name(std::string_view folder_name);
 
 /// The version that the macros of the headers in `folder` give for an entry.

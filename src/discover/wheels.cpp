@@ -52,7 +52,7 @@ void add_environment(Folders& folders, const std::string& prefix, Strings& found
   if constexpr (os::is_windows)
     return found.push_back(os::child(os::tidy(prefix), "Lib/site-packages"));
   Strings pythons = folders.names(lib, "python3");
-  // Conda links python3.1 to python3.12; the real name is the better one to show.
+  // Conda links python3.1 to python3.12. Put the longer, real name first, so that messages show it.
   base::sort_stably(pythons, [](const std::string& first, const std::string& second) {
     return first.size() > second.size();
   });
@@ -149,7 +149,8 @@ Strings site_packages_of(Folders& folders, const Machine& machine) {
     add_environment(folders, own_prefix, found);
   }
   add_environment(folders, std::string(machine.environment.get("VIRTUAL_ENV")), found);
-  // The wheels of a merely activated environment must not outrank the binary's own environment.
+  // Take only the first conda environment. Wheels rank above conda, so those of an environment that
+  // is merely activated would otherwise outrank the libraries of the binary's own environment.
   const Strings conda = conda_prefixes(machine);
   if (!conda.empty()) add_environment(folders, conda.front(), found);
   return found;
