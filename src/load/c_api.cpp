@@ -77,7 +77,7 @@ void* softcu_symbol(const softcu_component* library, const char* exact_name) {
 }
 
 int softcu_available(const char* name, const softcu_query* query) {
-  // Not through softcu_find, which would keep each error's text for the life of the process.
+  // This avoids softcu_find, which would keep each error's text for the life of the process.
   try {
     return softcu::available(or_empty(name), query_from(query)) ? 1 : 0;
   } catch (const std::exception&) {

@@ -9,11 +9,11 @@
 namespace softcu::loading {
 namespace {
 
-/// For texts that nobody has asked to keep, such as the logs of failed compilations.
+/// Limits the memory for error texts that nobody asked to keep, such as compilation logs.
 constexpr std::size_t budget_for_errors = std::size_t{64} << 10U;
 
-/// The last error is this while the real one lies in its own slot. Earlier releases show it as it
-/// is.
+/// The last error points to this placeholder while the real text is in the `long_error` slot.
+/// Earlier releases of softcu do not know that slot, and show the placeholder itself.
 constexpr std::string_view stand_in = "error: a call failed; only its own result has the message";
 
 const char* first_field(const Record& record) { return reinterpret_cast<const char*>(&record + 1); }

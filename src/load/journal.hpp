@@ -1,4 +1,14 @@
-// The state that all copies of softcu in a process share: append-only lists that need no lock.
+// The journal: the settings and loading decisions that all copies of softcu in a process share.
+//
+// Two threads, or two plug-ins that each link softcu, may load CUDA libraries at the same time, and
+// must not choose conflicting ones. A mutex cannot ensure that. It would be held across dlopen, and
+// a library's constructor, which runs under the dynamic loader's own lock, may call softcu, so the
+// two locks could deadlock.
+//
+// So the state is two append-only linked lists, whose heads are in the process block. `decisions`
+// holds all that affects a search. A thread notes the newest decision, searches, and appends its
+// choice with a compare-and-swap. If another thread has appended in the meantime, it searches
+// again. `notes` holds what does not affect a search: finished loads, and interned strings.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +20,9 @@
 
 namespace softcu::loading {
 
-/// Never changed or freed once it is in a list. Its fields follow it in memory, each ending in a
-/// zero byte. A reader skips kinds that it does not know, and fields beyond those that it does.
+/// One entry in a list. It is never changed or freed once appended. Its fields follow it in memory,
+/// each ending in a zero byte. Other releases of softcu read these records, so a reader skips
+/// unknown kinds and ignores extra fields.
 struct Record {
   enum Kind : std::uint32_t {
     // In the list of decisions
@@ -21,7 +32,7 @@ struct Record {
     python_path = 4,    ///< The entries of sys.path
     // In the list of notes
     text = 5,
-    library = 6,  ///< Request, name, path, version, major, source, warnings; has the handle
+    library = 6,  ///< Request key, name, path, version, major, source, warnings; sets `handle`
   };
 
   const Record* older;
@@ -29,7 +40,7 @@ struct Record {
   std::uint32_t kind;
   std::uint32_t field_count;
 
-  /// They point into the record, and each is followed by a zero byte.
+  /// The views point into the record, and each is followed by a zero byte.
   std::vector<std::string_view> fields() const;
 };
 
@@ -45,7 +56,7 @@ class Journal {
 
   const Record& append(Record::Kind kind, const base::Strings& fields, void* handle = nullptr);
 
-  /// Fails if another record has come since `expected` was the newest.
+  /// Appends only if `expected` is still the newest record, and returns whether it did.
   bool append_after(const Record* expected, Record::Kind kind, const base::Strings& fields);
 
  private:
@@ -55,19 +66,21 @@ class Journal {
 inline Journal decisions() { return Journal(os::ProcessBlock::decisions); }
 inline Journal notes() { return Journal(os::ProcessBlock::notes); }
 
-/// The newest configuration, or null. A new address means that it has changed.
+/// The newest record from softcu::configure, or null. Compare addresses to detect a change.
 const Record* current_configuration();
 
-/// Makes every copy of softcu look for wheels in these folders. Repeating a list costs no memory.
+/// Makes every copy of softcu look for wheels in these folders. Setting the same list again adds no
+/// record.
 void set_python_path(const base::Strings& folders);
 
-/// A copy that lasts as long as the process. Equal texts share one.
+/// Returns a copy of `text` that lasts as long as the process. Equal texts share one copy.
 const char* intern(std::string_view text);
 
 /// `text` must come from `intern`, or be null.
 void set_last_error(const char* text);
 
-/// Takes any text. Past a budget for all such texts, only the newest is kept.
+/// Sets the last error to any text. The text is interned while all interned texts fit in a budget.
+/// After that it goes into one replaceable buffer, so that repeated failures do not use up memory.
 void keep_as_last_error(std::string_view text);
 
 std::string last_error();

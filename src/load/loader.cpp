@@ -14,7 +14,8 @@ using base::cat;
 using resolve::Candidate;
 
 std::string key_of(const resolve::Request& request) {
-  // Relinked code passes handles between its parts, so a later pin must not split it.
+  // For relinked code the pinned major is left out of the key. Its modules pass CUDA handles to
+  // each other, so a pin that is set later must not give some of them another library.
   const int pin = request.built_for != 0 ? 0 : request.pinned_major;
   return cat(request.entry->name, " ", base::decimal(pin), " ", base::decimal(request.built_for),
              " ", request.min_version.text());
@@ -44,8 +45,10 @@ bool is_within_bounds(const Library& library, const resolve::Request& request) {
          resolve::is_within(soname, request.soname_numbers);
 }
 
-/// Copies of earlier releases know no bounds, so the first load keeps the key that they look for.
-/// A request that cannot use that library adds its bounds to `key`, and leaves that record alone.
+/// Finds an earlier load that satisfies the request. Earlier releases of softcu look loads up by a
+/// key without bounds, so the first load is recorded under that plain key. If its library is
+/// outside this request's bounds, the bounds are appended to `key`, and the request gets its own
+/// record.
 std::optional<Library> loaded_before(const resolve::Request& request, std::string& key) {
   std::optional<Library> known = loaded_before(key);
   if (!known || is_within_bounds(*known, request)) return known;
@@ -63,7 +66,8 @@ void note_loaded(const std::string& key, const Library& library) {
       library.handle);
 }
 
-/// Fails if another thread has decided something since the search began.
+/// Records the chosen files in the journal. This fails if another thread has recorded a decision
+/// since the search began, and the caller must then search again.
 bool publish(const Search& search, const resolve::Resolution& resolution) {
   base::Strings paths;
   for (const Candidate* member : resolution.libraries()) {
@@ -91,7 +95,8 @@ void* open(const Candidate& candidate) {
   return opened.handle;
 }
 
-/// The choice's handle, or null if something that it needs is broken.
+/// Opens the required libraries, then the helpers. Returns the choice's handle, or null if a
+/// required library fails to open.
 void* open_all(const resolve::Resolution& resolution) {
   const os::Unobtrusive unobtrusive;
   const os::ExitGuard exit_guard;
@@ -103,12 +108,15 @@ void* open_all(const resolve::Resolution& resolution) {
     if (member == resolution.choice) chosen = handle;
   }
   for (const Candidate* helper : resolution.helpers) {
-    if (open(*helper) == nullptr) break;  // The rest may need it, and then get a stranger's copy.
+    // Stop at the first failure. A later helper may need this one, and the dynamic loader would
+    // then supply a copy from some other installation.
+    if (open(*helper) == nullptr) break;
   }
   return chosen;
 }
 
-/// The library will fail its calls with a bare code, and the program will ask softcu why.
+/// If the library needs a driver and there is none, stores the reason as the last error. The
+/// library's own calls will fail with only a status code, and the program may then ask softcu why.
 void remember_missing_driver(Search& search, const catalog::Entry& entry) {
   if (entry.is(catalog::Entry::needs_no_driver) || search.resolver().driver().driver() != nullptr)
     return;
@@ -127,7 +135,8 @@ Result<Library> load_library(const resolve::Request& request) {
         "find gives its path"};
   }
 
-  // Each round marks a file as broken or yields to another thread's decision, and both run out.
+  // This loop ends: each repeat has marked a file as broken or lost a race to another thread's
+  // decision, and there are only so many of either.
   for (;;) {
     if (std::optional<Error> error = why_disabled()) return std::move(*error);
     std::string key = key_of(request);
@@ -137,7 +146,8 @@ Result<Library> load_library(const resolve::Request& request) {
     if (resolution.choice == nullptr) return Error{resolution.cause, resolution.fix};
     if (!publish(search, resolution)) continue;
     if (void* handle = open_all(resolution)) {
-      os::forget_shortage();  // It can have cost only a helper.
+      // All required libraries are open, so any shortage affected only an optional helper.
+      os::forget_shortage();
       Library library{component_of(resolution), handle};
       note_loaded(key, library);
       if (request.built_for != 0) remember_missing_driver(search, *request.entry);

@@ -8,7 +8,7 @@ namespace softcu::loading {
 /// broken for the whole process, and the search runs again without it.
 Result<Library> load_library(const resolve::Request& request);
 
-/// Opens a library that the catalog does not know, wherever the dynamic loader finds it.
+/// Opens a library that the catalog does not know, from wherever the dynamic loader finds it.
 Result<Library> load_soname(const std::string& soname);
 
 /// Keeps the error's message as the last error.

@@ -13,7 +13,8 @@ using base::cat;
 
 constexpr const char* major_variable = "SOFTCU_CUDA_MAJOR";
 
-/// cuDriverGetVersion is the one call that needs no cuInit.
+/// Loads the driver to ask which CUDA version it runs. cuDriverGetVersion works without cuInit, so
+/// this does not initialise CUDA.
 base::Version ask_driver(const std::string& path) {
   trace(cat("loading ", path, " to learn its version"));
   const os::ExitGuard exit_guard;
@@ -54,7 +55,8 @@ discover::Machine this_machine(const Record* basis) {
   discover::Machine machine;
   machine.environment = os::Environment::current();
   machine.loaded = os::loaded_objects();
-  // Anyone can make a hard link to a set-uid program, in a folder that they have filled.
+  // A set-uid program must not search beside itself: an attacker could hard-link it into a folder
+  // full of their own libraries.
   if (!os::is_privileged()) {
     machine.executable = os::executable_path();
     machine.binary = os::own_library_path();
@@ -76,7 +78,8 @@ discover::Machine this_machine(const Record* basis) {
       machine.broken.emplace_back(fields[0], fields[1]);
       failed.emplace_back(fields[0]);
     } else if (record->kind == Record::chosen) {
-      // They count as loaded, so that racing threads agree; but loading stops at a broken one.
+      // Chosen files count as loaded even before they are open, so that racing threads agree.
+      // Loading stops at a broken file, so the files after that one do not count.
       for (const std::string_view path : fields) {
         if (base::contains(failed, path)) break;
         base::add_once(machine.loaded, std::string(path));
@@ -150,7 +153,8 @@ resolve::Resolution Search::resolve(resolve::Request request) {
       begin(afresh);
       resolution = resolver().resolve(request);
     }
-    // Even a choice may then be a worse one than the machine has.
+    // After a shortage even a successful search is discarded, since it may have missed a better
+    // copy.
     error = shortage_error();
   }
   if (error) {

@@ -10,21 +10,23 @@
 
 namespace softcu::loading {
 
-/// Checks a caller's arguments, and adds the major that the process has pinned.
+/// Validates a caller's arguments and turns them into a request, with any CUDA major that the
+/// query, the file name, softcu::configure or SOFTCU_CUDA_MAJOR pins.
 Result<resolve::Request> make_request(std::string_view name, const Query& query);
 
-/// Why nothing may be searched for or loaded in this process, if that is so.
+/// An error if this process may not search or load at all: SOFTCU_DISABLE is set, or the process
+/// was forked in the middle of a load.
 std::optional<Error> why_disabled();
 
-/// The real machine and this process, with the decisions up to `basis`.
+/// Describes the real machine and this process, applying the journal's decisions up to `basis`.
 discover::Machine this_machine(const Record* basis = decisions().newest());
 
-/// Set if this thread has run short of descriptors or memory since its search began.
+/// An error if this thread has run out of file descriptors or memory since its search began.
 std::optional<Error> shortage_error();
 
 class Search {
  public:
-  /// A search takes over what the process knows of its folders, unless it is to start afresh.
+  /// Whether to reuse the folder listings that earlier searches in this process have kept.
   enum Start { from_memory, afresh };
 
   explicit Search(Start start = from_memory);
@@ -35,8 +37,9 @@ class Search {
   discover::CandidateIndex& index() { return passes_.back().index; }
   resolve::Resolver& resolver() { return passes_.back().resolver; }
 
-  /// As the resolver's, but traced, and without a choice where there is a `why_disabled` or a
-  /// `shortage_error`. Before it fails, it looks again at the folders that it took on trust.
+  /// Resolver::resolve, plus tracing. Nothing is chosen if `why_disabled` or `shortage_error` gives
+  /// an error. If the search fails after relying on unchecked cached results, it runs again without
+  /// the cache.
   resolve::Resolution resolve(resolve::Request request);
 
   /// The text of softcu::explain.
@@ -54,7 +57,7 @@ class Search {
 
   os::Unobtrusive unobtrusive_;
   const Record* basis_;
-  std::list<Pass> passes_;  ///< Earlier resolutions still point into the first
+  std::list<Pass> passes_;  ///< Earlier passes are kept, since resolutions point into them
 };
 
 Component component_of(const resolve::Resolution& resolution);
