@@ -39,22 +39,24 @@ struct alignas(16) record16 {
 };
 // NOLINTEND(readability-identifier-naming)
 
-/// As the last release of a row: it still holds.
+/// In place of a row's last release, this means that the row still holds in the newest release.
 constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 
 }  // namespace softcu::bind
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarations.
 
-// The files of the library that SOFTCU_API names, such as cudart or rocm/hip.
+// The names of the files under api/ for the library that SOFTCU_API names, such as cudart or
+// rocm/hip.
 #define SOFTCU_TEXT(...) SOFTCU_TEXT_EXPANDED(__VA_ARGS__)
 #define SOFTCU_TEXT_EXPANDED(...) #__VA_ARGS__
 #define SOFTCU_TABLE SOFTCU_TEXT(SOFTCU_API.table)
 #define SOFTCU_OUTPUTS SOFTCU_TEXT(SOFTCU_API.outputs)
 #define SOFTCU_OVERLAY SOFTCU_TEXT(SOFTCU_API.overlay)
 
-// A row's parameters are a sequence, (abi, name, C type)(abi, name, C type)... Two macros that call
-// each other walk it, and _END is pasted to whichever is left over.
+// A row's parameters are a preprocessor sequence: (abi, name, C type)(abi, name, C type)... Two
+// macros, _A and _B, take turns to consume it, since a macro cannot expand itself. SOFTCU_FINISH
+// pastes _END onto the macro name that is left over, which makes it expand to nothing.
 #define SOFTCU_FINISH(...) SOFTCU_FINISH_EXPANDED(__VA_ARGS__)
 #define SOFTCU_FINISH_EXPANDED(...) __VA_ARGS__##_END
 
@@ -66,7 +68,7 @@ constexpr int LATEST = 99'999;  // NOLINT(readability-identifier-naming)
 #define SOFTCU_PARAMETER_A_END
 #define SOFTCU_PARAMETER_B_END
 
-// Each comes after a comma.
+// The parameters' names as arguments, each preceded by a comma.
 #define SOFTCU_MORE_ARGUMENTS(sequence) SOFTCU_FINISH(SOFTCU_ARGUMENT_A sequence)
 #define SOFTCU_ARGUMENT_A(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_B
 #define SOFTCU_ARGUMENT_B(abi, name, ...) , arg_##name SOFTCU_ARGUMENT_A

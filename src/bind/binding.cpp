@@ -14,7 +14,8 @@ const catalog::Stack& stack_of(const Descriptor& descriptor) {
   return entry != nullptr ? catalog::stack_of(*entry) : catalog::cuda;
 }
 
-/// The scanned major whose rows describe `major`; 0 if the major is not known.
+/// The major in the table that is nearest to `major`, whose rows are used for it; 0 if `major` is
+/// 0.
 int rows_for(const Descriptor& descriptor, int major) {
   const base::Range& scanned = descriptor.table.majors;
   return major == 0 ? 0 : std::clamp(major, scanned.first, scanned.last);
@@ -31,8 +32,9 @@ void* exported(void* handle, const char* name) noexcept {
   return os::find_symbol(handle, name);
 }
 
-/// nvJitLink's names end in the release of their header, as in __nvJitLinkCreate_12_4, though the
-/// function is the same. A library has the names of its own minor and of the earlier ones.
+/// nvJitLink's symbols end in the release of the header, as in __nvJitLinkCreate_12_4, although the
+/// function is the same in each. A library exports only the names of its own minor release and
+/// earlier ones, so this finds the newest earlier name that it has. Null if there is none.
 const char* name_in_older_minor(std::string_view name, int major,
                                 const std::function<bool(const char*)>& exports) {
   const std::string_view stem = name.substr(0, name.rfind('_') + 1);
@@ -70,7 +72,9 @@ Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& 
   request.soname_numbers = descriptor.table.soname_numbers;
   if (descriptor.newest_function != nullptr) request.newest_function = descriptor.newest_function;
   if (descriptor.majors.last == base::Range::unbounded) {
-    request.follows_majors_up_to = descriptor.table.majors.last;  // So it agrees with `find`.
+    // Within the table's majors, stay with the machine's settled major, as softcu::find does.
+    // Otherwise `find` could report one copy while these callers used another.
+    request.follows_majors_up_to = descriptor.table.majors.last;
   }
   return request;
 }
@@ -84,7 +88,8 @@ Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found
                    const std::function<bool(const char*)>& exports) {
   Route chosen{symbol.name, 0, 0, Route::missing, nullptr};
   if (found != 0 && !descriptor.majors.contains(found)) return chosen;
-  // The routes of the driver's tables lead to older forms, for a driver that lacks the function.
+  // The routes in the driver's tables are fallbacks for a driver that lacks a function, so a driver
+  // that has the function is called directly.
   if (descriptor.table.comes_with_driver() && exports(symbol.name))
     return {symbol.name, 0, 0, Route::direct, nullptr};
   for (const Route* route = descriptor.table.routes; route->symbol != nullptr; ++route) {
@@ -93,7 +98,8 @@ Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found
         route->symbol != std::string_view(symbol.name)) {
       continue;
     }
-    // Old minors may lack the other name. An adapter, if there is one, then serves them.
+    // Older minor releases may lack the new name. Skip the rename then, so that an adapter is used
+    // if there is one.
     if (route->kind == Route::renamed && !exports(route->detail)) continue;
     if (route->kind < chosen.kind) chosen = *route;
   }

@@ -18,13 +18,14 @@ struct Request;
 namespace softcu::bind {
 
 struct Descriptor {
-  const Table& table;  ///< It also bounds the number in the library's soname
+  const Table& table;  ///< Also limits the ABI number in the library's soname
   int built_for;       ///< The major whose prototypes the callers use; 0 if any major's will do
   int preferred;       ///< The major to look for first; 0 leaves that to the resolver
-  base::Range majors;  ///< Those of the stack's majors that may serve
+  base::Range majors;  ///< The CUDA or ROCm majors whose library is acceptable
   Result<Library> (*open)(const Descriptor& descriptor, const Query& query);
 
-  /// A function that the callers may use and that older minors lack; null if none is known.
+  /// A function that the callers may use and that older minor releases lack; null if none is known.
+  /// The search prefers a copy that exports it.
   const char* newest_function = nullptr;
 };
 
@@ -32,51 +33,55 @@ struct Descriptor {
 /// has said so. link/archives.cmake makes the objects that set it.
 extern int built_for_release;
 
-/// A library that is linked into this binary. Its address serves as its handle.
+/// A library that is linked statically into this binary, such as NVIDIA's static runtime. It has no
+/// dlopen handle, so the address of this struct serves as its handle.
 struct BuiltIn {
   void* (*find)(const char* name);
 };
 
-/// Set before that handle is first used.
+/// The built-in library, if there is one. It must be set before its handle is first used.
 extern std::atomic<const BuiltIn*> built_in;
 
-/// Makes a library that exports softcu_find_built_in serve as the built-in one, and gives its
-/// handle.
+/// Opens a shared library that exports softcu_find_built_in, makes it the built-in library, and
+/// returns that handle. The Python package ships the static runtime this way.
 Result<void*> open_built_in(const std::string& path);
 
-/// What the resolver is asked on behalf of a descriptor's callers.
+/// Builds the resolver's request for a descriptor's callers.
 Result<resolve::Request> request_for(const Descriptor& descriptor, const Query& query = {});
 
 /// The usual `open`: loads the resolver's choice.
 Result<Library> search(const Descriptor& descriptor, const Query& query);
 
-/// For a program that was compiled with the headers of `major`. A major that is newer than the
-/// table stands for all later ones, and its programs get no library that the table describes.
+/// The descriptor for a program that was compiled with the headers of `major`. If `major` is newer
+/// than the table, the program accepts only that major and later ones, never one in the table.
 constexpr Descriptor compiled_for(const Table& table, int major) {
   return {table, major, major, major > table.majors.last ? base::Range{major} : table.majors,
           search};
 }
 
-/// For softcu's own calls and Python's, which take the major that the machine favours. They accept
-/// one that was never scanned if the library's soname is still a known one, since NVIDIA changes
-/// the soname whenever it breaks the ABI.
+/// The descriptor for softcu's own calls and Python's, which use the major that the machine
+/// favours. They accept a major that the table does not cover if the library still has a known
+/// soname, since NVIDIA changes the soname whenever it breaks the ABI.
 constexpr Descriptor for_any_major(const Table& table, int built_for = 0) {
   return {table, built_for, 0, {}, search};
 }
 
-/// For a bridge. It stands in for `built_for`'s library, so it takes only that of another major.
+/// The descriptor for a bridge, which replaces the library of major `built_for`, and so accepts
+/// only the library of the other major, `found`.
 constexpr Descriptor bridging(const Table& table, int built_for, int found) {
   return {table, built_for, 0, {found, found}, search};
 }
 
-/// The route to a library of major `found` (0 if that is not known) which exports these symbols.
+/// Decides how a call to `symbol` reaches a library of major `found` (0 if that is not known).
+/// `exports` tells whether the library exports a name.
 Route choose_route(const Descriptor& descriptor, const Symbol& symbol, int found,
                    const std::function<bool(const char*)>& exports);
 
-/// A symbol's adapter for a library of major `found`.
+/// A function that returns one symbol's adapter for a library of major `found`, or null.
 using Adapters = void* (*)(int found);
 
-/// The tables give every pointer as `ptr`, so a pointer of any type may stand for one.
+/// The tables declare every pointer parameter as `ptr`, so an argument of any pointer type is
+/// converted to that.
 template <class Parameter, class Argument>
 Parameter as_parameter(Argument argument) {
   if constexpr (std::is_same_v<Parameter, ptr> && std::is_pointer_v<Argument>) {
@@ -91,17 +96,19 @@ Result invoke(Result (*function)(Parameters...), Arguments... arguments) {
   return function(as_parameter<Parameters>(arguments)...);
 }
 
-/// Looking a symbol up takes the dynamic loader's lock, so hold none of your own meanwhile.
+/// An open library. Looking a symbol up takes the dynamic loader's lock, so do not hold a lock of
+/// your own while you call these methods.
 struct Binding {
   const Descriptor* descriptor;
   void* handle;
   int found;                ///< The library's major; 0 if it is not known, or serves every major
   const char* description;  ///< Such as "cudart 13.0.96 (CUDA_HOME)". It is never freed.
 
-  /// What serves a caller of `built_for`'s prototype, by whichever route; null if nothing does.
+  /// The address to call with `built_for`'s prototype: the function itself, the same function under
+  /// another name, or an adapter. Null if there is none.
   void* route(const Symbol& symbol, Adapters adapters = nullptr) const;
 
-  /// The library's own function, if it has this very prototype; else null.
+  /// The library's own function, if it has exactly this prototype; otherwise null.
   void* direct(const Symbol& symbol) const noexcept;
 
   template <class Signature>
@@ -109,7 +116,7 @@ struct Binding {
     return reinterpret_cast<Signature*>(direct(function));
   }
 
-  /// Gives nothing if the library has no such function.
+  /// Calls the function. Returns nothing if the library does not have it with this prototype.
   template <class Result, class... Parameters, class... Arguments>
   std::optional<Result> call(const Function<Result(Parameters...)>& function,
                              Arguments... arguments) const {
@@ -117,7 +124,8 @@ struct Binding {
     return address != nullptr ? std::optional(bind::invoke(address, arguments...)) : std::nullopt;
   }
 
-  /// Why a symbol has no address. An adapter gives its own `reason`, such as "takes no flags in".
+  /// Explains why a symbol cannot be called. An adapter may pass a `reason` that fits between the
+  /// symbol's name and the library's, such as "takes no flags in".
   Error error_for(const Symbol& symbol, std::string_view reason = {}) const;
 };
 

@@ -1,5 +1,6 @@
-// Declares the functions, numbers and structs of the library SOFTCU_API for use at compile time, so
-// that softcu's own calls spell none of them out. Include it inside a namespace, after layout.hpp.
+// Declares the functions, constants and structs of the library SOFTCU_API for use at compile time,
+// so that softcu's own calls need neither NVIDIA's headers nor hand-written copies of them. Include
+// it inside a namespace, after layout.hpp.
 
 #pragma push_macro("MAJORS")
 #undef MAJORS
@@ -14,8 +15,9 @@
 #undef FUNCTION
 #pragma pop_macro("MAJORS")
 
-// The arrays below are local and not const, since GCC 9 copies a whole constant array at each look
-// into it, and runs out of memory. A name that they lack runs off the end, which stops the compiler.
+// The arrays below are local and not const, because GCC 9 copies a whole constant array on each
+// access and runs out of memory. Looking up an unknown name reads past the end of the array, which
+// is a compile error in a constant expression.
 
 /// The value of a status, an enumerator or a macro.
 constexpr i32 value_of(std::string_view wanted) {
@@ -33,7 +35,7 @@ constexpr i32 value_of(std::string_view wanted) {
   return constants[index].second;
 }
 
-/// A struct as one major has it; by default the newest.
+/// A struct's layout in one major; by default the newest.
 constexpr Layout layout_of(std::string_view type, int major = LATEST / 1000) {
   Field rows[] = {
 #define FIELD(type, path, first, last, offset, size, ...) \

@@ -12,7 +12,7 @@ namespace softcu::bind::driver {
 
 extern const Descriptor descriptor;
 
-/// Such as "CUDA_ERROR_INVALID_HANDLE (400)".
+/// A status as text, such as "CUDA_ERROR_INVALID_HANDLE (400)".
 std::string status_text(status value);
 
 }  // namespace softcu::bind::driver

@@ -1,5 +1,6 @@
-// Graph functions take edge data from CUDA 12.3 on, in the driver and in the runtime alike. These
-// serve such calls with the older functions, where all edges are ordinary ones.
+// From CUDA 12.3, the graph functions of the driver and the runtime take an extra array of edge
+// data. These helpers implement such calls with the older functions, which know only ordinary
+// edges.
 #pragma once
 
 #include <algorithm>
@@ -10,10 +11,10 @@
 
 namespace softcu::bind {
 
-/// Of one edge's data. All zeros mean an ordinary edge.
+/// The size of one edge's data. An edge whose data is all zeros is an ordinary edge.
 constexpr std::size_t edge_size = 8;
 
-/// Makes a call that has no edge data, if the caller's asks for nothing special.
+/// Calls the older function if all of the caller's edges are ordinary, and refuses otherwise.
 template <class Call, class... Arguments>
 status with_ordinary_edges(ptr edges, u64 count, Call& call, Arguments... arguments) {
   const auto* bytes = static_cast<const char*>(edges);
@@ -24,7 +25,8 @@ status with_ordinary_edges(ptr edges, u64 count, Call& call, Arguments... argume
   return call(arguments...);
 }
 
-/// Makes a query that has no edge data, and reports ordinary edges. `count` comes in as the room.
+/// Calls the older query, and fills the caller's `edges` with ordinary ones. On entry, `*count` is
+/// the capacity of that array.
 template <class Call, class... Arguments>
 status reporting_ordinary_edges(ptr edges, ptr count, Call& call, Arguments... arguments) {
   const u64 room = edges != nullptr && count != nullptr ? *static_cast<u64*>(count) : 0;
@@ -35,11 +37,12 @@ status reporting_ordinary_edges(ptr edges, ptr count, Call& call, Arguments... a
   return result;
 }
 
-/// The same for a query that hands out a view of the edges, which the caller does not own.
+/// For a query that returns a pointer to edge data which the library owns. Calls the older query,
+/// and points `*edges` at a static array of ordinary edges.
 template <class Call, class... Arguments>
 status showing_ordinary_edges(ptr edges, ptr count, Call& call, Arguments... arguments) {
   if (edges == nullptr) return call(arguments..., count);
-  // Never written, these zeros take no memory.
+  // The array is never written, so its pages take no physical memory.
   constexpr u64 most_edges = 8192;
   static std::array<u64, most_edges * edge_size / sizeof(u64)> ordinary_edges;
   u64 found = 0;

@@ -17,15 +17,15 @@ struct Field {
   std::size_t offset;
   std::size_t size;
 
-  /// "reserved" or "reserved2", but not reservedSharedMemPerBlock.
+  /// True for padding named "reserved" or "reserved2", but not for reservedSharedMemPerBlock.
   constexpr bool is_reserved() const {
     return path.substr(0, path.find_first_of("0123456789")) == "reserved";
   }
 };
 
-/// A struct as one major has it. Minors differ only in giving names to reserved bytes.
+/// A struct's layout in one major. Minor releases differ only in giving names to reserved bytes.
 struct Layout {
-  std::array<Field, 128> fields;  ///< Those at the end that are not needed have no type
+  std::array<Field, 128> fields;  ///< Unused elements at the end have an empty `type`
   std::size_t size;
 
   constexpr Field field(std::string_view path) const {
@@ -35,8 +35,9 @@ struct Layout {
   }
 };
 
-/// Copies the fields that two layouts share by name, and zeroes the rest: newer runtimes insist
-/// that reserved bytes are zero, and some of those lie where an older struct has padding.
+/// Converts a struct from one layout to another. It copies the fields that have the same name and
+/// size in both, and zeroes the rest. Newer runtimes require reserved bytes to be zero, and some of
+/// those bytes lie where an older struct has uninitialised padding.
 class Conversion {
  public:
   constexpr Conversion(Layout from, Layout to) : size_(to.size) {

@@ -4,9 +4,9 @@
 
 namespace softcu::bind {
 
-/// A function that an adapter calls, which is looked up at its first use. `Source` has a static
-/// `find(symbol)` and `refuse(symbol, reason)`. Make these static: the constructor is constexpr, so
-/// they need no guard.
+/// A function that an adapter calls, which is looked up on first use. `Source` provides static
+/// `find(symbol)` and `refuse(symbol, reason)`. Declare these objects static: the constructor is
+/// constexpr, so the compiler adds no initialisation guard, which would be a lock.
 template <class Source, class Signature>
 class LazyFunction {
  public:
@@ -25,7 +25,8 @@ class LazyFunction {
                     : refuse();
   }
 
-  /// Gives "not supported". The reason is such as "takes no flags in".
+  /// Records why the call cannot be made, and returns the library's "not supported" status.
+  /// `reason` is as for Binding::error_for.
   status refuse(std::string_view reason = {}) const { return Source::refuse(function_, reason); }
 
  private:
@@ -33,7 +34,7 @@ class LazyFunction {
   std::atomic<Signature*> address_{};
 };
 
-/// Whether stream 0 is the legacy stream or the thread's own, as it is for the _ptsz symbols.
+/// What stream 0 means: the legacy default stream, or, in the _ptsz functions, the per-thread one.
 enum DefaultStream { legacy, per_thread };
 
 }  // namespace softcu::bind

@@ -1,4 +1,5 @@
-// One table with all its symbols, for tables.cpp.
+// Defines the table of the library SOFTCU_API with lists of its symbols and bridges, for
+// tables.cpp.
 #include "bind/table.inc"
 
 constexpr Symbol symbols[] = {
@@ -8,7 +9,8 @@ constexpr Symbol symbols[] = {
 #undef FUNCTION
     {}};
 
-// A string that ends in a soname is the sign of a binary that opens it, so these get a space.
+// Each name gets a trailing space. softcu takes a string constant that ends in a soname as a sign
+// that a binary opens that library, and must not conclude that about its own binaries.
 constexpr BridgeRow bridges[] = {
 #define BRIDGE(built_for, found, soname, dll) \
   {&table, built_for, found, os::is_windows ? dll " " : soname " "},

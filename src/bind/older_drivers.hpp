@@ -1,6 +1,6 @@
-// The newest forms of the driver's functions, served by their older forms wherever the arguments
-// allow. api/cuda_driver.overlay says which serves which symbol. A driver that has the symbol
-// itself never gets here.
+// Adapters that implement the newest versions of the driver's functions with their older versions,
+// where the arguments allow it. api/cuda_driver.overlay says which adapter serves which symbol.
+// They are used only if the driver lacks the symbol itself.
 #pragma once
 
 #include "bind/driver.hpp"
@@ -22,7 +22,7 @@ struct Older : LazyFunction<LoadedDriver, Signature> {
       : LazyFunction<LoadedDriver, Signature>(function) {}
 };
 
-/// The function or its _ptsz twin, in a template that has a `stream_kind`.
+/// Picks the function or its _ptsz variant. Use it in a template with a `stream_kind` parameter.
 #define SOFTCU_OLDER(name) (stream_kind == legacy ? driver::name() : driver::name##_ptsz())
 
 static_assert(driver::layout_of("CUgraphEdgeData_st").size == edge_size);
@@ -49,7 +49,8 @@ inline status create_context(ptr context, ptr parameters, u32 flags, i32 device)
                     : with_affinity(context, field_of<ptr>(parameters, list), count, flags, device);
 }
 
-/// Makes a call that knows only the current context. A null `context` means that one.
+/// Makes `context` current around a call that works only on the current context. A null `context`
+/// means the one that is current already.
 template <class Call, class... Arguments>
 status in_context(ptr context, Call& call, Arguments... arguments) {
   static Older push(driver::cuCtxPushCurrent_v2());
@@ -81,7 +82,8 @@ status stream_get_context(ptr stream, ptr context, ptr green_context) {
   return result == status::success && may_be_green ? get_green(stream, green_context) : result;
 }
 
-/// Calls `call` with the device number that stands for a CUmemLocation, if one does.
+/// Converts a CUmemLocation to the device number that older functions take, and calls `use` with
+/// it. Refuses a location that no device number can express, such as a NUMA node.
 template <class Call, class Use>
 status with_device(record<u32[2]> location, Call& call, Use use) {
   constexpr u32 on_device = value_of("CU_MEM_LOCATION_TYPE_DEVICE");
@@ -90,7 +92,7 @@ status with_device(record<u32[2]> location, Call& call, Use use) {
   constexpr i32 invalid = value_of("CU_DEVICE_INVALID");
   const u32 type = location.elements[0];
   if (type > on_host) return call.refuse("can name only a device or the host in");
-  // The driver rejects the invalid number itself, where the location matters at all.
+  // An invalid location becomes CU_DEVICE_INVALID, which the driver rejects if the call uses it.
   return use(type == on_device ? static_cast<i32>(location.elements[1])
              : type == on_host ? cpu
                                : invalid);
@@ -169,7 +171,7 @@ status update_capture(ptr stream, ptr nodes, ptr edges, u64 count, u32 flags) {
 
 #undef SOFTCU_OLDER
 
-/// For callers that learn a symbol's name only as they run; null if it has no adapter.
+/// Finds a symbol's adapter by name at run time, as the Python bindings must; null if it has none.
 Adapters adapters_for(std::string_view name);
 
 }  // namespace softcu::bind::older_drivers

@@ -18,7 +18,7 @@ struct Symbol {
   base::Range majors;
 };
 
-/// The same, with the prototype.
+/// A Symbol that also carries the function's prototype in its type.
 template <class Signature>
 struct Function : Symbol {
   using Pointer = Signature*;
@@ -40,10 +40,10 @@ struct Majors {
 /// How a call that was compiled for one major reaches a library of another.
 struct Route {
   enum Kind : u8 {
-    direct,   ///< The symbol has the same ABI there. Tables give this by a row's span of majors.
-    renamed,  ///< `detail` is the function's name there
+    direct,   ///< The symbol has the same ABI in that library: its row spans both majors
+    renamed,  ///< That library has the function under the name in `detail`
     adapted,  ///< An adapter converts the arguments
-    refused,  ///< The symbol has another ABI there, and `detail` says what differs
+    refused,  ///< The symbol has another ABI in that library, and `detail` says what differs
     missing,  ///< The library has no such function
   };
 
@@ -54,28 +54,29 @@ struct Route {
   const char* detail;
 };
 
-/// A SONAME row. The last of a list has the major -1.
+/// A SONAME row. A list of them ends with a row whose major is -1.
 struct Soname {
   int major;
   int number;
 };
 
 struct Table {
-  const char* component;       ///< The library's name in the catalog
-  base::Range majors;          ///< Those that were scanned. No bound for the driver's libraries.
-  base::Range soname_numbers;  ///< Those of the scanned releases, such as the 9 of libcudnn.so.9
-  const Route* routes;         ///< The last one has no symbol
+  const char* component;  ///< The library's name in the catalog
+  base::Range majors;     ///< The majors that were scanned; unbounded for the driver's libraries
+  base::Range soname_numbers;  ///< The scanned ABI numbers, such as the 9 of libcudnn.so.9
+  const Route* routes;         ///< Ends with a route whose symbol is null
 
   constexpr bool comes_with_driver() const { return majors.last == base::Range::unbounded; }
 };
 
-/// From the least number to the greatest. The list ends in -1, and sets no bound if that is all.
+/// The range from the least of the numbers to the greatest. The list ends with a -1, which does not
+/// count. A list with nothing else gives an unbounded range.
 constexpr base::Range range_of(std::initializer_list<int> numbers) {
   if (numbers.size() == 1) return {};
   return {*std::min_element(numbers.begin(), numbers.end() - 1), std::max(numbers)};
 }
 
-/// The majors whose library has this number in its soname. It contains nothing if none has.
+/// The majors whose library has this ABI number in its soname; an empty range if none has.
 constexpr base::Range majors_with(const Soname* rows, int number) {
   base::Range majors = {base::Range::unbounded, 0};
   for (; rows->major >= 0; ++rows) {
@@ -85,7 +86,7 @@ constexpr base::Range majors_with(const Soname* rows, int number) {
   return majors;
 }
 
-/// The same table, but for only the libraries that have the soname of `major`.
+/// A copy of `table` that accepts only libraries with the same soname as `major`'s.
 constexpr Table with_soname_of(int major, Table table, const Soname* rows) {
   const Soname* own = rows;
   while (own->major != major) ++own;

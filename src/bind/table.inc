@@ -1,5 +1,6 @@
 // Defines `table`, a bind::Table, and the statuses of the library SOFTCU_API. Include it inside a
-// namespace. The routes are those of the callers' majors that MAJORS(first, last) admits.
+// namespace. Define MAJORS(first, last) beforehand, to select the callers' majors whose routes are
+// included.
 
 constexpr Route routes[] = {
 #define ROUTE(name, built_for, found, kind, detail) {#name, built_for, found, Route::kind, #detail},
@@ -40,7 +41,8 @@ constexpr Table table = {
         -1}),
     routes};
 
-/// A name that the table lacks runs off the end, which stops the compiler.
+/// A status by name. An unknown name reads past the end of the array, which is a compile error in a
+/// constant expression.
 [[maybe_unused]] constexpr status status_named(std::string_view wanted) {
   std::pair<std::string_view, i32> rows[] = {
 #define STATUS(type, name, first, last, value) {#name, value},
@@ -58,7 +60,7 @@ constexpr Table table = {
 #include SOFTCU_OVERLAY
 #undef LIBRARY
 
-/// Null for a value that the table lacks.
+/// The name of a status; null for a value that the table lacks.
 [[maybe_unused]] inline const char* status_name(status wanted) {
   // The names are one string, since an array of pointers would need a relocation for each.
 #define STATUS(type, name, first, last, value) #name "\0"

@@ -7,11 +7,12 @@ namespace {
 
 struct Listing {
   Summary summary;
-  const Symbol* symbols;     ///< The last one has no name
-  const BridgeRow* bridges;  ///< The same
+  const Symbol* symbols;     ///< Ends with a symbol whose name is null
+  const BridgeRow* bridges;  ///< Ends with a row whose name is null
 };
 
-// The build writes this. It includes listing.inc once for each table, and then defines `listings`.
+// link/archives.cmake generates listings.inc, which includes listing.inc once for each table and
+// then defines `listings`.
 #define MAJORS(first, last) 1
 #include "listings.inc"
 

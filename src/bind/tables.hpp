@@ -1,4 +1,4 @@
-// CUDA's tables by name, for callers that learn a symbol's name only as they run.
+// Looks up CUDA's tables and their symbols by name, for callers that learn the names at run time.
 #pragma once
 
 #include <string_view>
@@ -15,11 +15,11 @@ struct Summary {
   status absent;
 };
 
-// These go by the catalog's name of the library, and give null if it has no table.
+// These take a library's name in the catalog, and return null if the library has no table.
 const Summary* summary_of(std::string_view component);
 const Table* table_of(std::string_view component);
 
-/// The row that holds for `major`, or any row if that is 0; null if there is none.
+/// The symbol's row for `major`, or any of its rows if `major` is 0; null if there is none.
 const Symbol* symbol_in(const Table& table, std::string_view name, int major);
 
 /// A BRIDGE row.
