@@ -32,7 +32,7 @@ void record_failure(Api& api, const Error& error, const void* configuration) {
   api.failure = message;
 }
 
-/// A program learns from these two whether there is a GPU.
+/// Whether this is the runtime or the driver, the two libraries that a program asks for its GPUs.
 bool shows_devices(const Api& api) {
   const std::string_view name = api.descriptor.table.component;
   return name == "cudart" || name == "cuda";
@@ -49,7 +49,8 @@ std::optional<Error> unmet_requirement() {
   return std::nullopt;
 }
 
-/// Where the program's release is not known, the function at hand is the only hint.
+/// The newest function that the program may call, so that the search can prefer a library that has
+/// it. If the program's CUDA release is not known, the function being called is the only hint.
 const char* newest_function(const Api& api, const char* at_hand) {
   if (built_for_release / 1000 != api.descriptor.built_for) return at_hand;
   for (int minor = built_for_release % 1000 / 10; minor > 0; --minor) {
@@ -82,7 +83,8 @@ void Api::keep(const Library& library) {
   const Binding attached = attach(descriptor, library);
   description = attached.description;
   found = attached.found;
-  handle = attached.handle;  // Last, since other threads take it as the sign that all is set.
+  // The handle is set last, since other threads take it as the sign that the rest is ready.
+  handle = attached.handle;
 }
 
 bool would_choose(const Descriptor& descriptor, const char* path) noexcept {

@@ -34,8 +34,9 @@ function(softcu_add_entry_points target type api built_for rows_of)
   endif()
 endfunction()
 
-# The linker's arguments that keep NVIDIA's static runtime behind the entry points. The second file
-# also names that archive, for builds that have its folder on their library path.
+# Writes two files of linker arguments that put softcu's entry points in front of NVIDIA's static
+# runtime; see runtime/built_in.cpp. The second file also links that archive, for builds that have
+# its folder on their library path.
 function(softcu_write_wrappers)
   set(text "--wrap=softcu_open_runtime\n")
   foreach(kind table overlay)
@@ -67,7 +68,7 @@ function(softcu_add_link_archive api name built_for rows_of)
   set(SOFTCU_ARCHIVES ${SOFTCU_ARCHIVES} softcu_${name} PARENT_SCOPE)
 endfunction()
 
-# Older runtimes can serve a program, but no program is built for them.
+# A CUDA 11 library can serve a program at run time, but no archive is built for CUDA 11 programs.
 set(oldest_built_for 12)
 
 set(SOFTCU_APIS "")
@@ -104,7 +105,9 @@ endforeach()
 list(REMOVE_DUPLICATES SOFTCU_CUDA_MAJORS)
 softcu_write_wrappers()
 
-# A link that names one of these functions, with -u, tells softcu the program's release.
+# One small object for each CUDA release. A link that names one with -u, such as
+# softcu_built_for_12_4, gets a constructor that tells softcu which release the program was built
+# with.
 foreach(major IN LISTS SOFTCU_CUDA_MAJORS)
   foreach(minor RANGE 9)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/built_for_${major}_${minor}.cpp")

@@ -9,12 +9,14 @@ function(softcu_add_bridge api built_for found soname dll)
   string(REGEX REPLACE "^[^\"]*\"([^\"]*)\".*" "\\1-${built_for}" name "${row}")
   set(folder lib/softcu/bridges)
   if(WIN32)
-    # Windows goes by a DLL's file name, and a folder on PATH must offer no other bridge.
+    # Windows identifies a DLL by its file name, so the bridge must have NVIDIA's. Each bridge gets
+    # its own folder, so that putting one on PATH does not expose the others.
     string(APPEND folder /${name})
     get_filename_component(name ${dll} NAME_WE)
   else()
-    # The file does not get NVIDIA's name, which programs look for in their own memory map.
-    # NVIDIA's symbols have the soname as their version, and a program that links to them demands it.
+    # The file does not get NVIDIA's name, because programs look for that name in their own memory
+    # map. NVIDIA's symbols have the soname as their symbol version, and programs linked against
+    # them require that version, so the bridge defines it too.
     set(versions "${CMAKE_CURRENT_BINARY_DIR}/${name}.versions")
     file(GENERATE OUTPUT "${versions}" CONTENT "${soname} { global: *; local: _Z*; };\n")
     target_link_options(${target} PRIVATE

@@ -22,13 +22,14 @@ struct NoteText {
   }
 };
 
-/// One SONAME row. The last of a list has no number.
+/// One SONAME row. A list of them ends with a row whose number is empty.
 struct SonameRow {
   int major;
   std::string_view number;
 };
 
-/// The sonames are alternatives, best first. CUDA 11's are left out, since they serve few calls.
+/// Builds the note's JSON. Its sonames are alternatives, with that of the program's own major
+/// first. CUDA 11's are left out, since those libraries can serve few of the program's calls.
 template <std::size_t count>
 constexpr NoteText dlopen_text(std::string_view file, const SonameRow (&rows)[count], int built_for,
                                bool own_only) {

@@ -8,7 +8,7 @@
 
 namespace softcu::link {
 
-/// What a function with this result gives when it cannot be called.
+/// The value that a function with this result type returns when it cannot be called.
 template <class Result>
 Result failed([[maybe_unused]] status error) {
   if constexpr (std::is_same_v<Result, status>) {
@@ -22,16 +22,17 @@ Result failed([[maybe_unused]] status error) {
   }
 }
 
-/// The rule of an ordinary function, and the base of those that an overlay's RULE rows name.
+/// A rule says how an entry point behaves, with and without its library. This is the default rule,
+/// and the base class of those that an overlay's RULE rows name.
 struct Forwards {
   enum Mode {
     direct,    ///< The call is a jump through the slot
-    wrapped,   ///< `call(function, arguments...)` runs, with the slot's function
-    replaced,  ///< `call(arguments...)` does, and nothing is loaded for it
+    wrapped,   ///< The rule's `call(function, arguments...)` runs, given the slot's function
+    replaced,  ///< The rule's `call(arguments...)` runs instead, and the slot is never filled
   };
   static constexpr Mode mode = direct;
 
-  /// Whether a failure counts as an error of the calling thread, where the API has such a thing.
+  /// Whether a failure also becomes the thread's last error, in an API with cudaGetLastError.
   static constexpr bool notes_error = true;
 
   template <class Result, class... Arguments>
@@ -40,7 +41,8 @@ struct Forwards {
   }
 };
 
-/// Symbols with one signature and rule share this, which keeps each symbol's own code small.
+/// The body of an entry point. Symbols with the same signature and rule share one instantiation,
+/// which keeps each symbol's own code small.
 template <Api& api, class Rule, Adapters adapters, class Signature>
 class Entry;
 

@@ -1,10 +1,12 @@
-// Expands one API table into the C functions that stand in for NVIDIA's. The build compiles this
-// once for each library and major, with SOFTCU_API and SOFTCU_BUILT_FOR set. SOFTCU_ROWS_OF is the
-// major whose rows it takes: the table's newest, for a major that is newer still.
-// A bridge also has SOFTCU_BRIDGE_TO, the major whose library it calls, and exports the functions.
+// Expands one API table into the C functions that replace NVIDIA's. The build compiles this once
+// for each library and major, with SOFTCU_API and SOFTCU_BUILT_FOR set. SOFTCU_ROWS_OF is the major
+// whose rows are used. It equals SOFTCU_BUILT_FOR, unless that is newer than the table, when it is
+// the table's newest major. A bridge also sets SOFTCU_BRIDGE_TO, the major whose library it calls,
+// and exports the functions.
 //
-// Each #include of a table or an overlay expands just the sections whose macro is defined at the
-// time. Every function has sections of its own, so the linker keeps only those that are called.
+// Each #include of a table or an overlay expands only the kinds of row whose macro is defined at
+// that point. Every function has its own object file sections, so the linker keeps only the
+// functions that are called.
 #include "link/dlopen_note.hpp"
 #include "link/rules.hpp"
 #include "link/stand_in.hpp"
@@ -41,7 +43,7 @@ namespace {
 
 constexpr std::array<const char*, 10> functions_by_minor() {
   std::array<const char*, 10> names{};
-  // What the oldest scanned release has may be far older still.
+  // Skip the functions of the oldest scanned release, since they may have appeared long before it.
   int oldest = LATEST;
 #define RELEASE(number) \
   if (number / 1000 == SOFTCU_BUILT_FOR) oldest = std::min(oldest, number);
@@ -109,7 +111,8 @@ struct RuleOf {
   struct RuleOf<tag_##name> { \
     using Type = __VA_ARGS__; \
   };
-// A symbol may have adapters for several majors, and a declaration may be repeated.
+// A symbol may have adapters for several majors, so this may expand several times for one name. It
+// therefore only declares things, which may be repeated.
 #define ADAPTER(name, ...) \
   struct tag_##name;       \
   template <class = void>  \
@@ -124,7 +127,8 @@ struct RuleOf {
 template <class = void>
 std::false_type is_adapted(void*);
 
-/// Names only this symbol's adapters, so a program that never calls it links none of them.
+/// Each instantiation refers only to one symbol's adapters, so a program that never calls the
+/// symbol links none of them.
 template <class Tag, class Signature>
 void* adapter_for([[maybe_unused]] int found) {
 #define ADAPTER(name, built_for, major, ...)                      \
@@ -148,7 +152,7 @@ constexpr Adapters adapters_of() {
 }  // namespace
 
 #ifdef SOFTCU_BRIDGE_TO
-/// The resolver never takes a file that exports this for the real library.
+/// Marks the file as a bridge, so that the resolver never mistakes it for the real library.
 LINKAGE int softcu_bridge() { return SOFTCU_BRIDGE_TO; }
 #endif
 
@@ -165,8 +169,9 @@ asm(SOFTCU_STAND_IN_LIBRARY(SOFTCU_TEXT(SOFTCU_API_OF)));
 #define JUMP(name, first, last, failure) asm(SOFTCU_STAND_IN(#name, failure));
 #endif
 
-// To keep NVIDIA's static runtime in a program, the linker is told to wrap every function. Calls
-// then go to __wrap_NAME, and NAME itself gives way to NVIDIA's. See runtime/built_in.cpp.
+// A program that keeps NVIDIA's static runtime is linked with --wrap for every function. Its calls
+// then go to __wrap_NAME, an alias of softcu's entry point. NAME itself is weak, so NVIDIA's
+// definition replaces it. See runtime/built_in.cpp.
 #if defined(SOFTCU_IS_RUNTIME) && defined(__ELF__) && !defined(SOFTCU_BRIDGE_TO)
 #define ALSO_WRAPPED(name, result, parameters)                                    \
   LINKAGE [[gnu::weak]] SOFTCU_RESULT result name(SOFTCU_PARAMETERS(parameters)); \

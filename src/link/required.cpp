@@ -1,5 +1,6 @@
-// A link takes this object only if it names the function, with -u. The build compiles it once for
-// each library, with SOFTCU_REQUIRE and SOFTCU_API_OF set to the names for that one.
+// Marks a library as required; see `require` in api.hpp. A program gets this object only if it is
+// linked with -u softcu_require_NAME. The build compiles it once for each library, with
+// SOFTCU_REQUIRE and SOFTCU_API_OF set to that library's function names.
 namespace softcu::link {
 
 struct Api;

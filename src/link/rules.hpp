@@ -1,4 +1,5 @@
-// The rules that overlays give to functions which do more than return an error without a library.
+// Rules for functions that must do more than return an error when their library is absent. An
+// overlay's RULE rows assign them to functions.
 #pragma once
 
 #include <array>
@@ -8,14 +9,16 @@
 
 namespace softcu::link {
 
-/// From the API's table; null for a value that it does not have.
+/// Returns the name of a status from the API's table; null for a value that the table lacks.
 using StatusNamer = const char* (*)(status value);
 
-/// For `Clears`: a buffer for text, whose size is the next argument.
+/// For `Clears`: the argument is a text buffer whose size is the next argument. Only its first byte
+/// is zeroed, which makes the text empty, and only if that size is positive.
 constexpr int sized_text = -1;
 
-/// Zeroes outputs, which callers often read without checking the status. Each number says how many
-/// bytes one argument points to, or is 0. tools/outputs.py writes the rules that use this.
+/// Zeroes a function's outputs when the library is absent, since callers often read them without
+/// checking the status. There is one number for each argument: how many bytes it points to, or 0 if
+/// it is not an output. tools/outputs.py writes the rules that use this.
 template <int... sizes>
 struct Clears : Forwards {
   template <class Result, class... Arguments>
@@ -34,7 +37,8 @@ struct Clears : Forwards {
   }
 };
 
-/// The real library gives such an answer too where there is no driver.
+/// Applies `Rule`, but reports success. For example, the real cudaDriverGetVersion also succeeds
+/// without a driver, and gives version 0.
 template <class Rule>
 struct Succeeds : Forwards {
   static constexpr bool notes_error = false;
@@ -45,7 +49,8 @@ struct Succeeds : Forwards {
   }
 };
 
-/// cuFileRead and its kin return a byte count, or an error as a negative number.
+/// For cuFileRead and similar functions, which return a byte count, or an error as a negative
+/// number.
 struct ReturnsNegatedStatus : Forwards {
   template <class Result, class... Arguments>
   static Result without_library(status error, Arguments... /*arguments*/) {
@@ -53,7 +58,8 @@ struct ReturnsNegatedStatus : Forwards {
   }
 };
 
-/// HIP was absent when the module was to be registered, but may have been loaded since.
+/// For __hipUnregisterFatBinary. The handle is null if HIP was absent when the module was
+/// registered. HIP may have been loaded since, and must not be given that null handle.
 struct SkipsNullHandle : Forwards {
   static constexpr Mode mode = wrapped;
 
@@ -62,13 +68,15 @@ struct SkipsNullHandle : Forwards {
   }
 };
 
-/// Names a status; or, if `explains`, tells why the library is absent. This is how the reason
-/// reaches the user of a program that knows nothing of softcu.
+/// For functions such as cudaGetErrorName and cudaGetErrorString. Without the library, it returns
+/// the name of a status. With `explains`, the status that means "absent" gives softcu's reason
+/// instead, which is how the reason reaches the user of a program that knows nothing of softcu.
 template <Api& api, StatusNamer name_of, bool explains>
 struct DescribesStatus : Forwards {
   static constexpr bool notes_error = false;
 
-  // On Windows, CUDA 13's runtime leaves even this to the driver, and gives null without one.
+  // On Windows, CUDA 13's runtime gets even these texts from the driver, and returns null without
+  // one. So the call is wrapped there, to supply a text.
   static constexpr Mode mode = os::is_windows ? wrapped : direct;
 
   static text call(text (*function)(i32), i32 value) {
@@ -90,7 +98,7 @@ struct DescribesStatus : Forwards {
   }
 };
 
-/// The driver's form of such a function, which writes the text through a pointer.
+/// DescribesStatus for functions such as cuGetErrorString, which return the text through a pointer.
 template <class Describes, status invalid_value>
 struct WritesText : Forwards {
   static constexpr bool notes_error = false;

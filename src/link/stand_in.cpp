@@ -39,7 +39,7 @@ Result<Library> open_by_soname(const Descriptor& descriptor, const Query& /*quer
   return loading::load_soname(descriptor.table.component);
 }
 
-/// Admits this soname alone.
+/// A table with no functions, which makes the search accept only this soname's ABI number.
 Table table_for(const char* soname) {
   constexpr base::Range any_major = {0, 999};
   const catalog::LibraryName name = catalog::parse_library_name(soname);
@@ -63,7 +63,8 @@ struct UntabledApi {
   Api api;
 };
 
-/// Null if memory has run out.
+/// The library's Api: its table's if it has one, or else one made on first use. Null if memory has
+/// run out.
 Api* api_of(StandInLibrary& library) noexcept {
   if (library.api_of != 0) return at_distance<Api*()>(library.api_of)();
   Api* known = library.api;
@@ -128,7 +129,8 @@ extern "C" [[gnu::used]] Answer softcu_answer_first_call(StandInLibrary& library
 
 }  // namespace softcu::link
 
-// Keeps every register that can carry an argument. Arguments on the stack stay where they are.
+// softcu_first_call saves and restores every register that can carry an argument, around its call
+// to softcu_answer_first_call. Arguments on the stack stay where they are.
 asm(R"(
   .pushsection .text.softcu_first_call, "ax"
   .balign 16

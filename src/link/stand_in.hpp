@@ -1,39 +1,44 @@
 // Stand-ins: entry points for functions whose prototypes softcu does not have.
 //
-// A stand-in is a few instructions that jump through a slot and touch no argument. While the slot
-// is empty they go to softcu_first_call instead, which saves the argument registers, has the slot
-// filled, and then jumps or returns a failure. There are two writers of the records below: the
-// assembler macros here, for tables with JUMP rows, and build/stand_in_object.cpp, at link time.
-// Only ELF has them.
+// An ordinary entry point is a C++ function, which needs the prototype to pass its arguments on. A
+// stand-in needs none: it is a few instructions that jump through a slot and touch no argument.
+// While the slot is empty, they jump to softcu_first_call instead. That routine saves the argument
+// registers, loads the library and fills the slot. It then restores the registers and jumps to the
+// function, or returns a failure value to the caller.
+//
+// Two places write the records below, and must agree on their layout: the assembler macros here,
+// for tables with JUMP rows, and build/stand_in_object.cpp, at link time. Stand-ins exist only on
+// ELF platforms.
 #pragma once
 
 #include "link/api.hpp"
 
 namespace softcu::link {
 
-/// What a call gives when its library cannot serve it.
+/// What a stand-in returns when its library or its function is missing.
 enum class Failure : std::int32_t {
   status,
-  text,   ///< The reason
-  zero,   ///< Or a null pointer
+  text,   ///< A string that gives the reason
+  zero,   ///< Zero, or a null pointer
   zeros,  ///< A pointer to zeros
-  fatal,  ///< No value is known to be safe, so the program ends as the loader would have ended it
+  fatal,  ///< No value is known to be safe, so the program exits with 127, as for a loader error
 };
 
-// These hold distances in place of pointers, so that a program's start need not relocate them.
+// These records hold relative offsets instead of pointers, so they need no relocation at start-up.
 
-/// The function's name follows it.
+/// One function's record. The function's name follows it in memory.
 struct StandInSlot {
-  std::int32_t built_in;  ///< From this field to the built-in runtime's function; 0 if it has none
+  std::int32_t built_in;  ///< Offset from this field to the built-in runtime's function, or 0
   Failure failure;
   Slot slot;
 };
 
-/// The soname follows it. A library with a table needs only `api_of`.
+/// One library's record. The soname follows it in memory. A library with a table needs only
+/// `api_of`.
 struct StandInLibrary {
   std::atomic<Api*> api;
-  std::int32_t api_of;  ///< From this field to the table's softcu_api_of_NAME; 0 without a table
-  std::int32_t cuda_major;  ///< The one to prefer; 0 if it is not known
+  std::int32_t api_of;      ///< Offset from this field to the table's softcu_api_of_NAME, or 0
+  std::int32_t cuda_major;  ///< The CUDA major to prefer; 0 if it is not known
   status absent;
   std::int32_t padding;
 };
@@ -56,7 +61,7 @@ static_assert(sizeof(StandInSlot) == 24 && sizeof(StandInLibrary) == 24, "the ma
 #define SOFTCU_JUMP_TO_FIRST_CALL "leaq 1f(%rip), %r10; jmp softcu_first_call;"
 #endif
 
-/// Once in a file, for its library.
+/// Emits the library's record, and the jump that its stand-ins share. Use it once in a file.
 #define SOFTCU_STAND_IN_LIBRARY(api_of)                                                           \
   ".pushsection .text.stand_ins, \"ax\"; .balign 16; .Lsoftcu_unbound:" SOFTCU_JUMP_TO_FIRST_CALL \
   ".section .data.stand_ins, \"aw\"; .balign 8; 1: .quad 0; .long " api_of                        \

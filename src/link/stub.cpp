@@ -1,5 +1,6 @@
-// What a toolkit has in lib64/stubs: a library with the driver's names, for the linker alone. The
-// build compiles this once for each table of the driver's libraries, with SOFTCU_API set.
+// A stub library like those in a toolkit's lib64/stubs. It exports the driver's function names, so
+// that a program can be linked on a machine without a driver. The build compiles this once for each
+// table of the driver's libraries, with SOFTCU_API set.
 #include "bind/table.hpp"
 #include "os/attributes.hpp"
 

@@ -1,5 +1,6 @@
-# The stubs that --toolkit puts into a folder of wheels. Like the bridges, their files do not get
-# NVIDIA's names; build/toolkit.cpp finds them by the names that they get here.
+# The stub libraries that --toolkit adds when it makes a toolkit folder from wheels. As with the
+# bridges, the files do not get NVIDIA's names; build/toolkit.cpp finds them by the names given
+# here.
 function(softcu_add_stub api name)
   set(target softcu_stub_${api})
   add_library(${target} MODULE link/stub.cpp)

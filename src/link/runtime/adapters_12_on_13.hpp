@@ -1,4 +1,4 @@
-// CUDA 12's prototypes, on a CUDA 13 runtime.
+// Adapters that let a program built for CUDA 12 call a CUDA 13 runtime.
 #pragma once
 
 #include <memory>
@@ -23,7 +23,8 @@ constexpr Attribute properties_that_13_lacks[] = {
     attribute("cooperativeMultiDeviceLaunch", "cudaDevAttrCooperativeMultiDeviceLaunch"),
 };
 
-/// CUDA 12's plain cudaGetDeviceProperties fills CUDA 11's struct, and its _v2 fills 12's.
+/// In CUDA 12, cudaGetDeviceProperties fills CUDA 11's struct, and cudaGetDeviceProperties_v2 fills
+/// CUDA 12's. `struct_major` says which.
 template <int struct_major>
 status get_device_properties(ptr properties, i32 device) {
   static Import call(cudart::cudaGetDeviceProperties(on_13));
@@ -33,7 +34,7 @@ status get_device_properties(ptr properties, i32 device) {
 
 inline status mem_advise(ptr memory, u64 size, i32 advice, i32 device) {
   static Import call(cudart::cudaMemAdvise(on_13));
-  // CUDA 12 ignores the device for these, so callers pass anything.
+  // CUDA 12 ignores the device for these kinds of advice, so callers may pass an invalid one.
   constexpr i32 set_read_mostly = value_of("cudaMemAdviseSetReadMostly");
   constexpr i32 unset_read_mostly = value_of("cudaMemAdviseUnsetReadMostly");
   constexpr i32 unset_preferred = value_of("cudaMemAdviseUnsetPreferredLocation");
@@ -48,7 +49,8 @@ status mem_prefetch(ptr memory, u64 size, i32 device, ptr stream) {
   return call(memory, size, location_of(device), u32{0}, stream);
 }
 
-/// CUDA 13 does not say which copy failed. SIZE_MAX is CUDA 12's "no copy in particular".
+/// CUDA 13 does not report which copy in a batch failed, so this reports SIZE_MAX, which in CUDA 12
+/// means that the error belongs to no particular copy.
 inline status blame_no_copy(status result, ptr failed_index) {
   if (result != status::success && failed_index != nullptr)
     *static_cast<u64*>(failed_index) = ~u64{0};
@@ -117,7 +119,8 @@ status update_capture_dependencies(ptr stream, ptr dependencies, u64 count, u32 
   return call(stream, dependencies, no_edge_data, count, flags);
 }
 
-/// The plain semaphore calls of CUDA 12 take arrays of the structs from before CUDA 11.2.
+/// CUDA 12's semaphore functions without a _v2 suffix take arrays of the smaller structs from
+/// before CUDA 11.2. This converts such an array to CUDA 13's structs, and makes the call.
 template <class Call>
 status with_widened_array(Call& call, const Conversion& widen, std::size_t stride, ptr semaphores,
                           ptr parameters, u32 count, ptr stream) {

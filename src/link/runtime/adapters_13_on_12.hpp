@@ -1,5 +1,6 @@
-// CUDA 13's prototypes, on a CUDA 12 runtime. From 12.3 the runtime has most of them under a _vN
-// name, and those are called directly; these fall back on the older functions.
+// Adapters that let a program built for CUDA 13 call a CUDA 12 runtime. From 12.3, the runtime has
+// most of these functions under a _vN name, which is then called directly. Where it does not, the
+// adapters fall back on the older functions.
 #pragma once
 
 #include "bind/graph_edges.hpp"

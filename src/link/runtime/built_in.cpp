@@ -1,8 +1,10 @@
-// NVIDIA's static runtime, as the last resort of a program that had it before it was relinked.
+// Lets a relinked program fall back on NVIDIA's static runtime, if it was linked with that before.
+// Without this, relinking would break the program on machines that have no shared runtime.
 //
-// The link takes NVIDIA's archive whole and unaltered, with --wrap for each of its functions. The
-// program's calls then reach softcu's entry points, and __real_NAME is NVIDIA's own function. It
-// also wraps softcu_open_runtime, and only that brings this object in.
+// The link includes NVIDIA's archive whole and unaltered, with --wrap for each of its functions.
+// The program's calls then reach softcu's entry points, and __real_NAME is NVIDIA's own function.
+// The link also wraps softcu_open_runtime. This file defines that wrapper, and no other link pulls
+// the file in.
 #include "link/runtime/registration.hpp"
 #include "load/loader.hpp"
 #include "os/loader.hpp"
@@ -43,7 +45,8 @@ void* find_built_in(const char* wanted) {
 #include SOFTCU_TABLE
 #undef FUNCTION
   };
-  // Where the toolkit lacks a function, its name still stands for softcu's own entry point.
+  // If NVIDIA's archive lacks a function, __real_NAME resolves to softcu's own weak entry point.
+  // That counts as not found, or the entry point would call itself.
   for (const auto& row : rows) {
     if (std::string_view(row.name) == wanted && row.real != row.own)
       return const_cast<char*>(row.real);
@@ -53,8 +56,8 @@ void* find_built_in(const char* wanted) {
 
 constexpr BuiltIn runtime{find_built_in};
 
-/// The newest function that the program could have been linked with; null if none is newer than the
-/// major's first release.
+/// The newest function in the built-in runtime, which the program may therefore call; null if it
+/// has none that is newer than the major's first release.
 const char* newest_built_in() {
   const char* newest = nullptr;
   for (const char* name : runtime_api().first_functions) {
@@ -63,7 +66,9 @@ const char* newest_built_in() {
   return newest;
 }
 
-/// Whether a shared runtime of the program's own major would do, or the built-in one cannot.
+/// Whether to search for a shared runtime instead of using the built-in one. That is so if a shared
+/// runtime of the program's own major is new enough, or if the user's settings or the driver rule
+/// the built-in one out.
 bool prefers_shared(const Descriptor& own) {
   const Result<resolve::Request> request = request_for(own);
   if (!request || loading::why_disabled()) return true;
@@ -71,8 +76,8 @@ bool prefers_shared(const Descriptor& own) {
   loading::Search search;
   if (!search.index().override_of(*request->entry).empty()) return true;
   if (const resolve::Candidate* choice = search.resolve(*request).choice) {
-    // The tables may not know the newest functions of the program's release, so its number counts
-    // too.
+    // The tables may not know the newest functions of the program's release, so compare the minor
+    // versions as well.
     const bool is_older = built_for_release / 1000 == own.built_for && choice->version.size() > 1 &&
                           choice->version[1] < built_for_release % 1000 / 10;
     if (is_older) return !search.resolver().driver().runs(own.built_for);
@@ -106,10 +111,12 @@ extern "C" Result<Library> __wrap_softcu_open_runtime(const Descriptor& descript
   own.majors = {descriptor.built_for, descriptor.built_for};
   if (!uses_built_in_runtime() && prefers_shared(own)) {
     Result<Library> shared = search(wanted, query);
-    // A copy that would not load is marked by now, and is not preferred again.
+    // If the shared copy failed to load, it is now marked as broken, so asking again may favour the
+    // built-in runtime.
     if (shared || prefers_shared(own)) return shared;
   }
-  // The runtime opens the driver by bare name, and so gets the one that is loaded.
+  // The built-in runtime opens the driver by bare name. Loading softcu's choice of driver first
+  // makes it get that one.
   const bool has_driver = bool(load("cuda"));
   if (!use_built_in_runtime(const_cast<BuiltIn*>(&runtime))) return search(wanted, query);
   loading::trace(base::cat("taking the built-in runtime", has_driver ? "" : ", with no driver"));

@@ -31,7 +31,7 @@ struct Import : LazyFunction<LoadedRuntime, Signature> {
       : LazyFunction<LoadedRuntime, Signature>(function) {}
 };
 
-/// The function or its _ptsz twin, in a template that has a `stream_kind`.
+/// Picks the function or its _ptsz variant. Use it in a template with a `stream_kind` parameter.
 #define SOFTCU_FOR_STREAM(name, major) \
   (stream_kind == legacy ? cudart::name(major) : cudart::name##_ptsz(major))
 

@@ -1,11 +1,12 @@
-// CUDA 12 names a place by a device number, and CUDA 13 by a cudaMemLocation.
+// Converts between the device number that CUDA 12 takes as a memory location, and CUDA 13's
+// cudaMemLocation.
 #pragma once
 
 #include "link/runtime/import.hpp"
 
 namespace softcu::link {
 
-using Location = record<u32[2]>;  // Its type, then its id
+using Location = record<u32[2]>;  // A cudaMemLocation: its type, then its id
 
 constexpr u32 on_device = value_of("cudaMemLocationTypeDevice");
 constexpr u32 on_host = value_of("cudaMemLocationTypeHost");
@@ -17,7 +18,7 @@ inline Location location_of(i32 device) {
                                  : Location{{on_device, static_cast<u32>(device)}};
 }
 
-/// The runtime rejects the invalid id itself, where the location matters at all.
+/// An invalid location becomes cudaInvalidDeviceId, which the runtime rejects if the call uses it.
 inline i32 device_of(Location location) {
   const auto [type, id] = location.elements;
   if (type == on_host) return cpu_device_id;

@@ -1,3 +1,15 @@
+// Records kernel registrations, and replays them to the runtime; registration.hpp says why.
+//
+// An executable and its plug-ins may each hold a copy of softcu, and one of them may launch a
+// kernel that another registered. So the copy that first opens the runtime must replay the others'
+// recorded calls too.
+//
+// All copies therefore keep their modules (one for each fat binary) in one Registry in the process
+// block. It also holds, for each CUDA major that code was built for, the runtime that serves it.
+// Until its major has a runtime, a module collects its calls in a list. `serve` assigns the runtime
+// and replays those lists, and later calls pass straight through. A module that is unregistered
+// before then is simply dropped.
+
 #include "link/runtime/registration.hpp"
 
 #include <tuple>
@@ -10,7 +22,8 @@
 namespace softcu::link {
 namespace {
 
-// These structs hang off the process block, so their layouts are fixed; see ProcessBlock.
+// Other releases of softcu reach these structs through the process block, so their layouts must
+// never change; see ProcessBlock.
 
 struct Call {
   Call* next;
@@ -19,7 +32,7 @@ struct Call {
 };
 
 struct Module {
-  void* fat_binary;  // First, as in the runtime's own handles.
+  void* fat_binary;  // This comes first, as it does in the runtime's own handles.
   Module* next;
   std::uint32_t built_for;
   bool is_replayed;
@@ -34,7 +47,8 @@ struct Runtime {
 };
 
 struct Registry {
-  /// Guards the rest. Its holder never calls the dynamic linker, whose lock a waiter may hold.
+  /// Guards the other fields. Never call the dynamic loader while holding it: a thread that waits
+  /// for this lock may be in a library's constructor, and so hold the loader's lock.
   std::atomic<bool> locked;
   Module* modules;
   std::array<Runtime, 64> runtime_of_major;
@@ -42,8 +56,8 @@ struct Registry {
 
 static_assert(sizeof(Call) == 88 && sizeof(Module) == 48 && sizeof(Registry) == 1040);
 
-/// Only the copy that made a module knows it as this. The shared list has neither a tail nor back
-/// links, and these links spare a walk through all of it for each module.
+/// A Module with links that only the copy which made it knows about. The shared list is singly
+/// linked and has no tail pointer, so without these, each addition or removal would walk all of it.
 struct OwnModule {
   Module shared;
   OwnModule* older;
@@ -54,13 +68,14 @@ struct OwnModule {
 OwnModule* newest_own;
 std::atomic<bool> is_built_in;
 
-/// The last runtime of another major that this copy would not choose.
+/// The last runtime that another major had opened, and that this copy found it would not choose.
+/// Remembering it saves a search for each further module.
 std::atomic<void*> declined;
 
 Registry* registry_of_this_copy() {
 #ifdef SOFTCU_BRIDGE_TO
-  // Older copies of softcu take a bridge for the real runtime. They replay their kernels to it with
-  // the shared registry locked, so a bridge that used that one would wait for ever.
+  // A bridge needs a private registry. Older copies of softcu mistake it for the real runtime, and
+  // replay their kernels to it with the shared registry locked, so using that one would deadlock.
   static Registry own;
   return &own;
 #else
@@ -68,7 +83,8 @@ Registry* registry_of_this_copy() {
 #endif
 }
 
-/// The registry, locked. It is null without memory, or where its holder is gone.
+/// Locks the registry. It converts to false if there is no memory for the registry, or if the
+/// thread that holds the lock no longer exists, as after a fork.
 class Locked {
  public:
   explicit operator bool() const { return bool(lock_); }
@@ -79,21 +95,22 @@ class Locked {
   os::SharedLock lock_{registry_ != nullptr ? &registry_->locked : nullptr};
 };
 
-/// In the order of Registration.
+/// The runtime's function for each value of Registration, in that order.
 constexpr Symbol registrars[] = {
     cudart::__cudaRegisterFunction(),     cudart::__cudaRegisterVar(),
     cudart::__cudaRegisterManagedVar(),   cudart::__cudaRegisterHostVar(),
     cudart::__cudaRegisterUnifiedTable(), cudart::__cudaRegisterFatBinaryEnd(),
 };
 
-// All from the one runtime that serves this copy's major.
+// These addresses all come from the one runtime that serves this copy's major.
 std::array<std::atomic<void*>, std::size(registrars)> registrar_addresses;
 std::atomic<decltype(cudart::__cudaRegisterFatBinary())::Pointer> register_fat_binary;
 std::atomic<decltype(cudart::__cudaUnregisterFatBinary())::Pointer> unregister_fat_binary;
 std::atomic<decltype(cudart::__cudaInitModule())::Pointer> init_module;
 std::atomic<bool> has_functions;
 
-/// The runtime may be one that another copy has opened, and has already held against the bounds.
+/// The Binding gets major 0, which skips the check of the runtime's major. Whichever copy chose
+/// this runtime has checked it already.
 void look_up_functions(void* handle) {
   if (has_functions) return;
   const Binding runtime{&runtime_api().descriptor, handle, 0, ""};
@@ -111,7 +128,8 @@ Result call(const std::atomic<Result (*)(ptr)>& function, ptr argument) {
   return function != nullptr ? function.load()(argument) : Result();
 }
 
-/// Callers remove their own arguments in every supported ABI, so passing too many is harmless.
+/// Calls the runtime's registration function with all nine words, however many it takes. That is
+/// harmless, since in every supported ABI the caller removes the arguments.
 void pass_on(Registration registration, void* real_handle, const Words& words) {
   const auto index = static_cast<std::size_t>(registration);
   void* address = index < std::size(registrars) ? registrar_addresses[index].load() : nullptr;
@@ -137,7 +155,8 @@ void replay(Module& module) {
   module.is_replayed = true;
 }
 
-/// Gives the runtime to a major, unless that has one, and replays the major's modules.
+/// Assigns `runtime` to the code built for `major`, and replays that code's modules. It does
+/// nothing if the major has another runtime already.
 void serve(std::uint32_t major, Runtime runtime) {
   look_up_functions(runtime.handle);
   const Locked registry;
@@ -150,7 +169,9 @@ void serve(std::uint32_t major, Runtime runtime) {
   }
 }
 
-/// The link that leads to `module`, or to the end if that is null. `start` comes before it.
+/// Finds the pointer in the shared list that points to `module`, or the list's final null pointer
+/// if `module` is null. The walk begins at `start`, an earlier module, or at the head if that is
+/// null.
 Module** link_to(const Module* module, OwnModule* start, const Locked& registry) {
   Module** link = start != nullptr ? &start->shared.next : &registry->modules;
   while (*link != nullptr && *link != module) link = &(*link)->next;
@@ -159,7 +180,7 @@ Module** link_to(const Module* module, OwnModule* start, const Locked& registry)
 
 std::uint32_t own_major() { return static_cast<std::uint32_t>(runtime_api().descriptor.built_for); }
 
-/// The runtime's own handle of a module that has been replayed, else null.
+/// The runtime's own handle for a module; null if the module has not been replayed yet.
 void* real_handle_of(const Module& module) {
   void* runtime = nullptr;
   {
@@ -167,7 +188,8 @@ void* real_handle_of(const Module& module) {
     if (!registry || !module.is_replayed) return nullptr;
     runtime = registry->runtime_of_major[module.built_for].handle;
   }
-  look_up_functions(runtime);  // Another copy may have done the replay.
+  // If another copy did the replay, this copy has not looked the functions up yet.
+  look_up_functions(runtime);
   return module.real_handle;
 }
 
@@ -183,7 +205,8 @@ bool use_built_in_runtime(void* runtime) {
     if (own->shared.is_replayed) return false;
     oldest = own;
   }
-  look_up_functions(runtime);  // For this runtime, that does not call the dynamic loader.
+  // This is safe under the lock, since the built-in runtime needs no dynamic loader.
+  look_up_functions(runtime);
   for (OwnModule* own = oldest; own != nullptr; own = own->newer) replay(own->shared);
   is_built_in = true;
   return true;
@@ -192,7 +215,8 @@ bool use_built_in_runtime(void* runtime) {
 void replay_registrations(void* runtime, const char* path) {
   if (is_built_in) return;
   serve(own_major(), {runtime, path});
-  // Code of another major may hand its kernels to this one without ever making a call itself.
+  // Code built for another major may pass its kernels to this code to launch, and never call the
+  // runtime itself. So replay its modules too, if it would choose this same runtime.
   std::uint64_t waiting = 0;
   if (const Locked registry; registry) {
     for (const Module* module = registry->modules; module != nullptr; module = module->next) {

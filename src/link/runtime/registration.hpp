@@ -1,5 +1,9 @@
-// nvcc's code registers kernels before main. Passing that on would load the runtime at start-up, so
-// the calls are recorded, and replayed when the program first uses the runtime.
+// Defers the registration of kernels until the program first uses the runtime.
+//
+// The code that nvcc generates registers each source file's kernels before main. Passing those
+// calls on would load the runtime at start-up, before the program could configure the search, and
+// even if it never used a GPU. So the calls are recorded, and replayed once the runtime is open.
+// The head of registration.cpp explains how several copies of softcu cooperate.
 #pragma once
 
 #include <array>
@@ -11,7 +15,8 @@ namespace softcu::link {
 
 Api& runtime_api();
 
-/// The numbers are stored in memory that other releases read, so they never change.
+/// Which __cudaRegister function was called. Other releases of softcu read these numbers from
+/// shared memory, so they must never change.
 enum class Registration : std::uint32_t {
   function,
   variable,
@@ -21,22 +26,25 @@ enum class Registration : std::uint32_t {
   end,
 };
 
-/// The arguments after the module's handle. They are all pointers and integers.
+/// A registration call's arguments after the module's handle. All are pointers or integers.
 using Words = std::array<std::uintptr_t, 9>;
 
-/// Gives softcu's own handle, which the other functions take.
+/// Replaces __cudaRegisterFatBinary. It returns softcu's own handle, which the functions below
+/// take.
 void* open_module(void* fat_binary) noexcept;
 void record_registration(Registration registration, void* handle, const Words& arguments) noexcept;
 void close_module(void* handle) noexcept;
 
-/// Host code is about to touch a __managed__ variable. Gives 0 if there is no runtime.
+/// Replaces __cudaInitModule, which is called before host code touches a __managed__ variable. It
+/// opens the runtime, and returns 0 if there is none.
 i8 initialise_module(void* handle) noexcept;
 
-/// Hands a runtime the records of every copy of softcu that would choose it.
+/// Replays to a newly opened runtime the recorded calls of every copy of softcu that would choose
+/// that runtime.
 void replay_registrations(void* runtime, const char* path);
 
-/// Hands this copy's records, now and from now on, to the runtime that is built into its binary. No
-/// other copy ever gets that runtime. It fails if a shared runtime has got some of them already.
+/// Sends this copy's registrations, past and future, to the static runtime in its own binary, which
+/// no other copy uses. Returns false if a shared runtime has received some of them already.
 bool use_built_in_runtime(void* runtime);
 bool uses_built_in_runtime();
 

@@ -12,7 +12,8 @@ inline std::atomic<void*>& own_errors() {
   return os::process_block().slots[os::ProcessBlock::runtime_errors];
 }
 
-/// Keeps an error of softcu's own for cudaGetLastError.
+/// Stores an error that softcu returned in the runtime's place, so that cudaGetLastError reports
+/// it.
 inline void note_runtime_error(status error) {
   os::set_thread_value(own_errors(), static_cast<int>(error));
 }
@@ -27,7 +28,8 @@ struct ReportsLastError : Forwards {
   static status call(status (*function)()) {
     const bool has_own = own_errors().load(std::memory_order_relaxed) != nullptr;
     const status result = has_own ? with_own_error(function) : function();
-    // Once torn down, the runtime says this for ever; see Releases.
+    // After its teardown at exit, the runtime returns this error from every call. Hide it, as
+    // Releases does below.
     return result == unloading ? status::success : result;
   }
 
@@ -46,8 +48,9 @@ struct ReportsLastError : Forwards {
 using TakesLastError = ReportsLastError<true>;
 using PeeksAtLastError = ReportsLastError<false>;
 
-/// A runtime that is loaded late is torn down before the program's globals. All that their
-/// destructors want to release is gone already, so that is no error.
+/// For functions that free or destroy something. A runtime that is loaded late is torn down at exit
+/// before the program's globals, whose destructors then get cudaErrorCudartUnloading. What they
+/// wanted to release is gone already, so this reports success.
 struct Releases : Forwards {
   static constexpr Mode mode = wrapped;
 
@@ -58,7 +61,8 @@ struct Releases : Forwards {
   }
 };
 
-/// With no driver at all, the runtime says that the driver's version is insufficient.
+/// For cudaGetErrorString. With no driver at all, the runtime's text says that the driver's version
+/// is insufficient, which misleads. This gives softcu's reason instead.
 template <class Explains>
 struct NamesMissingDriver : Explains {
   static constexpr Forwards::Mode mode = Forwards::wrapped;
@@ -69,8 +73,9 @@ struct NamesMissingDriver : Explains {
   }
 };
 
-/// A runtime hands out the driver's functions with the prototypes of its own release, which need
-/// not be those that the program was compiled with.
+/// For cudaGetDriverEntryPoint. A runtime returns the driver's functions with the prototypes of its
+/// own release, which may differ from those that the program was compiled with. So this asks for
+/// the program's release where it can.
 template <DefaultStream stream_kind>
 struct KeepsOwnPrototypes : Forwards {
   static constexpr Mode mode = wrapped;
@@ -79,7 +84,7 @@ struct KeepsOwnPrototypes : Forwards {
                      ptr result) {
     static Import by_version(SOFTCU_FOR_STREAM(cudaGetDriverEntryPointByVersion, Major<12>()));
     static Import driver_version(cudart::cudaDriverGetVersion(Major<12>()));
-    // Asking for a release that is newer than the driver is an error.
+    // Asking for a release newer than the driver is an error, so make the plain call in that case.
     i32 newest = 0;
     if (built_for_release == 0 || !by_version.exists() ||
         driver_version(&newest) != status::success || newest < built_for_release)
@@ -88,7 +93,8 @@ struct KeepsOwnPrototypes : Forwards {
   }
 };
 
-/// Any result but 0 makes nvcc's code skip the launch, which it must: it would cache a null kernel.
+/// For __cudaPushCallConfiguration. A nonzero result makes nvcc's code skip the launch. Without a
+/// runtime it must, or it would cache a null kernel handle and use that from then on.
 struct SkipsLaunch : Forwards {
   template <class Result, class... Arguments>
   static Result without_library(status error, Arguments... /*arguments*/) {

@@ -1,5 +1,5 @@
-// The functions whose structs differ between majors. The copying is derived from the table, so each
-// serves any major `found` that has the same prototype.
+// Adapters for the functions whose structs differ between majors. The conversions are derived from
+// the table's layouts, so each adapter serves any major `found` that has the same prototype.
 #pragma once
 
 #include "link/runtime/rules.hpp"
@@ -25,7 +25,8 @@ constexpr Conversion conversion(std::string_view type, int from, int to) {
 struct alignas(8) Buffer {
   std::array<char, largest_struct> bytes;
 
-  /// Null stays null, for the runtime to accept or reject.
+  /// Converts `source` into this buffer, and returns the buffer. A null `source` stays null, for
+  /// the runtime to accept or reject.
   ptr holding(const Conversion& convert, ptr source) {
     if (source == nullptr) return nullptr;
     convert(source, bytes.data());
@@ -33,7 +34,8 @@ struct alignas(8) Buffer {
   }
 };
 
-/// Calls a function whose first argument is a struct that it fills.
+/// Calls a function that fills the struct in its first argument, and converts the result into
+/// `target`.
 template <class Call, class Argument>
 status filling(const Conversion& convert, Call& call, ptr target, Argument argument) {
   if (target == nullptr) return call(target, argument);
@@ -43,7 +45,8 @@ status filling(const Conversion& convert, Call& call, ptr target, Argument argum
   return result;
 }
 
-/// A property that the other major has only as a device attribute.
+/// A field of the program's cudaDeviceProp that the other major offers only through
+/// cudaDeviceGetAttribute.
 struct Attribute {
   std::size_t offset;
   i32 attribute;
@@ -66,7 +69,8 @@ status get_properties(Call& call, const Conversion& convert, const Attributes& a
   for (const Attribute& property : attributes) {
     i32 value = 0;
     if (get_attribute(&value, property.attribute, device) != status::success) {
-      // An old driver does not know the attribute. That must not replace the program's last error.
+      // An old driver does not know the attribute. Use the default, and keep this failure from
+      // replacing the program's last error.
       value = property.if_unknown;
       take_error();
       if (pending != status::success) note_runtime_error(pending);
