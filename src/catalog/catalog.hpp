@@ -1,4 +1,5 @@
-// Every component that softcu knows, and what names say about them.
+// Every component that softcu knows, and how to recognise one from a file name or a user's name for
+// it.
 #pragma once
 
 #include <string>
@@ -21,20 +22,22 @@ struct Span {
 
 Span<Entry> entries();
 
-/// False for most other libraries' names, and quick, since it sees every name in /usr/lib. `text`
-/// follows "lib", and has at least three letters.
+/// A quick filter for library names, since a search sees every name in /usr/lib. It is true for
+/// every known library, and false for most others. `text` is the part after "lib", and must have at
+/// least three letters.
 bool may_start_library(std::string_view text);
 
-/// By the catalog's own spelling: a library if there is one, else a component of another kind.
+/// The entry with exactly this name, or null. If headers share the name with another kind of
+/// component, such as a library, this gives the other.
 const Entry* named(std::string_view name);
 
-/// The entries in one of an entry's lists.
+/// The entries in a space-separated list of names, such as Entry::companions.
 std::vector<const Entry*> all_named(std::string_view names);
 
-/// By any name that a user may give: any letter case, an alias, or a file name.
+/// Finds an entry by any name that a user may give: in any letter case, an alias, or a file name.
 const Entry* lookup(std::string_view name, bool headers);
 
-/// The few known names that are closest to one that is not.
+/// The few known names that are closest to an unknown one, to suggest in an error.
 base::Strings nearest_names(std::string_view name);
 
 struct LibraryName {
@@ -48,19 +51,22 @@ LibraryName parse_library_name(std::string_view file_name);
 /// The library that would define a symbol, going by how its name starts.
 const Entry* symbol_owner(std::string_view symbol);
 
-/// The leader of the entry's family, or its own name.
+/// The name of the main library in the entry's family, such as cublas for cublasLt. An entry in no
+/// family gives its own name.
 std::string_view family_of(const Entry& entry);
 
 /// SOFTCU_<NAME>_PATH; for a library's headers, SOFTCU_<NAME>_HEADERS_PATH.
 std::string override_variable(const Entry& entry);
 
-/// The name that the entry's wheel has, or would have, in a CUDA major; "" if it has none in any.
+/// The name that the entry's wheel has, or would have, for a CUDA major; "" if the entry never
+/// comes in a wheel.
 std::string wheel_name(const Entry& entry, int major);
 
-/// The same if that wheel is published and holds the entry; else "".
+/// Like wheel_name, but "" unless that wheel is published and holds the entry.
 std::string installable_wheel(const Entry& entry, int major);
 
-/// A library that loads well, and then hangs on a machine where some file cannot be read.
+/// A library that loads without error, but from `first_version` on hangs in `function` if `file`
+/// cannot be read.
 struct KnownHang {
   std::string_view name, first_version, function, file, older_release;
 };
@@ -68,7 +74,8 @@ struct KnownHang {
 constexpr KnownHang known_hangs[] = {
     {"cufile", "1.16", "cuFileDriverOpen", "/proc/modules", "cuFile 1.15"}};
 
-/// Some releases of a library use a system library without linking against it.
+/// Some releases of these libraries use a system library without linking against it. If one fails
+/// to load, softcu loads the system library with RTLD_GLOBAL and tries again.
 constexpr std::pair<std::string_view, const char*> forgotten_links[] = {{"cufile", "librt.so.1"}};
 
 std::string_view kind_name(Kind kind);

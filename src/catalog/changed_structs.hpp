@@ -8,8 +8,8 @@ namespace softcu::catalog {
 struct ChangedStruct {
   std::string_view type;
 
-  /// C++ functions of other libraries that return it. A symbol shows the types of its function's
-  /// parameters, but not that of its result.
+  /// C++ functions in other libraries that return this struct. They must be listed by name, since a
+  /// mangled symbol shows a function's parameter types but not its return type.
   std::string_view getters{};
 };
 

@@ -1,4 +1,4 @@
-// On its own, so that programs for Linux do not link it.
+// Parses the names of Windows DLLs. This is a separate file so that Linux programs do not link it.
 #include "catalog/file_names.hpp"
 
 namespace softcu::catalog {
@@ -6,7 +6,8 @@ namespace {
 
 using base::cat;
 
-/// What follows the stem: "64_12", "64_120_0", "_130_0", "64_2025.3.1", "64", or nothing.
+/// Parses the part of a DLL's name after the stem: "64_12", "64_120_0", "_130_0", "64_2025.3.1",
+/// "64", or "". Returns nothing if it has any other form.
 std::optional<base::Version> dll_number(std::string_view rest) {
   if (base::starts_with(rest, "64")) rest.remove_prefix(2);
   if (rest.empty()) return base::Version();
@@ -26,7 +27,8 @@ std::optional<base::Version> dll_number(std::string_view rest) {
 
 LibraryName parse_dll_name(std::string_view file_name) {
   constexpr std::string_view suffix = ".dll";
-  // This sees every name in System32, and all that it knows start with one of a few letters.
+  // This is called for every name in System32, so first rule out those whose first letter no known
+  // DLL has.
   if (file_name.empty() || !base::has_text("achmnACHMN", file_name.substr(0, 1))) return {};
   const std::string lowered = base::lower(file_name);
   if (!base::ends_with(lowered, suffix)) return {};

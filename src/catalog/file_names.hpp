@@ -1,4 +1,4 @@
-// What this system calls a component's file. parse_library_name goes the other way.
+// The names of components' files on this operating system. parse_library_name does the reverse.
 #pragma once
 
 #include "catalog/majors.hpp"
@@ -8,15 +8,16 @@ namespace softcu::catalog {
 
 constexpr const char* driver_file = os::is_windows ? "nvcuda.dll" : "libcuda.so.1";
 
-/// For any kind but a library: such as "ptxas.exe", or "cudadevrt.lib" for libcudadevrt.a.
+/// The file name of a component that is not a shared library. On Windows, ptxas gives "ptxas.exe",
+/// and libcudadevrt.a gives "cudadevrt.lib".
 std::string file_of(const Entry& entry);
 
-/// NVRTC's builtins for a release, such as libnvrtc-builtins.so.12.4.
+/// The file name of a companion for a release, such as libnvrtc-builtins.so.12.4.
 std::string companion_file(const Entry& entry, const base::Version& release);
 
 std::string nvrtc_file(int major);
 
-/// As parse_library_name does on Windows. nvrtc64_120_0.dll has the number 12.0.
+/// The Windows version of parse_library_name. For example, nvrtc64_120_0.dll has the number 12.0.
 LibraryName parse_dll_name(std::string_view file_name);
 
 }  // namespace softcu::catalog

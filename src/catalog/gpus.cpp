@@ -51,7 +51,8 @@ base::Version first_release_for(int architecture) {
 }
 
 bool predates(const base::Version& release, int architecture) {
-  // A later minor runs the machine code of the first in its family.
+  // A GPU also runs machine code for the first architecture of its family, as sm_86 runs sm_80's,
+  // so the release needs to support only that one.
   const base::Version first =
       first_release_for(is_embedded(architecture) ? architecture : architecture / 10 * 10);
   return !release.empty() && release.first(2) < first && !release.agrees_with(first);

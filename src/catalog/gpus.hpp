@@ -5,19 +5,21 @@
 
 namespace softcu::catalog {
 
-/// Going by a PCI device number of NVIDIA's; 0 if it is not known.
+/// The architecture of the NVIDIA GPU with this PCI device number; 0 if it is not known.
 int architecture_of_device(unsigned device);
 
-/// Whether a CUDA major no longer serves an architecture.
+/// Whether a CUDA major has dropped support for an architecture.
 bool has_dropped(int cuda_major, int architecture);
 
-/// The first release that knows an architecture; empty if every release does, or none is known to.
+/// The first CUDA release that supports an architecture. Empty if majors.def does not list it,
+/// because it is older than every release there, or is unknown.
 base::Version first_release_for(int architecture);
 
-/// Whether a release, of which perhaps only the major is known, came before an architecture.
+/// Whether a release is too old to support an architecture. If only the release's major is known,
+/// this is true only when every release of that major is too old.
 bool predates(const base::Version& release, int architecture);
 
-/// The GPU of a Jetson, which runs no other architecture's machine code.
+/// Whether this is the architecture of a Jetson's GPU, which runs no other's machine code.
 bool is_embedded(int architecture);
 
 }  // namespace softcu::catalog

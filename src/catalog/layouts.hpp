@@ -1,5 +1,5 @@
-// Where each platform keeps things. Lists are separated by spaces. "*" stands for the folder of the
-// processor, and "@" for its name.
+// Where each platform keeps CUDA's files. Lists are separated by spaces. "*" stands for
+// `processor_folder`, such as x86_64-linux-gnu, and "@" for the processor's name, such as x86_64.
 #pragma once
 
 #include <string_view>
@@ -11,17 +11,18 @@ namespace softcu::catalog {
 struct Layout {
   std::string_view processor_folder;
 
-  /// Under a toolkit's root: the folders that are laid out like one, with a lib or a bin.
+  /// The folders under a toolkit's root that have a lib or a bin of their own.
   std::string_view prefixes;
 
-  /// Under a prefix, and under one of a wheel: the folders for each Kind, in that order.
+  /// The subfolders to search, indexed by Kind: under a toolkit's prefix, and under a wheel's.
   std::string_view folders[5];
   std::string_view wheel_folders[5];
 
   std::string_view loader_folders;  ///< The dynamic loader's defaults
   std::string_view driver_folders;  ///< Where a driver is put without telling the dynamic loader
 
-  /// Toolkits, separated by ":". A last "#" stands for any version, newest first.
+  /// The usual places of toolkits, separated by ":". A final "#" stands for any version, newest
+  /// first.
   std::string_view toolkits;
 };
 
@@ -63,7 +64,8 @@ constexpr std::string_view wheel_roots =
 /// nvidia-cudnn-jit-cu12 does in nvidia/cudnn_jit.
 constexpr std::string_view wheel_variant = "-jit";
 
-/// These have a folder for each major, as in nvidia/cublasmp/cu12 and /usr/lib64/libcudss/12.
+/// These wheels and packages have a folder for each major, as in nvidia/cublasmp/cu12 and
+/// /usr/lib64/libcudss/12.
 constexpr std::string_view wheels_by_major = "cublasmp cufftmp cusolvermp";
 constexpr std::string_view packages_by_major =
     "libcutensor libcusparseLt libcudss libcuquantum nvshmem";

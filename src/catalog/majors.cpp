@@ -114,8 +114,8 @@ Version version_in(const LibraryName& name) {
 
 std::optional<int> abi_number(const LibraryName& name) {
   if (name.number.empty()) return std::nullopt;
-  // These have other numbers in their long names: libcuda.so.550.90.07, libcupti.so.2025.3.1 and
-  // libcufile.so.1.13.1.
+  // The full file names of some libraries do not start with the ABI number: libcuda.so.550.90.07,
+  // libcupti.so.2025.3.1 and libcufile.so.1.13.1.
   const Entry& entry = *name.entry;
   const bool is_other_number =
       entry.is(Entry::in_driver) || entry.is(Entry::file_hides_version)
@@ -130,7 +130,8 @@ int major_of(const Entry& entry, const Version& version) {
   Version first;
   for (const Major& row : cuda.majors) {
     first = first_version(entry, row.number);
-    // cuSPARSE "12" may lie on either side of 12.6.
+    // A partial version may be ambiguous: cuSPARSE 12 belongs to CUDA 12 before 12.6, and to CUDA
+    // 13 from then on.
     if (version.size() < first.size() && version.agrees_with(first)) return 0;
     if (version < first) return row.number - 1;
   }

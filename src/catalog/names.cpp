@@ -107,7 +107,8 @@ LibraryName parse_library_name(std::string_view file_name) {
   const std::string_view stem = file_name.substr(3, dot - 3);
   const std::string_view plain_stem = without_hash(stem);
   for (const Entry& entry : entries()) {
-    // ROCm's builds end in a commit's hash, and wheels bundle copies with a hash in their name.
+    // ROCm's file names may hold a hash: its builds append a commit's hash to the version, and
+    // wheels add one to the name of a bundled copy.
     const bool may_have_hash = entry.is(Entry::in_rocm);
     const std::string_view& wanted = may_have_hash ? plain_stem : stem;
     if (entry.file.size() != wanted.size() || entry.kind != Kind::library || entry.file != wanted)
@@ -126,14 +127,15 @@ const Entry* symbol_owner(std::string_view symbol) {
   const std::string lowered = base::lower(symbol);
   const Entry* owner = nullptr;
   for (const Entry& entry : entries()) {
-    // hipBLAS and its kin start with "hip" too; HIP's own symbols have versions that name it.
+    // Skip ROCm: the symbols of hipBLAS and others start with "hip" too. An import from HIP is
+    // recognised by its symbol version instead.
     if (entry.kind != Kind::library || entry.is(Entry::in_rocm)) continue;
     if (base::starts_with(lowered, base::lower(entry.name)) &&
         (owner == nullptr || entry.name.size() > owner->name.size())) {
       owner = &entry;
     }
   }
-  // The driver's symbols start with "cu", and the runtime's with "cuda".
+  // The driver's entry is named "cuda", but symbols that start with "cuda" belong to the runtime.
   return owner != nullptr && owner->is(Entry::the_driver) ? named("cudart") : owner;
 }
 

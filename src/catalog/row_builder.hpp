@@ -27,17 +27,17 @@ class Row {
     return row;
   }
 
-  /// Part of the toolkit, with version numbers of the given sort.
+  /// Marks the row as part of the toolkit. `numbers` says how its versions are numbered.
   constexpr Row toolkit(Entry::Trait numbers) const {
     return with(Entry::in_toolkit).with(numbers);
   }
 
-  /// Part of the toolkit, and numbered like it.
+  /// Marks the row as part of the toolkit, with the toolkit's own version numbers.
   constexpr Row toolkit() const {
     return toolkit(Entry::major_versioned).with(Entry::toolkit_versioned);
   }
 
-  /// A member of this row's family that comes in the same package.
+  /// Makes the row for another library of this row's family, which comes in the same package.
   constexpr Row part(std::string_view name) const {
     Row row = family(entry_.name);
     row.entry_.name = row.entry_.file = name;
@@ -45,7 +45,7 @@ class Row {
   }
 
   constexpr Row dll(std::string_view text) const { return set(&Entry::dll, text); }
-  /// For a library with headers, the one to look for.
+  /// For a library with headers: the header file by which their folder is recognised.
   constexpr Row header(std::string_view text) const {
     Row row = *this;
     row.header_ = text;
@@ -62,7 +62,8 @@ class Row {
   constexpr Row home(std::string_view text) const { return set(&Entry::home_variables, text); }
 
  private:
-  /// `text` is a whole literal, so it ends in a zero byte.
+  /// Only the pointer is stored, so `text` must be a whole string literal, which ends in a zero
+  /// byte.
   constexpr Row set(RareText Entry::*field, std::string_view text) const {
     Row row = *this;
     (row.entry_.*field).text = text.empty() ? nullptr : text.data();

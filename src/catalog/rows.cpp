@@ -150,7 +150,7 @@ constexpr Row rows[] = {
     rocm("hsa-runtime64", "hsa-runtime64").with(Entry::internal).with(Entry::optional_part),
     rocm("amd_comgr", "amd_comgr").with(Entry::internal).with(Entry::optional_part),
 
-    // The runtime's headers are compiled into kernels, so they follow the compiler.
+    // The runtime's headers are compiled into kernels, so they should match the compiler's release.
     headers("cudart", "cuda_runtime.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")
         .follows("nvrtc cudart"),
     headers("cuda", "cuda.h").toolkit().from("nvidia-cuda-runtime", "cuda-cudart")

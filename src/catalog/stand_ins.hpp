@@ -1,4 +1,5 @@
-// What `softcu build` must know of libraries, and of functions, that have no table.
+// What `softcu build` needs to know to write stand-ins for libraries and functions that have no API
+// table.
 #pragma once
 
 #include <string_view>
@@ -6,8 +7,9 @@
 
 namespace softcu::catalog {
 
-/// What a library's functions return when it is absent, by its file's name between "lib" and ".so".
-/// Most are the library's NOT_INITIALIZED. A family's status serves its parts.
+/// The status that a library's functions return when it is absent, keyed by the part of its file
+/// name between "lib" and ".so". Most are the library's NOT_INITIALIZED. A library whose family has
+/// an API table takes the status from that table instead.
 constexpr std::pair<std::string_view, int> failure_statuses[] = {
     {"cublasmp", 1},      {"cudensitymat", 1}, {"cufftMp", 5},  // CUFFT_INTERNAL_ERROR
     {"cupauliprop", 1},   {"cusolverMp", 1},   {"custabilizer", 2},
@@ -18,11 +20,12 @@ constexpr std::pair<std::string_view, int> failure_statuses[] = {
                                               // their results.
 };
 
-/// Functions whose names start so return a pointer, though their library has a status.
+/// Functions with these prefixes return a pointer, although the rest of their library returns a
+/// status.
 constexpr std::string_view pointer_makers[] = {"fftw", "nppiMalloc", "nppsMalloc"};
 
-/// These work by taking the calls that were meant for another library, so they must be loaded
-/// first.
+/// These libraries work by intercepting calls meant for another library, so they must be loaded at
+/// start-up, and cannot be loaded lazily.
 constexpr std::string_view interposers[] = {"nvblas"};
 
 }  // namespace softcu::catalog
