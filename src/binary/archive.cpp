@@ -5,7 +5,8 @@
 namespace softcu::binary {
 
 base::Strings archive_symbols(const std::string& path) {
-  // The index is the first member, and is called "/". It holds a count, as many offsets, and names.
+  // The index is the first member, and is called "/". It holds a big-endian count, that many
+  // offsets, and then the names.
   constexpr std::size_t size_field = 56;
   constexpr std::size_t index_start = 68;
   const os::File file(path);

@@ -24,7 +24,7 @@ std::string widened(std::string_view text) {
   return wide;
 }
 
-/// "" unless the letter at `at` is part of a name. Each letter takes `width` bytes.
+/// The name that includes the letter at `at`; "" if there is none. Each letter takes `width` bytes.
 std::string name_around(std::string_view bytes, std::size_t at, std::size_t width) {
   const auto is_letter = [&](std::size_t index) {
     return index + width <= bytes.size() && is_name_letter(bytes[index]) &&
@@ -43,7 +43,7 @@ std::string name_around(std::string_view bytes, std::size_t at, std::size_t widt
 
 struct Chunk {
   std::string bytes;
-  std::size_t first;  ///< Where the margin before it ends
+  std::size_t first;  ///< Where the chunk proper starts in `bytes`, after the leading margin
 };
 
 void add_names(const Chunk& chunk, std::string_view marker, std::size_t width,

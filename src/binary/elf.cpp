@@ -117,7 +117,8 @@ void Elf::read_dynamic(const std::string& path) {
       skips_default_folders_ = (value & elf::flag_no_default_folders) != 0;
     }
   }
-  // A download that reserved its space and then stopped leaves zeros here.
+  // Every shared library has these two tables. They are missing if, for example, a download
+  // reserved the file's space and then stopped, leaving zeros.
   if (header_.type == elf::type_shared && (strings_ == 0 || symbols_ == 0)) reader_.fail();
   for (const auto& [tag, value] : entries) {
     if (tag == elf::tag_needed) needed_.push_back(reader_.text(strings_ + value));

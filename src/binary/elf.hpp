@@ -15,7 +15,8 @@ namespace softcu::binary {
 class Elf {
  public:
   static constexpr std::uint32_t most_symbols = 2'000'000;
-  static constexpr std::size_t most_entries = 4096;  ///< Of segments, dynamic entries and versions
+  /// The limit on segments, dynamic entries and symbol versions.
+  static constexpr std::size_t most_entries = 4096;
 
   explicit Elf(const std::string& path);
 
@@ -27,10 +28,11 @@ class Elf {
   const std::string& soname() const { return soname_; }
   const base::Strings& needed() const { return needed_; }
 
-  /// ELF has no libraries that are loaded at their first call.
+  /// Always empty, since ELF has nothing like Windows' delay-loaded DLLs.
   static base::Strings delay_loaded() { return {}; }
 
-  /// With $ORIGIN expanded. The linker searches an RPATH before LD_LIBRARY_PATH, a RUNPATH after.
+  /// The RUNPATH or RPATH, with $ORIGIN expanded. The dynamic loader searches an RPATH before
+  /// LD_LIBRARY_PATH, and a RUNPATH after it.
   const base::Strings& search_path() const { return search_path_; }
   bool search_path_is_rpath() const { return is_rpath_; }
   const std::string& search_path_as_written() const { return search_path_text_; }
@@ -38,31 +40,32 @@ class Elf {
 
   bool exports(std::string_view name);
 
-  /// The functions that it defines for others. A name stands once for each of its versions.
+  /// The functions that the file exports. A name appears once for each of its symbol versions.
   base::Strings exported_functions();
   base::Strings exported_variables();
 
-  /// The names of all that it exports or imports.
+  /// The names of all global symbols that the file exports or imports.
   base::Strings dynamic_symbols();
 
-  /// Without the weak ones, which may stay undefined.
+  /// The symbols that the file imports, except weak ones, which may stay undefined.
   std::vector<Import> imports();
 
-  /// The symbol versions that a library must define, such as GLIBC_2.34 from libc.so.6.
+  /// The symbol versions that the file requires of its libraries, such as GLIBC_2.34 of libc.so.6.
   std::vector<Import> needed_versions();
   base::Strings defined_versions();
 
   /// The contents of the notes that have this owner, each up to its first zero byte.
   base::Strings notes(std::string_view owner);
 
-  /// Where its string constants lie. That leaves out code and GPU kernels, most of a large file.
+  /// Where the file's string constants lie. This leaves out code and GPU kernels, which are most of
+  /// a large file.
   std::vector<Extent> constant_data();
 
   /// Where its GPU kernels lie, for read_fat_binaries.
   std::vector<Extent> kernel_data();
 
-  /// Whether it has too little code for its exports to do anything, like the libraries that NVIDIA
-  /// ships only for linking.
+  /// Whether the file is a stub, like the libraries that NVIDIA ships only for linking. A stub has
+  /// too little code for its exported functions to do anything.
   bool is_stub();
 
  private:
@@ -78,12 +81,12 @@ class Elf {
   std::uint32_t end_of_imports();
   std::vector<elf::Section> sections();
 
-  /// Nothing if the sections have no names.
+  /// The sections whose names begin with `start`; nothing if the file has no section names.
   std::optional<std::vector<Extent>> sections_named(std::string_view start);
 
   struct VersionUse {
     elf::NeededVersion version;
-    std::uint32_t library;  ///< The offset of its name among the strings
+    std::uint32_t library;  ///< The offset of the library's name in the string table
   };
   std::vector<VersionUse> version_uses();
   base::Strings libraries_by_version_index();
@@ -100,7 +103,7 @@ class Elf {
   bool skips_default_folders_ = false;
   bool is_program_ = false;
 
-  // Where the tables lie in the file; 0 for those that it lacks.
+  // The file offsets of the dynamic tables; 0 for a table that the file lacks.
   std::uint64_t strings_ = 0;
   std::uint64_t symbols_ = 0;
   std::uint64_t hash_ = 0;
@@ -109,7 +112,8 @@ class Elf {
   std::uint64_t version_needs_ = 0;
   std::uint64_t version_definitions_ = 0;
 
-  // These hold an address, not an offset, since most callers never need them.
+  // In these two, `offset` is still a virtual address. It is converted only on use, since most
+  // callers never read relocations.
   Extent relocations_;
   Extent call_relocations_;
 };

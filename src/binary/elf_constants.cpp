@@ -1,4 +1,5 @@
-// On its own, so that programs which only load CUDA do not link it.
+// Finds an ELF file's string constants and GPU kernels. This is a separate file so that programs
+// which only load CUDA do not link it.
 #include "binary/elf.hpp"
 
 namespace softcu::binary {
@@ -22,7 +23,8 @@ std::vector<Extent> Elf::kernel_data() {
 std::vector<Extent> Elf::constant_data() {
   if (auto named = sections_named(".rodata")) return std::move(*named);
   std::vector<Extent> found;
-  // The table of sections may be stripped, since the loader never reads it.
+  // The section table may have been stripped, since the dynamic loader never reads it. Fall back on
+  // the read-only segments.
   for (const elf::Segment& segment : segments_) {
     if (segment.type == elf::segment_load && (segment.flags & elf::segment_writable) == 0) {
       found.push_back({segment.offset, segment.file_size});

@@ -107,12 +107,12 @@ struct Symbol {
   bool is_global() const { return binding_and_type >> 4U == 1; }
   bool is_function() const { return (binding_and_type & 0xfU) == 2; }
 
-  /// An ordinary one, or one for each thread.
+  /// True for an ordinary variable (STT_OBJECT) and for a thread-local one (STT_TLS).
   bool is_variable() const {
     return (binding_and_type & 0xfU) == 1 || (binding_and_type & 0xfU) == 6;
   }
 
-  /// Also an indirect function, whose address the loader asks the library for.
+  /// True for a function, and for an indirect one (STT_GNU_IFUNC), which is resolved at load time.
   bool is_callable() const { return is_function() || (binding_and_type & 0xfU) == 10; }
 };
 
@@ -146,7 +146,7 @@ struct VersionDefinition {
   std::uint16_t index;
   std::uint16_t name_count;
   std::uint32_t hash;
-  std::uint32_t first_name;  ///< Leads to the offset of the name among the strings
+  std::uint32_t first_name;  ///< From this entry to the word that holds the name's string offset
   std::uint32_t next;
 };
 

@@ -10,10 +10,12 @@ base::Strings Elf::notes(std::string_view owner) {
   };
   base::Strings found;
   for (const elf::Segment& segment : note_segments_) {
-    // The loader does not need notes, so one that lies outside the file is no damage.
+    // The dynamic loader does not need notes, so a note segment outside the file is skipped, and
+    // does not make the file damaged.
     if (segment.offset > reader_.size() || segment.file_size > reader_.size() - segment.offset)
       continue;
-    // A segment may claim 8, yet mold puts all notes into one. Those that need 8 have no padding.
+    // Align to 4 bytes even if the segment says 8, because the mold linker puts notes of both
+    // alignments into one segment. Notes that need 8 have no padding, so 4 works for them too.
     const auto aligned = [](std::uint64_t at) { return (at + 3) / 4 * 4; };
     for (std::uint64_t at = 0; at + sizeof(Note) <= segment.file_size && !reader_.failed();) {
       const auto note = reader_.read<Note>(segment.offset + at);

@@ -1,5 +1,5 @@
-// The dynamic symbol table. Lookups go through the hash table, so that they read a few blocks of a
-// library that may have half a gigabyte.
+// The dynamic symbol table. Lookups go through the hash table, so that they read only a few blocks
+// of a library that may be half a gigabyte in size.
 #include "binary/elf.hpp"
 
 namespace softcu::binary {
@@ -86,7 +86,8 @@ bool Elf::exports(std::string_view name) {
   const auto word = [&](std::uint64_t at) { return reader_.read<std::uint32_t>(hash_ + 4 * at); };
   const std::uint64_t bucket_count = hash_ != 0 ? word(0) : 0;
   if (bucket_count == 0) return false;
-  // A chain that runs in a circle ends when the reader's budget does.
+  // In a damaged file the chain may be circular. The loop then ends when the reader's budget runs
+  // out.
   for (std::uint32_t index = word(2 + system_v_hash(name) % bucket_count); index != 0;
        index = word(2 + bucket_count + index)) {
     if (is_it(index)) return true;
@@ -95,7 +96,8 @@ bool Elf::exports(std::string_view name) {
 }
 
 base::Strings Elf::names_of_symbols(std::uint32_t count, bool (*is_wanted)(const elf::Symbol&)) {
-  // The symbols are read first, and then their names, so that the reader moves through each once.
+  // Read all the symbols first, and then their names in file order, so that the reader passes
+  // through each table only once.
   std::vector<std::uint32_t> offsets;
   for (std::uint32_t index = 1; index < count && !reader_.failed(); ++index) {
     if (const elf::Symbol found = symbol(index); is_wanted(found)) offsets.push_back(found.name);
@@ -114,7 +116,7 @@ base::Strings Elf::exported_functions() {
 
 base::Strings Elf::exported_variables() {
   return names_of_symbols(symbol_count(), [](const elf::Symbol& each) {
-    // The name of each symbol version is an absolute symbol.
+    // Each symbol version also appears as an absolute symbol, which is not a real variable.
     constexpr std::uint16_t absolute = 0xfff1;
     return each.section != 0 && each.section != absolute && !each.is_local() && each.is_variable();
   });
@@ -127,14 +129,16 @@ base::Strings Elf::dynamic_symbols() {
 
 std::uint32_t Elf::end_of_imports() {
   if (gnu_hash_ == 0) return symbol_count();
-  // A GNU hash table leaves a library's imports out, and they come first.
+  // In a library, the imports come first in the symbol table, and the GNU hash table starts after
+  // them.
   const std::uint32_t first_hashed = GnuHashTable(reader_, gnu_hash_).first_symbol();
   if (is_shared_library() && first_hashed > 1) return first_hashed;
-  // A program hashes the functions whose address it takes, and a file that exports nothing has an
-  // empty table that tells no count.
+  // That is not so in a program, which also hashes the imported functions whose address it takes,
+  // so there the whole symbol table counts.
   std::uint32_t end = std::max(first_hashed, symbol_count());
   if (end > 1) return end;
-  // Every import has a relocation.
+  // A file that exports nothing has an empty hash table, which gives no symbol count. Every import
+  // has a relocation, so take the highest symbol index among the relocations.
   for (const Extent& table : {relocations_, call_relocations_}) {
     const std::uint64_t start = table.size != 0 ? offset_of(table.offset) : 0;
     for (std::uint64_t at = 0; at < table.size && !reader_.failed();
@@ -163,7 +167,8 @@ std::vector<Import> Elf::imports() {
 
 std::uint64_t Elf::code_size() {
   std::uint64_t size = 0;
-  // Older linkers put the symbol table into the executable segment, so sections are more exact.
+  // Prefer sections to segments, since older linkers put the symbol table into the executable
+  // segment too.
   for (const elf::Section& section : sections()) {
     if ((section.flags & elf::section_executable) != 0) size += section.size;
   }

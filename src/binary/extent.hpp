@@ -4,7 +4,7 @@
 
 namespace softcu::binary {
 
-/// A stretch of a file.
+/// A range of bytes in a file.
 struct Extent {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;

@@ -38,7 +38,8 @@ constexpr std::uint64_t flag_family = 1U << 21U;
 constexpr std::uint32_t highest_architecture = 9999;
 constexpr std::uint64_t alignment = 8;
 
-/// The headers lie far apart, so reading whole blocks around them would only waste time.
+/// Reads just the headers, straight from the file. They lie far apart, so Reader's caching of whole
+/// blocks would only waste time.
 class Walk {
  public:
   explicit Walk(const std::string& path) : file_(path) {}

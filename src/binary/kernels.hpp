@@ -1,7 +1,7 @@
 // Reads which GPUs a binary's kernels were built for, from the headers of its fat binaries.
 //
-// NVIDIA does not document this format. tests/scenarios/test_kernels.py holds the reader against
-// cuobjdump.
+// NVIDIA does not document this format. tests/scenarios/test_kernels.py compares this reader's
+// results with cuobjdump's.
 #pragma once
 
 #include <string>
@@ -16,7 +16,8 @@ constexpr std::size_t most_kernel_images = 200'000;
 
 /// One source file's kernels, built for one architecture.
 struct KernelImage {
-  /// The suffixes "f" and "a", which tie the code to a family of GPUs or to one architecture.
+  /// `family` is the suffix "f", as in sm_100f, which ties the code to one family of GPUs. `exact`
+  /// is the suffix "a", as in sm_90a, which ties it to one architecture.
   enum class Scope { generic, family, exact };
 
   bool is_ptx = false;
@@ -30,7 +31,7 @@ struct KernelImage {
 /// The images of one source file. The driver needs one of them to suit the GPU.
 using FatBinary = std::vector<KernelImage>;
 
-/// `sections` are an image's `kernel_data()`. Reading stops where a section stops making sense.
+/// `sections` comes from Image::kernel_data. Reading a section stops at its first invalid header.
 std::vector<FatBinary> read_fat_binaries(const std::string& path,
                                          const std::vector<Extent>& sections);
 

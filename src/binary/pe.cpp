@@ -54,7 +54,8 @@ bool Pe::read_sections(std::uint64_t offset) {
   for (std::uint64_t index = 0; index < header_.section_count && end <= size; ++index) {
     const auto section = reader_.read<pe::Section>(offset + index * sizeof(pe::Section));
     if (section.file_size == 0) continue;
-    // Windows demands this order too, and it allows a binary search.
+    // The sections must be sorted by address. Windows requires that too, and offset_of relies on
+    // it.
     if (!sections_.empty() && section.address <= sections_.back().address) reader_.fail();
     end = std::max(end, std::uint64_t{section.offset} + section.file_size);
     sections_.push_back(section);
@@ -80,7 +81,8 @@ std::uint32_t Pe::table(pe::Table which) {
 
 std::string Pe::dll_name(std::uint32_t address) {
   const std::string name = reader_.text(offset_of(address));
-  // A download that reserved its space and then stopped leaves zeros here.
+  // The name is empty if, for example, a download reserved the file's space and then stopped,
+  // leaving zeros.
   if (name.empty() || name.size() > longest_dll_name) reader_.fail();
   return reader_.failed() ? "" : base::lower(name);
 }

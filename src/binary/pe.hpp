@@ -1,5 +1,5 @@
-// Reads a Windows program or DLL without loading it. It answers the same questions as Elf. Names of
-// DLLs are given in small letters, since Windows ignores their case.
+// Reads a Windows program or DLL without loading it. It has the same methods as Elf. Names of DLLs
+// are returned in lower case, since Windows ignores their case.
 #pragma once
 
 #include <string>
@@ -21,8 +21,8 @@ struct VersionResource {
 
 class Pe {
  public:
-  static constexpr std::size_t most_symbols = 500'000;  ///< Of imports
-  static constexpr std::size_t most_entries = 4096;     ///< Of sections, and of imported DLLs
+  static constexpr std::size_t most_symbols = 500'000;  ///< The limit on imports
+  static constexpr std::size_t most_entries = 4096;     ///< The limit on sections, and on DLLs
   static constexpr std::size_t longest_dll_name = 260;
 
   explicit Pe(const std::string& path);
@@ -33,25 +33,26 @@ class Pe {
 
   bool is_shared_library() const { return (header_.flags & pe::flag_dll) != 0; }
 
-  /// The name that it was linked under. Windows itself goes by the name of the file.
+  /// The name that the DLL was linked under. Windows itself identifies a DLL by its file name.
   const std::string& soname() const { return soname_; }
 
-  /// The DLLs that it cannot start without, and those that it loads at their first call.
+  /// The DLLs that the file cannot start without, and those that it loads on first use.
   const base::Strings& needed() const { return needed_; }
   const base::Strings& delay_loaded() const { return delay_loaded_; }
 
-  /// Its own folder. Like an RPATH, that outranks PATH and also serves the DLLs that it brings in.
+  /// The file's own folder. Like an RPATH, it is searched before PATH, and for indirect
+  /// dependencies too.
   const base::Strings& search_path() const { return search_path_; }
   static bool search_path_is_rpath() { return true; }
   static std::string search_path_as_written() { return "$ORIGIN"; }
   static bool skips_default_folders() { return false; }
 
-  /// Only ELF has these.
+  /// Only ELF files have notes.
   static base::Strings notes(std::string_view /*owner*/) { return {}; }
 
   bool exports(std::string_view name);
 
-  /// Also the delayed ones, but none that are imported by number.
+  /// The imported symbols, including delay-loaded ones, but not those imported by ordinal.
   std::vector<Import> imports();
 
   /// Windows has no symbol versions.

@@ -27,7 +27,7 @@ struct Header {
   std::uint16_t flags;
 };
 
-/// An address is relative to where the file is loaded.
+/// Addresses in a PE file are relative to where the file is loaded.
 struct Span {
   std::uint32_t address;
   std::uint32_t size;

@@ -5,7 +5,8 @@
 namespace softcu::binary {
 namespace {
 
-/// A text's key is followed by a zero, by padding up to four bytes, and then by its value.
+/// The value of a string in the resource. Its key is followed by a zero, then by padding to a
+/// multiple of four bytes, and then by the value.
 std::string text_after(std::u16string_view resource, std::u16string_view key) {
   const std::size_t found = resource.find(key);
   if (found == std::u16string_view::npos) return "";
@@ -22,7 +23,8 @@ std::string text_after(std::u16string_view resource, std::u16string_view key) {
 pe::Span Pe::version_span() {
   const std::uint64_t start = table(pe::resources);
   if (start == 0) return {};
-  // The tree has three levels: the type, the name and the language. Below the type, any will do.
+  // The resource tree has three levels: the type, the name and the language. Find the version type,
+  // and take the first entry at the other two levels.
   std::uint32_t next = pe::resource_is_folder;
   for (int level = 0; level < 3; ++level) {
     if ((next & pe::resource_is_folder) == 0) return {};
@@ -41,7 +43,7 @@ pe::Span Pe::version_span() {
 }
 
 VersionResource Pe::version() {
-  constexpr std::uint32_t largest = 0xffff;  // Its own size field has 16 bits.
+  constexpr std::uint32_t largest = 0xffff;  // The resource's own size field has 16 bits.
   const pe::Span span = version_span();
   if (span.size < sizeof(pe::VersionHead)) return {};
   const auto head = at<pe::VersionHead>(span.address);

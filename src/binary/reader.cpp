@@ -47,7 +47,8 @@ std::string_view Reader::bytes_at(std::uint64_t offset) {
     *block = {start, file_.read(start, block_size)};
     spent_ += block_size;
   }
-  // A table that runs in a circle must not make a small file take as long as a large one may.
+  // Also limit the reading to a multiple of the file's size, so that a circular table in a small
+  // file does not take the whole budget's time.
   const bool is_spent = spent_ > budget || spent_ / most_passes > file_.size() + block_size;
   failed_ = is_spent || offset - start >= block->second.size();
   return failed_ ? std::string_view() : std::string_view(block->second).substr(offset - start);

@@ -29,12 +29,12 @@ class Reader {
   ReadError error() const { return error_; }
   const std::string& problem() const { return problem_; }
 
-  // These fail the reader and give false. The first reason stands.
+  // These mark the reader as failed, and return false. Only the first reason is kept.
   bool reject(ReadError error, std::string_view problem);
   bool reject_as_truncated();
   bool reject_as_built_for(std::string_view processor);
 
-  /// Little-endian, like every processor that CUDA runs on.
+  /// Reads a value in the host's byte order, which is little-endian wherever CUDA runs.
   template <class Value>
   Value read(std::uint64_t offset) {
     Value value{};

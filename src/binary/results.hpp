@@ -1,4 +1,4 @@
-// What the readers of both formats report.
+// The result types that the ELF and PE readers share.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@ enum class ReadError { none, damaged, truncated, wrong_processor };
 
 struct Import {
   std::string name;
-  std::string library;  ///< The one that must define it; "" for an ELF symbol without a version
+  std::string library;  ///< The library that must define it; "" for an unversioned ELF symbol
 };
 
 }  // namespace softcu::binary
