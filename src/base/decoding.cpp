@@ -66,7 +66,7 @@ std::optional<std::string> decode_text(std::string_view bytes) {
   std::size_t start = 0;
   while (text->compare(start, mark.size(), mark) == 0) start += mark.size();
   text->erase(0, start);
-  // "\r\r\n" is what a second conversion to Windows' endings leaves.
+  // "\r\r\n" appears when a file has been converted to Windows' line endings twice.
   for (const std::string_view ending : {"\r\r\n", "\r\n", "\r"}) {
     if (has_text(*text, ending)) *text = replace_all(*text, ending, "\n");
   }

@@ -11,7 +11,8 @@ struct Character {
   std::size_t size;  ///< 0 for a byte that is not UTF-8
 };
 
-/// `text` must not be empty. Half of a surrogate pair counts, since Windows' names may hold one.
+/// Decodes the first UTF-8 character of `text`, which must not be empty. A lone surrogate is
+/// accepted, since a file name on Windows may hold one.
 Character first_character(std::string_view text);
 
 void append_utf8(std::string& text, unsigned code);
@@ -19,8 +20,8 @@ void append_utf8(std::string& text, unsigned code);
 constexpr bool is_surrogate(unsigned code) { return code >= 0xd800 && code < 0xe000; }
 unsigned join_surrogates(unsigned high, unsigned low);
 
-/// A text file's bytes as editors and shells save them, turned into UTF-8 with "\n" line endings
-/// and no byte order mark. Nothing if it is not text: it has a zero byte, or is broken UTF-16.
+/// Converts a text file, in UTF-8 or in UTF-16 with a byte order mark, to UTF-8 with "\n" line
+/// endings and no mark. Returns nothing if the file has a zero character, or is invalid UTF-16.
 std::optional<std::string> decode_text(std::string_view bytes);
 
 }  // namespace softcu::base

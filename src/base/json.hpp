@@ -20,7 +20,7 @@ class Json {
   static Json object(const Members& members);
   static Json strings(const std::vector<std::string>& texts);
 
-  /// Null stands for what is not known, which the code holds as "" or 0.
+  /// The code holds an unknown value as "" or 0. These two write such a value as null.
   static Json string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
   static Json number_or_null(int value) {
     return value > 0 ? number(static_cast<unsigned>(value)) : null();

@@ -1,4 +1,5 @@
-// File names and variables can hold any bytes. These keep them plain text wherever they are shown.
+// File names and variables can hold any bytes. These functions escape them for a terminal, a shell
+// or JSON.
 #pragma once
 
 #include <string>
@@ -10,7 +11,7 @@ namespace softcu::base {
 /// become \xNN.
 std::string printable(std::string_view text);
 
-/// One word of a POSIX shell.
+/// Quotes `text`, if need be, so that a POSIX shell reads it as one word.
 std::string shell_word(std::string_view text);
 
 /// A JSON string. A byte that is not UTF-8 becomes \udcNN, which Python turns back into that byte

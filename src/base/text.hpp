@@ -27,7 +27,7 @@ std::string decimal(Number number) {
   return decimal_digits(static_cast<unsigned long long>(number));
 }
 
-/// Nothing unless all of `text` is a decimal number of at most 18 digits.
+/// Returns nothing unless all of `text` is a decimal number of at most 18 digits.
 std::optional<unsigned long long> parse_decimal(std::string_view text);
 
 /// Empty pieces are left out. The pieces point into `text`.
@@ -35,7 +35,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string join(const Strings& pieces, std::string_view separator);
 std::string_view trim(std::string_view text);
-/// Followed by at least one space, up to `width`.
+/// Pads `text` with spaces up to `width`, and always adds at least one.
 std::string padded(std::string_view text, std::size_t width);
 
 std::string lower(std::string_view text);
@@ -56,7 +56,7 @@ constexpr bool has_text(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// What follows the first `marker`; empty without one.
+/// The text after the first `marker`; empty if `marker` does not occur.
 std::string_view after(std::string_view text, std::string_view marker);
 
 template <class Range, class Value>
@@ -72,7 +72,7 @@ void add_once(std::vector<Element>& list, const Element& element) {
   if (!contains(list, element)) list.push_back(element);
 }
 
-/// A stable sort for short lists, in a small part of the code that std::stable_sort expands to.
+/// A stable insertion sort for short lists. It compiles to much less code than std::stable_sort.
 template <class Element, class Before>
 void sort_stably(std::vector<Element>& list, Before before) {
   for (std::size_t next = 1; next < list.size(); ++next) {

@@ -14,7 +14,7 @@ class Version {
   /// Reads the numbers that `text` starts with, and ignores the rest.
   explicit Version(std::string_view text);
 
-  /// From the form of CUDA_VERSION: 12040 is 12.4.
+  /// Converts a number in the form of CUDA_VERSION: 12040 is 12.4.
   static Version from_cuda_number(unsigned number);
 
   const std::string& text() const { return text_; }
