@@ -1,18 +1,20 @@
-// How the copies of softcu in a process come to one block.
+// How the copies of softcu in a process find their one ProcessBlock. Each copy has an anchor, which
+// is its pointer to the block. process_block.hpp explains the approach.
 #pragma once
 
 #include "os/process_block.hpp"
 
 namespace softcu::os {
 
-/// Offers `block` to an anchor, and takes the anchor's instead if it has one.
+/// If `anchor` is null, sets it to `block`. Otherwise sets `block` to the anchor's value.
 void agree(Anchor& anchor, ProcessBlock*& block);
 
-/// Does that with each anchor in the process, in load order.
+/// Calls `agree` with the anchor of each copy of softcu in the process, in load order.
 void agree_with_every_copy(ProcessBlock*& block) noexcept;
 
-/// Keeps the block known once every copy has been unloaded. Otherwise a plug-in that is loaded
-/// again and again would leave a block and all that hangs off it each time.
+/// Stores the block's address where it can be found even after every copy has been unloaded.
+/// Otherwise a plug-in that is loaded and unloaded repeatedly would leak a block, and all that the
+/// block points to, each time.
 void leave_behind(ProcessBlock* block) noexcept;
 ProcessBlock* block_left_behind() noexcept;
 

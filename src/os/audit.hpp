@@ -1,4 +1,5 @@
-// Runs a program while glibc's loader tells an audit module of each library that it looks for.
+// Runs a program with an LD_AUDIT module, which logs each library that glibc's dynamic loader looks
+// for.
 #pragma once
 
 #include <cstddef>
@@ -17,14 +18,14 @@ constexpr std::size_t largest_audit_log = std::size_t{64} << 20U;
 /// The first letter of a record in the log. The process number and two texts follow, each of which
 /// ends with a zero byte.
 enum class AuditEvent : char {
-  asked = 'A',   ///< The name, and the file that asks
-  tried = 'T',   ///< A path
-  opened = 'O',  ///< A path
+  asked = 'A',   ///< The texts are the library's name, and the file that asks for it
+  tried = 'T',   ///< The first text is a path that the loader tried
+  opened = 'O',  ///< The first text is a path that the loader opened
 };
 
 struct AuditedRun {
-  std::string problem;  ///< Why it did not start
-  int exit_code = 0;    ///< As a shell gives it: 128 plus the signal that ended it
+  std::string problem;  ///< Why the program did not start; "" if it did
+  int exit_code = 0;    ///< As in a shell: 128 plus the signal's number if a signal ended it
   std::string log;
 };
 

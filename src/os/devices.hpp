@@ -9,12 +9,12 @@ struct DeviceAccess {
   enum class State {
     usable,
     missing,
-    denied,   ///< By its owner and mode
-    blocked,  ///< By the process's control group
+    denied,   ///< The file's owner and mode forbid access
+    blocked,  ///< The process's cgroup forbids access
   };
 
   State state = State::usable;
-  std::string group;  ///< If it is denied, and members of this group may use it
+  std::string group;  ///< If access is denied: a group whose members would have it, if any
 };
 
 DeviceAccess device_access(const std::string& path);

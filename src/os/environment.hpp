@@ -12,8 +12,8 @@ class Environment {
  public:
   using Variables = std::vector<std::pair<std::string, std::string>>;
 
-  /// This process's. It is empty in a set-uid process, whose environment an attacker may choose.
-  /// On Windows, where their case means nothing, the names are in capitals.
+  /// This process's variables. There are none in a set-uid process, whose environment an attacker
+  /// may choose. On Windows, which ignores their case, the names are in capitals.
   static Environment current();
 
   void set(std::string_view name, std::string_view value);
@@ -27,9 +27,10 @@ class Environment {
   Variables variables_;
 };
 
-/// While one lives, this thread reads the variables as they were when it was made. Another thread's
-/// setenv may move the list of them, so make it under whatever lock setenv is called with, such as
-/// Python's GIL. Windows guards its list itself.
+/// While this object exists, softcu on this thread reads the variables as they were at its
+/// construction. That protects a search from a setenv in another thread, which may reallocate
+/// `environ`. Construct it under the lock that guards setenv, such as Python's GIL. It does nothing
+/// on Windows, which locks the environment itself.
 class FrozenEnvironment {
  public:
   FrozenEnvironment();
@@ -42,10 +43,11 @@ class FrozenEnvironment {
   [[maybe_unused]] char** outer_ = nullptr;
 };
 
-/// Whether the process is set-uid or the like, so that its caller must not steer what it loads.
+/// Whether the process is set-uid or similar, so that the user who started it must not control what
+/// it loads.
 bool is_privileged();
 
-/// The one rule for switches: "0", "false", "no", "off" and "" are off, in any letter case.
+/// Parses an on/off variable: "0", "false", "no", "off" and "" are off, in any letter case.
 bool is_on(std::string_view value);
 
 /// One variable of Environment::current().

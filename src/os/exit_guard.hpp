@@ -2,11 +2,17 @@
 
 namespace softcu::os {
 
-/// While one lives, the main thread's exit waits before it runs any destructor. Those would tear a
-/// library down while its constructors are still running. Once exit has begun, making one stalls
-/// for some seconds, which the process outlives only if it is waiting for this very thread.
+/// Keeps the process from exiting while this thread loads a library.
 ///
-/// It does nothing on Windows, where exit first ends the other threads.
+/// If the main thread called exit during the load, exit would run the library's destructors while
+/// its constructors were still running. So while any ExitGuard exists, the main thread's exit waits
+/// before it runs any destructor.
+///
+/// Once exit has begun, constructing a guard blocks for a few seconds, during which the process
+/// normally ends. If it is still alive then, exit is probably waiting for this very thread, so the
+/// load goes ahead.
+///
+/// The guard does nothing on Windows, where exit first ends the other threads.
 class ExitGuard {
  public:
   ExitGuard();

@@ -6,7 +6,7 @@ namespace softcu::os {
 
 std::string read_start(const std::string& path, std::size_t limit) {
   const File file(path);
-  // Files under /proc claim to be empty.
+  // Files under /proc report a size of 0, so always try to read at least this much.
   constexpr std::uint64_t least = 4096;
   return file.read(0, std::min<std::uint64_t>(limit, std::max(file.size(), least)));
 }

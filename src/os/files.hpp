@@ -9,7 +9,7 @@
 
 namespace softcu::os {
 
-/// Equal for all names and links of one file.
+/// Identifies a file. It is equal for all names and links that lead to that file.
 struct FileId {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
@@ -27,7 +27,7 @@ struct FileStatus {
   std::uint64_t size = 0;
   bool executable = false;
   bool is_public = false;      ///< A folder like /tmp, where any user may have put things
-  std::uint64_t modified = 0;  ///< In microseconds, from a start that depends on the system
+  std::uint64_t modified = 0;  ///< In microseconds since an epoch that depends on the system
 };
 
 /// Follows links.
@@ -39,16 +39,16 @@ inline bool is_folder(const std::string& path) {
   return status(path).kind == FileStatus::Kind::folder;
 }
 
-/// With every link followed; "" if that leads nowhere.
+/// The path with every link resolved; "" if the file does not exist.
 std::string real_path(const std::string& path);
 
-/// For a library that reads paths in Windows' code page, as NVRTC does: in that, or else in short
-/// 8.3 names where the drive has them. Other systems need no change.
+/// Converts a path for a library that expects Windows' ANSI code page, as NVRTC does. If the code
+/// page cannot spell the path, this tries the short 8.3 names. On other systems it changes nothing.
 std::string in_code_page(const std::string& path);
 
 constexpr std::size_t most_folder_entries = 1'000'000;
 
-/// In no particular order; empty if it cannot be read.
+/// The names in a folder, in no particular order; empty if the folder cannot be read.
 base::Strings list_folder(const std::string& folder);
 
 /// A regular file, open for reading.
@@ -67,7 +67,7 @@ class File {
   std::string read(std::uint64_t offset, std::size_t count) const;
 
  private:
-  std::intptr_t descriptor_ = -1;  ///< Or Windows' handle
+  std::intptr_t descriptor_ = -1;  ///< On Windows, a HANDLE
   std::uint64_t size_ = 0;
   std::string problem_;
 };

@@ -2,8 +2,9 @@
 
 namespace softcu::os {
 
-/// Hides softcu's work from the calling thread, as callers of CUDA expect: while one lives the
-/// thread cannot be cancelled, and afterwards errno, or Windows' GetLastError, is as it was.
+/// Keeps softcu's work from having side effects that a CUDA call would not have. While this object
+/// exists the thread cannot be cancelled, and afterwards errno and Windows' GetLastError are
+/// restored.
 class Unobtrusive {
  public:
   Unobtrusive();
@@ -16,9 +17,10 @@ class Unobtrusive {
   int saved_state_ = 0;
 };
 
-/// While one lives, a fork in another thread waits, so that no child starts with a library half
-/// loaded or a lock held. After some seconds the fork goes on, and the child's process block is
-/// marked. It is no lock: any number may live at once, and they nest. Windows has no fork.
+/// While a ForkGuard exists, a fork in another thread waits, so that the child does not start with
+/// a half-loaded library or a held lock. After some seconds the fork goes ahead anyway, and sets
+/// `forked_mid_load` in the child's process block. This is not a mutex: many threads may hold a
+/// guard at once, and guards nest. Windows has no fork, so nothing waits there.
 class ForkGuard {
  public:
   ForkGuard();
@@ -30,11 +32,12 @@ class ForkGuard {
   Unobtrusive unobtrusive_;
 };
 
-/// Whether a lock may have lost its holder: in a child whose fork could not wait, or once Windows
-/// has ended the other threads of a process that exits.
+/// Whether a lock's holder may no longer exist, so that waiting for it would hang. That is so in a
+/// child whose fork stopped waiting for a guard, and on Windows once exit has ended the other
+/// threads.
 bool other_threads_are_gone();
 
-/// Sleeps for a moment, between two looks at something that another thread holds.
+/// Sleeps for a moment, for loops that poll something which another thread holds.
 void pause_briefly();
 
 }  // namespace softcu::os

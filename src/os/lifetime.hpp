@@ -1,20 +1,20 @@
-// The beginnings and ends of processes and plug-ins.
+// Helpers for code that must cope with fork, exit and the unloading of plug-ins.
 #pragma once
 
 #include <cstdint>
 
 namespace softcu::os {
 
-/// It differs in a forked child.
+/// This process's id. Comparing it with a stored one shows whether this is a forked child.
 std::uint64_t process_id();
 
-/// Keeps the plug-in that holds this copy of softcu from being unloaded, since another library or
-/// an exit handler now points at its code. Call it with no lock held.
+/// Prevents the plug-in that holds this copy of softcu from ever being unloaded. Call it, with no
+/// lock held, before giving another library or an exit handler a pointer to softcu's code.
 void keep_own_code();
 
-/// Has exit call `handler`: before all static destructors if the main thread calls both this and
-/// exit, and else before those of the objects that exist by now. It may be called several times.
-/// Each copy of softcu has room for one handler.
+/// Makes exit call `handler`. If the main thread calls both this function and exit, the handler
+/// runs before all static destructors. Otherwise it runs before those of the objects that exist by
+/// now. The handler may be called more than once. Each copy of softcu can have only one handler.
 void call_early_in_exit(void (*handler)());
 
 }  // namespace softcu::os

@@ -1,4 +1,4 @@
-// The dynamic linker. Call these with no lock held: libraries' constructors may call back.
+// The dynamic loader. Call these with no lock held, since a library's constructor may call softcu.
 #pragma once
 
 #include <string>
@@ -12,24 +12,26 @@ struct OpenedLibrary {
   std::string problem;
 };
 
-/// A pending dlerror stays pending. A shortage is noted; see shortage.hpp.
+/// Loads a library. An error that the program has yet to fetch with dlerror is preserved, and a
+/// lack of memory or file descriptors is noted; see shortage.hpp.
 ///
 /// The library stays for the life of the process, and its symbols stay private. Windows looks for
 /// its dependencies beside it, beside the executable, in folders that the program has added, and in
-/// System32; for those of a library in System32, only there.
+/// System32. For a library that is itself in System32, it looks only there.
 OpenedLibrary open_library(const std::string& path);
 
-/// Null if it has no such symbol.
+/// Null if the library has no such symbol.
 void* find_symbol(void* handle, const char* name);
 
 /// The paths of the shared objects in this process, in load order.
 base::Strings loaded_objects();
 
-/// Loads a library, by soname or path, with its symbols visible to all: for one that does not link
-/// against it. Windows has no such thing, and does nothing.
+/// Loads a library, by soname or path, with RTLD_GLOBAL, for the sake of another library that uses
+/// it without linking against it. This does nothing on Windows.
 void open_for_all(const char* soname);
 
-// These tell where things were when the process or the library was loaded.
+// The paths below are as they were when the process or the library was loaded, even if files have
+// moved or the working directory has changed since.
 
 std::string executable_path();
 

@@ -1,4 +1,5 @@
-// What this system's dynamic loader goes by, beyond the files and the environment.
+// The facts about this system that affect the dynamic loader's search, apart from the files and the
+// environment.
 #pragma once
 
 #include <string>
@@ -18,7 +19,7 @@ std::string loader_platform();
 /// capabilities. The loader then ignores LD_LIBRARY_PATH.
 bool starts_in_secure_mode(const std::string& program);
 
-/// Whether that is so for an ordinary user who does not own the program.
+/// Whether the program would start in secure mode for an ordinary user who does not own it.
 bool may_start_in_secure_mode(const std::string& program);
 
 }  // namespace softcu::os

@@ -16,7 +16,8 @@ bool has_drive(std::string_view path) {
          (path[0] | 0x20) <= 'z';
 }
 
-/// 0 for a path that depends on the working directory or, on Windows, the current drive.
+/// The length of the path's root. It is 0 for a path that depends on the working directory or, on
+/// Windows, on the current drive.
 std::size_t root_size(std::string_view path) {
   if constexpr (!is_windows) return base::starts_with(path, "/") ? 1 : 0;
   if (has_drive(path)) return path.size() > 2 && is_slash(path[2]) ? 3 : 0;
@@ -26,7 +27,7 @@ std::size_t root_size(std::string_view path) {
   return std::min(path.find_first_of("/\\", server_end + 1), path.size());
 }
 
-/// With "/" alone, a capital drive letter, and without the prefix that allows long paths.
+/// Normalises a Windows path: forward slashes, a capital drive letter, and no long-path prefix.
 [[maybe_unused]] std::string in_one_spelling(std::string_view path) {
   std::string result = base::replace_all(path, "\\", "/");
   if (same_name(result.substr(0, 8), "//?/UNC/")) result.erase(2, 6);

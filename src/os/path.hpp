@@ -12,13 +12,13 @@
 
 namespace softcu::os {
 
-/// On Windows that takes a drive and a slash, or a server and a share.
+/// On Windows, an absolute path needs a drive and a slash, or a server and a share.
 bool is_absolute(std::string_view path);
 
 /// Such as "/", "C:/" or "//server/share".
 bool is_root(std::string_view path);
 
-/// Whether it is more than a bare name.
+/// Whether the path is more than a bare file name.
 bool has_folder(std::string_view path);
 
 /// The root is its own parent.
@@ -27,13 +27,15 @@ std::string parent(std::string_view path);
 std::string_view file_name(std::string_view path);
 std::string child(std::string_view folder, std::string_view name);
 
-/// Without doubled or trailing slashes and "." parts. ".." stays, since links decide its meaning.
+/// Removes doubled and trailing slashes, and "." parts. ".." stays, since its meaning depends on
+/// symbolic links.
 std::string tidy(std::string_view path);
 
 /// Whether `path` is `folder` or lies under it.
 bool is_within(std::string_view path, std::string_view folder);
 
-/// Windows ignores letter case. Only ASCII is folded, which all of the names that softcu knows are.
+/// Compares two names, ignoring letter case on Windows. Only ASCII letters are folded, which is
+/// enough for all the names that softcu knows.
 inline bool same_name(std::string_view first, std::string_view second) {
   if constexpr (is_windows) {
     return first.size() == second.size() && base::lower(first) == base::lower(second);

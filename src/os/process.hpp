@@ -23,8 +23,8 @@ class TemporaryFile {
   std::string path_;
 };
 
-/// In one write, so that processes which share the file do not mix their texts. The file must
-/// exist.
+/// Appends with a single write, so that the texts of processes that share the file do not
+/// interleave. The file must exist.
 void append_to_file(const std::string& path, std::string_view bytes);
 
 struct Redirections {
@@ -34,9 +34,9 @@ struct Redirections {
 };
 
 struct Ending {
-  std::string problem;           ///< Why it did not start
-  int exit_code = 0;             ///< As a shell gives it: 128 plus the signal that ended it
-  bool was_interrupted = false;  ///< By a signal that asks a program to stop, and not by a crash
+  std::string problem;           ///< Why the program did not start; "" if it did
+  int exit_code = 0;             ///< As in a shell: 128 plus the signal's number, if one ended it
+  bool was_interrupted = false;  ///< Ended by SIGINT, SIGQUIT, SIGTERM or SIGHUP, not by a crash
 };
 
 /// The program shares this process's terminal. An interrupt ends only the program, and a request to

@@ -1,4 +1,14 @@
 // The memory that all copies of softcu in a process share.
+//
+// softcu is linked statically, so an executable and each of its plug-ins may hold a copy, perhaps
+// from different releases. They must agree on which libraries are loaded. An exported global would
+// not do: plug-ins that are loaded with RTLD_LOCAL do not see each other's symbols, and the copy
+// that defined it might be unloaded.
+//
+// So the state is one block on the heap, which is never freed. Each copy has a hidden pointer to
+// it, its anchor, and marks that with an ELF note or a PE section. When a copy is loaded, it walks
+// the loaded modules to find the other anchors, and adopts their block, or installs a new one if
+// there is none. Each slot in the block points to the state of one feature.
 #pragma once
 
 #include <array>
@@ -10,9 +20,9 @@
 
 namespace softcu::os {
 
-/// Copies from different releases meet here, so this layout and the layouts of all that it leads to
-/// are fixed: a release may only take a spare slot. It holds data alone, never a pointer to code,
-/// since any copy may be unloaded.
+/// Different releases of softcu share this struct, so its layout must never change, nor may that of
+/// anything it points to. A new release may only start to use a spare slot. The block holds only
+/// data, never a pointer to softcu's code, since any copy may be unloaded.
 struct ProcessBlock {
   enum Slot {
     decisions,
@@ -27,15 +37,15 @@ struct ProcessBlock {
     slot_count = 31
   };
 
-  /// Set in a child that was forked in the middle of a load, whose libraries may be half made.
+  /// Set in a child that was forked during a load, and so may have half-initialised libraries.
   std::atomic<bool> forked_mid_load;
   std::array<std::atomic<void*>, slot_count> slots;
 };
 
 static_assert(sizeof(ProcessBlock) == 256 && offsetof(ProcessBlock, slots) == 8);
 
-/// Memory for what hangs off the block; null without any. Another copy may be the one to free it,
-/// so it never comes from `operator new`, of which each plug-in may have its own.
+/// Allocates memory for data that the block points to; null if there is none. Another copy may free
+/// it, so it must not come from `operator new`, of which each plug-in may have its own.
 void* allocate_shared(std::size_t size) noexcept;
 void free_shared(void* memory) noexcept;
 
@@ -61,7 +71,7 @@ inline ProcessBlock& process_block() {
   return block != nullptr ? *block : join_process();
 }
 
-/// What a slot leads to. The first caller makes it, zeroed. Null without memory.
+/// The data in a slot, which the first caller allocates and zeroes. Null if memory has run out.
 template <class Data>
 Data* shared_data(ProcessBlock::Slot slot) noexcept {
   std::atomic<void*>& pointer = process_block().slots[slot];

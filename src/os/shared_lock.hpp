@@ -7,13 +7,14 @@
 
 namespace softcu::os {
 
-/// Holds a flag in the memory that copies share. A mutex would tie that memory's layout to one C++
-/// library, and could not give up on a holder that is gone.
+/// A scoped spin lock on a flag in the memory that copies of softcu share. A std::mutex would tie
+/// that memory's layout to one C++ library, and could not stop waiting for a holder that no longer
+/// exists. The lock converts to false if it was not acquired.
 class SharedLock {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// A null flag is never held.
+  /// With a null flag, the lock is not acquired.
   explicit SharedLock(std::atomic<bool>* flag,
                       Clock::time_point deadline = Clock::time_point::max())
       : flag_(flag) {

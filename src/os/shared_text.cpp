@@ -7,7 +7,7 @@
 namespace softcu::os {
 namespace {
 
-/// It hangs off the process block, so its layout is fixed.
+/// All copies of softcu share this through the process block, so its layout must never change.
 struct Text {
   std::atomic<bool> locked;
   char* bytes;

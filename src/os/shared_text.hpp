@@ -1,4 +1,4 @@
-// A text in the process block that can be replaced, so that only the newest takes memory.
+// A replaceable string in a slot of the process block. Unlike in the journal, old values are freed.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace softcu::os {
 
-/// "" until it is set.
+/// Returns "" if the text has never been set.
 std::string shared_text(ProcessBlock::Slot slot);
 
-/// Without memory, the text becomes "".
+/// If memory runs out, the text becomes "".
 void set_shared_text(ProcessBlock::Slot slot, std::string_view text) noexcept;
 
 }  // namespace softcu::os

@@ -1,11 +1,11 @@
-// A lack of descriptors or of memory makes a sound file look missing or broken. The functions of
-// this layer note it for their thread, so that a caller can tell, and need not remember the
-// failure.
+// A shortage is a passing lack of file descriptors or memory. It makes a sound file look missing or
+// broken. The functions in this layer note a shortage for the calling thread, so that the caller
+// can report the real cause, and try again later instead of remembering the failure.
 #pragma once
 
 namespace softcu::os {
 
-/// Does nothing unless the errno value `error` is of such a lack.
+/// Notes the errno value `error` if it indicates a shortage, as EMFILE and ENOMEM do.
 void note_if_shortage(int error) noexcept;
 
 /// The errno value that this thread has noted since `forget_shortage`; 0 if none.

@@ -9,8 +9,9 @@
 #include <cstdlib>
 #include <cstring>
 
-// A note needs no exported symbol, and survives stripping. Its type is the block's version, and it
-// holds the distance to the anchor, which needs no relocation.
+// An ELF note tells other copies where this copy's anchor is. A note needs no exported symbol, and
+// survives stripping. Its type is the block's version. Its content is the anchor's offset from the
+// note, which needs no relocation.
 asm(R"(
   .pushsection .note.softcu, "a", %note
   .balign 4
@@ -27,14 +28,15 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(c
 namespace softcu::os {
 namespace {
 
-/// gettext's table of message folders is the C library's one place for a named text that every
-/// module can read, and that no child program inherits.
+/// The block's address is left behind as the "folder" of this gettext domain. gettext's table is
+/// the only place in the C library for a named string that every module can read and that, unlike
+/// an environment variable, child programs do not inherit.
 constexpr const char* domain = "softcu-process-block-1";
 
 Anchor* anchor_in(char* notes, std::size_t size) {
   constexpr char owner[] = "softcu";
   constexpr unsigned block_version = 1;
-  // Whatever the segment says; binary/elf_notes.cpp has the reason.
+  // Align to 4 bytes whatever the segment says; binary/elf_notes.cpp has the reason.
   const auto aligned = [](std::size_t at) { return (at + 3) / 4 * 4; };
   for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
     ElfW(Nhdr) note;
@@ -52,7 +54,8 @@ Anchor* anchor_in(char* notes, std::size_t size) {
   return nullptr;
 }
 
-/// Tools that rewrite binaries can leave a note segment outside all that is mapped.
+/// Whether a note segment is mapped, and so safe to read. Tools that rewrite binaries can leave one
+/// outside every loaded segment.
 bool is_mapped(const dl_phdr_info& object, const ElfW(Phdr) & notes) {
   for (int index = 0; index < object.dlpi_phnum; ++index) {
     const ElfW(Phdr)& segment = object.dlpi_phdr[index];
@@ -76,7 +79,8 @@ Anchor* anchor_of(const dl_phdr_info& object) {
   return nullptr;
 }
 
-/// Joining at load time keeps the block known even if every earlier copy is unloaded later.
+/// Join as soon as this copy is loaded, so that it knows the block even if every earlier copy is
+/// unloaded before its first call.
 [[gnu::constructor(101)]] void join_at_load() { process_block(); }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 namespace softcu::os {
 
-/// Ends with a null pointer, and is valid as long as `texts` is.
+/// The result ends with a null pointer, and is valid as long as `texts` is.
 inline std::vector<char*> pointers_to(const base::Strings& texts) {
   std::vector<char*> pointers;
   for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));

@@ -22,7 +22,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::size_t most_output = std::size_t{64} << 10U;
 constexpr int look_every_milliseconds = 20;
 
-/// Gives an errno value. The child gets a process group of its own, to be killed as one.
+/// Returns 0 or an errno value. The child gets its own process group, so that it can be killed
+/// together with its children.
 int spawn(const base::Strings& command, int output, pid_t& child) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
@@ -40,14 +41,14 @@ int spawn(const base::Strings& command, int output, pid_t& child) {
   return error;
 }
 
-/// Whether anything came.
+/// Appends any output that arrives within the time, and returns whether there was some.
 bool read_some(int pipe, int milliseconds, std::string& output) {
   pollfd waiting = {pipe, POLLIN, 0};
   if (::poll(&waiting, 1, milliseconds) <= 0) return false;
   std::array<char, 4096> block{};
   const ssize_t count = ::read(pipe, block.data(), block.size());
   if (count <= 0) {
-    // The pipe is closed, so it no longer waits for us.
+    // poll returns at once for a closed pipe, so sleep here to keep the caller from spinning.
     ::poll(nullptr, 0, std::min(milliseconds, 1));
     return false;
   }
@@ -55,7 +56,9 @@ bool read_some(int pipe, int milliseconds, std::string& output) {
   return true;
 }
 
-/// A host that ignores SIGCHLD makes waitpid fail once the child has ended.
+/// Collects the child's output until it ends, and returns false if the deadline comes first. An
+/// error from waitpid also counts as the end, since that is what happens if the program ignores
+/// SIGCHLD.
 bool wait_until(Clock::time_point deadline, pid_t child, int pipe, int& status,
                 std::string& output) {
   while (::waitpid(child, &status, WNOHANG) == 0) {
@@ -83,7 +86,7 @@ ChildResult run_child(const base::Strings& command, int seconds) {
                          result.output)) {
     result.end = ChildResult::End::timed_out;
     ::kill(-child, SIGKILL);
-    // A process that is stuck in the kernel's driver may never die, and must not take us with it.
+    // Wait only briefly: a process that is stuck in the kernel's GPU driver may never die.
     wait_until(Clock::now() + std::chrono::seconds(2), child, pipe[0], status, result.output);
   } else {
     result.end = WIFSIGNALED(status) ? ChildResult::End::crashed : ChildResult::End::exited;

@@ -19,8 +19,8 @@ char** entries() { return is_privileged() ? nullptr : frozen != nullptr ? frozen
 
 bool is_privileged() { return ::getauxval(AT_SECURE) != 0; }
 
-/// setenv never frees the texts, so their addresses are enough. Where no lock is held, this quick
-/// copy is no riskier than one getenv.
+/// Copying the pointers is enough, since setenv never frees the strings. If the caller holds no
+/// lock, this quick copy is no riskier than one getenv.
 FrozenEnvironment::FrozenEnvironment() : outer_(frozen) {
   constexpr std::size_t usual_most = 256;
   entries_.reserve(usual_most);

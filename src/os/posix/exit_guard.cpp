@@ -1,9 +1,11 @@
-// Loading threads hold a read lock, and exit takes the write lock and never gives it back.
+// Makes exit wait for libraries that other threads are loading. Each loading thread holds a read
+// lock. The exiting thread takes the write lock, and never releases it.
 //
-// An atexit handler would come too late, after the destructors that the library has registered so
-// far. Only the destructors of the exiting thread's thread_local objects run before those. One of
-// softcu's own would keep a plug-in from being unloaded, so the C library's own locking function is
-// registered in its place.
+// The difficulty is to take that lock early enough. An atexit handler would run after the
+// destructors that the half-loaded library has registered so far. Only the destructors of the
+// exiting thread's thread_local objects run before those. But a thread_local destructor in softcu's
+// own code would keep a plug-in from being unloaded, so pthread_rwlock_wrlock itself is registered
+// as the main thread's destructor.
 #include "os/exit_guard.hpp"
 
 #include <pthread.h>
@@ -24,7 +26,8 @@ namespace {
 
 constexpr std::time_t seconds_to_stall = 3;
 
-/// It hangs off the process block, so its layout is fixed. A zeroed lock is an open one.
+/// All copies of softcu share this through the process block, so its layout must never change. A
+/// zeroed lock is an unlocked one.
 struct Gate {
   pthread_rwlock_t lock;
   std::atomic<bool> is_armed;
@@ -35,7 +38,7 @@ Gate* gate() { return shared_data<Gate>(ProcessBlock::exit_gate); }
 
 bool is_main_thread() { return ::syscall(SYS_gettid) == ::getpid(); }
 
-/// The threads that held the lock are not in the child.
+/// Resets the lock after a fork, since the threads that held it do not exist in the child.
 void open_in_child() {
   if (Gate* shared = gate()) shared->lock = {};
 }
@@ -45,14 +48,16 @@ void open_in_child() {
   if (shared == nullptr || __cxa_thread_atexit_impl == nullptr) return;
   ::pthread_atfork(nullptr, nullptr, open_in_child);
   if (!is_main_thread() || shared->is_armed.exchange(true)) return;
-  // An owner that lies in no module counts as the program.
+  // The last argument tells glibc which module to keep loaded. A heap address lies in no module, so
+  // glibc attributes the destructor to the program, and the plug-in can still be unloaded.
   __cxa_thread_atexit_impl(::pthread_rwlock_wrlock, &shared->lock, shared);
 }
 
 }  // namespace
 
 ExitGuard::ExitGuard() {
-  // The main thread may call exit from inside a constructor, and must not wait for itself.
+  // The main thread takes no lock. A library's constructor might call exit on it, and exit would
+  // then wait for its own thread.
   Gate* shared = is_main_thread() ? nullptr : gate();
   if (shared == nullptr || shared->has_been_outlived) return;
   timespec deadline{};
@@ -66,7 +71,8 @@ ExitGuard::ExitGuard() {
 }
 
 ExitGuard::~ExitGuard() {
-  // A constructor may have forked, and this thread is then the child's main one.
+  // If a library's constructor forked, this thread is now the child's main thread. The child's lock
+  // has been reset, so it must not be unlocked.
   if (held_ != nullptr && !is_main_thread())
     ::pthread_rwlock_unlock(static_cast<pthread_rwlock_t*>(held_));
 }

@@ -14,7 +14,8 @@
 namespace softcu::os {
 namespace {
 
-/// Repeats a call that a signal has interrupted, as one can on a network's file system.
+/// Retries a call that a signal interrupts, as can happen on a network file system. If the call
+/// fails for lack of memory or file descriptors, that is noted.
 template <class Call>
 bool succeeds(Call call) {
   constexpr int most_tries = 100;
@@ -72,7 +73,7 @@ base::Strings list_folder(const std::string& folder) {
 }
 
 File::File(const std::string& path) {
-  // Merely opening a device can have effects, so look first.
+  // Merely opening a device can have side effects, so check the file's type first.
   struct stat facts {};
   const bool exists = succeeds([&] { return ::stat(path.c_str(), &facts) == 0; });
   if (exists && !S_ISREG(facts.st_mode)) {

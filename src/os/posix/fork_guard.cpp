@@ -1,3 +1,12 @@
+// Makes fork wait while other threads are loading libraries or holding one of softcu's locks.
+//
+// A child has only the thread that forked. If another thread was inside dlopen, the child would
+// inherit a half-initialised library, and locks that nobody will release. So each ForkGuard counts
+// its thread as busy, and a pthread_atfork handler waits until no other thread is. New guards in
+// turn wait for a fork that is under way. Both waits have a time limit, because the thread being
+// waited for may itself be waiting for this one. A child whose fork gave up is marked, and softcu
+// returns errors in it instead of hanging.
+
 #include "os/fork_guard.hpp"
 
 #include <pthread.h>
@@ -20,8 +29,10 @@ extern "C" {
 namespace softcu::os {
 namespace {
 
-// One word counts the guarded threads and the forks under way, so each side sees the other. A new
-// guard lets a waiting fork go first, but only briefly: a guarded thread may be waiting for it.
+// `activity` counts guarded threads in its low bits, and forks under way in units of `one_fork`.
+// One compare-and-swap can therefore check one count and raise the other. A new guard lets a
+// waiting fork go first, but only briefly, since a guarded thread may be waiting for the new
+// guard's thread.
 constexpr unsigned one_fork = 1U << 20U;
 constexpr std::chrono::seconds longest_wait(10);
 constexpr std::chrono::milliseconds longest_yield(20);
@@ -30,8 +41,9 @@ std::atomic<unsigned> activity;
 std::atomic<unsigned> waiting_forks;
 thread_local unsigned guard_depth;
 
-/// A program's ThreadSanitizer sees softcu's calls to malloc and memcpy, but not the atomics that
-/// order them, unless softcu is itself built with it.
+/// Whether to hide softcu's writes from the program's ThreadSanitizer. Unless softcu itself was
+/// built with it, the sanitizer sees softcu's calls to malloc and memcpy but not the atomics that
+/// order them, and would report false races.
 bool hides_from_sanitizer() {
 #ifdef __SANITIZE_THREAD__
   return false;
@@ -56,7 +68,8 @@ void add_when(Condition is_clear, unsigned amount) {
   }
 }
 
-/// A library's constructor may fork from inside a guard; that one cannot be waited for.
+/// A library's constructor may fork while its own thread holds a guard. The fork must not wait for
+/// that guard.
 unsigned own_guards() { return guard_depth > 0 ? 1 : 0; }
 
 void before_fork() {
@@ -74,7 +87,8 @@ void in_child() {
   }
 }
 
-/// Registering at the first load instead would miss a fork that had already begun.
+/// Register the handlers at start-up. Doing so at the first load would miss a fork that had already
+/// begun by then.
 [[gnu::constructor(101)]] void watch_forks() { ::pthread_atfork(before_fork, in_parent, in_child); }
 
 }  // namespace

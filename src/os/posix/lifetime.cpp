@@ -17,7 +17,8 @@ namespace {
 std::atomic<bool> is_kept;
 std::atomic<void (*)()> exit_handler;
 
-/// exit destroys its thread's thread_local objects before it runs anything else.
+/// Runs the handler early, since exit destroys the calling thread's thread_local objects before it
+/// runs anything else.
 struct MainThreadEnd {
   ~MainThreadEnd() { exit_handler.load()(); }
 };

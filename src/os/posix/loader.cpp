@@ -18,8 +18,9 @@
 namespace softcu::os {
 namespace {
 
-/// The linker guards the name with a lock that ThreadSanitizer cannot see. A sanitized program
-/// would get a report from strlen or memcpy, even if softcu itself is built without it.
+/// Copies an object's name byte by byte. The dynamic loader guards the name with a lock that
+/// ThreadSanitizer cannot see, so strlen or memcpy would cause a false report in a sanitized
+/// program, even if softcu itself is built without the sanitizer.
 [[gnu::no_sanitize_thread]] std::string name_of(const dl_phdr_info& object) {
   std::string name;
   for (const volatile char* next = object.dlpi_name; next != nullptr && *next != '\0'; ++next)
@@ -43,7 +44,8 @@ std::size_t mapped_size(const File& file) {
   return size;
 }
 
-/// The loader gives its reason only in words, so this tries what the loader must have tried.
+/// Whether dlopen failed for lack of file descriptors or address space. dlerror gives only a text,
+/// so this opens the file and reserves as much address space, to see whether either fails.
 bool is_short_of_room_for(const std::string& path) {
   const File file(path);
   if (shortage() != 0) return true;
@@ -59,7 +61,7 @@ bool is_short_of_room_for(const std::string& path) {
 OpenedLibrary open_library(const std::string& path) {
   const ForkGuard fork_guard;
   const PendingError pending;
-  // The second try is for a shortage that ended just after the first.
+  // Try twice, in case the first failure was a shortage that ended before it could be detected.
   for (int tries = 1;; ++tries) {
     // RTLD_NOW makes a missing import an error here; lazy binding would end the process later.
     void* handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
@@ -84,7 +86,8 @@ void* find_symbol(void* handle, const char* name) {
 base::Strings loaded_objects() {
   base::Strings paths;
   {
-    const ForkGuard fork_guard;  // A child would inherit the loader's lock.
+    // A child that was forked now would inherit the dynamic loader's lock while it is held.
+    const ForkGuard fork_guard;
     ::dl_iterate_phdr(
         [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
           try {
@@ -92,7 +95,8 @@ base::Strings loaded_objects() {
               static_cast<base::Strings*>(found)->push_back(std::move(name));
           } catch (const std::exception&) {
             note_if_shortage(ENOMEM);
-            return 1;  // Unwinding would leave the loader's lock held.
+            // Stop without throwing, since unwinding would leave the dynamic loader's lock held.
+            return 1;
           }
           return 0;
         },

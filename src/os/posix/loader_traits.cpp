@@ -13,7 +13,8 @@ namespace softcu::os {
 namespace {
 
 #ifdef __x86_64__
-/// Such as 3 for x86-64-v3. Every processor that has these features has the rest of their level.
+/// The processor's x86-64 level, such as 3 for x86-64-v3. Only two features of each level are
+/// tested, since every processor that has those has the rest.
 int processor_level() {
   if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) return 1;
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 2;
@@ -50,7 +51,7 @@ base::Strings hwcaps_folders() {
 }
 
 std::string loader_platform() {
-  // glibc puts this name in the place of the kernel's.
+  // On these processors, glibc uses "haswell" instead of the platform name that the kernel gives.
   if (is_intel() && processor_level() >= 3) return "haswell";
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const auto* name = reinterpret_cast<const char*>(::getauxval(AT_PLATFORM));

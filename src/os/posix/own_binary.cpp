@@ -1,5 +1,7 @@
-// Where the program and this copy of softcu came from. Their files may be unreadable, deleted or
-// moved by the time of a search, and the working directory changed, so all of it comes from memory.
+// Finds the paths and search paths of the program, and of the binary that holds this copy of
+// softcu. By the time of a search their files may be unreadable, deleted or moved, and the working
+// directory may have changed. So the facts are taken from memory, and recorded when the binary is
+// loaded.
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -30,7 +32,7 @@ struct Start {
   std::array<char, PATH_MAX> working_folder;
 };
 
-// It is filled in before any of the binary's own code can start a thread.
+// A constructor fills this in before the binary's own code can start a thread, so it needs no lock.
 Start start;
 
 bool holds(const dl_phdr_info& object, ElfW(Addr) address) {
@@ -59,7 +61,7 @@ Binary binary_of(const dl_phdr_info& object) {
       path = dynamic;
   }
   if (path == nullptr || strings == 0) return binary;
-  // glibc relocates this entry, unless the section is read-only.
+  // glibc turns DT_STRTAB into an absolute address, unless the dynamic section is read-only.
   if (!holds(object, strings)) strings += object.dlpi_addr;
   binary.search_path = reinterpret_cast<const char*>(strings + path->d_un.d_val);
   binary.is_runpath = path->d_tag == DT_RUNPATH;
@@ -67,7 +69,7 @@ Binary binary_of(const dl_phdr_info& object) {
 }
 
 void note_executable() {
-  // Where the loader was started as the program, the kernel knows only of that.
+  // If the program was started as `ld.so PROGRAM`, /proc/self/exe names the dynamic loader instead.
   const bool is_through_loader = ::getauxval(AT_BASE) == 0;
   const std::size_t room = start.executable.size() - 1;
   if (!is_through_loader && ::readlink("/proc/self/exe", start.executable.data(), room) > 0) return;
@@ -104,7 +106,8 @@ std::string absolute(const char* path) {
 
 void add_search_path(const Binary& binary, const std::string& path, base::Strings& folders) {
   for (const std::string_view entry : base::split(binary.search_path, ':')) {
-    // Anyone can make a hard link to a set-uid program, in a folder that they have filled.
+    // Ignore $ORIGIN in a set-uid program: an attacker could hard-link the program into a folder
+    // full of their own libraries.
     if (base::has_text(entry, "ORIGIN") && (path.empty() || ::getauxval(AT_SECURE) != 0)) continue;
     std::string folder = base::replace_all(base::replace_all(entry, "${ORIGIN}", "$ORIGIN"),
                                            "$ORIGIN", parent(path));
@@ -117,7 +120,7 @@ void add_search_path(const Binary& binary, const std::string& path, base::String
 std::string executable_path() {
   note_start();
   std::string path = absolute(start.executable.data());
-  // Only a path that did not come from /proc can still have links in it.
+  // A path from /proc has its links resolved already, but one from the command line may not.
   std::string real = real_path(path);
   return real.empty() ? path : real;
 }

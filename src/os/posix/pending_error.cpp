@@ -16,7 +16,7 @@ constexpr char mark[] = "(softcu has kept this error) ";
 PendingError::PendingError() noexcept {
   const char* pending = ::dlerror();
   if (pending == nullptr) return;
-  // An error that is kept many times must not grow.
+  // Strip what an earlier restoration added, or the text would grow each time.
   if (const char* marked = std::strstr(pending, mark)) pending = marked + sizeof mark - 1;
   if (::asprintf(&text_, "%s%s", mark, pending) < 0) text_ = nullptr;
 }

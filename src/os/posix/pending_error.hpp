@@ -2,9 +2,10 @@
 
 namespace softcu::os {
 
-/// Every call to the dynamic loader clears the error that the program has yet to fetch with
-/// dlerror. This brings that error back when it ends, and clears those of softcu's own calls. The
-/// loader cannot be handed a text, so the old one returns at the end of a new one.
+/// Preserves the program's dlerror across softcu's own calls to the dynamic loader, each of which
+/// would clear it. The destructor discards softcu's errors and restores the program's. There is no
+/// way to set dlerror's text, so it looks up a symbol with that text as its name, and the old
+/// message comes back at the end of an "undefined symbol" error.
 class PendingError {
  public:
   PendingError() noexcept;

@@ -24,7 +24,8 @@ std::atomic<pid_t> awaited;
 
 void pass_on(int signal) { ::kill(awaited, signal); }
 
-/// posix_spawnp would search this process's PATH, and the program is to get another.
+/// If the child gets a new PATH, finds the program on that. posix_spawnp would search this
+/// process's PATH instead.
 std::string program_for(const std::string& name, const Environment::Variables& variables) {
   for (const auto& [variable, value] : variables) {
     if (std::string path = variable == "PATH" ? find_program_on(value, name) : ""; !path.empty())
@@ -45,7 +46,7 @@ base::Strings environment_with(const Environment::Variables& variables) {
   return all;
 }
 
-/// Gives an errno value.
+/// Returns 0 or an errno value.
 int start(pid_t& child, const base::Strings& command, const Environment::Variables& variables,
           const Redirections& redirections) {
   posix_spawn_file_actions_t actions;
@@ -67,7 +68,7 @@ int start(pid_t& child, const base::Strings& command, const Environment::Variabl
 
 int wait_for(pid_t child) {
   awaited = child;
-  // A terminal sends the first two to the child as well.
+  // A terminal sends SIGINT and SIGQUIT to the child as well, so those need not be passed on.
   std::pair<int, void (*)(int)> handlers[] = {
       {SIGINT, SIG_IGN}, {SIGQUIT, SIG_IGN}, {SIGTERM, pass_on}, {SIGHUP, pass_on}};
   for (auto& [signal, handler] : handlers) handler = std::signal(signal, handler);
@@ -101,7 +102,7 @@ void append_to_file(const std::string& path, std::string_view bytes) {
 Ending run_and_wait(const base::Strings& command, const Environment::Variables& variables,
                     const Redirections& redirections) {
   constexpr int signal_base = 128;
-  // With SIGCHLD ignored, as a parent may have left it, the exit code would be lost.
+  // If SIGCHLD were ignored, as a parent may have left it, the child's exit code would be lost.
   const auto on_child = std::signal(SIGCHLD, SIG_DFL);
   pid_t child = 0;
   const int error = start(child, command, variables, redirections);

@@ -9,7 +9,8 @@
 namespace softcu::os {
 namespace {
 
-/// The key has no destructor, since that would be a pointer to code that may be unloaded.
+/// The key in a slot, created on first use. It has no destructor, since that would be a pointer to
+/// code that may be unloaded.
 const pthread_key_t* key_in(std::atomic<void*>& slot) {
   void* known = slot.load();
   if (known != nullptr) return static_cast<pthread_key_t*>(known);

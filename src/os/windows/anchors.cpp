@@ -5,8 +5,9 @@
 
 #include "os/windows/modules.hpp"
 
-// A section needs no exported symbol, and survives stripping. The digit in its name is the block's
-// version, and the anchor is all that it holds.
+// A PE section tells other copies where this copy's anchor is. A section needs no exported symbol,
+// and survives stripping. The digit in its name is the block's version, and it holds only the
+// anchor.
 #ifdef _MSC_VER
 #pragma section(".softcu1", read, write)
 #define SOFTCU_IN_OWN_SECTION __declspec(allocate(".softcu1"))
@@ -46,7 +47,8 @@ void agree_with(HMODULE listed, ProcessBlock*& block) {
   ::FreeLibrary(module);
 }
 
-/// Joining at load time keeps the block known even if every earlier copy is unloaded later.
+/// Join as soon as this copy is loaded, so that it knows the block even if every earlier copy is
+/// unloaded before its first call.
 [[maybe_unused]] const ProcessBlock& joined_at_load = process_block();
 
 }  // namespace
@@ -61,7 +63,8 @@ void free_shared(void* memory) noexcept {
   if (memory != nullptr) ::HeapFree(::GetProcessHeap(), 0, memory);
 }
 
-/// Windows has no such place that is private to a process, so each reload costs a block there.
+/// Windows has no place to leave the address that is private to the process. So if every copy of
+/// softcu is unloaded, the next one to be loaded makes a new block, and the old one leaks.
 void leave_behind(ProcessBlock* /*block*/) noexcept {}
 
 ProcessBlock* block_left_behind() noexcept { return nullptr; }
@@ -70,7 +73,7 @@ void agree_with_every_copy(ProcessBlock*& block) noexcept {
   try {
     for (HMODULE module : loaded_modules()) agree_with(module, block);
   } catch (const std::exception&) {
-    // Without memory for the list of modules, this copy stays on its own.
+    // If there is no memory for the list of modules, this copy keeps a block of its own.
   }
 }
 

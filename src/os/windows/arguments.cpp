@@ -1,13 +1,13 @@
-// On its own, so that only the command links against shell32.
+// This is a separate file so that only the softcu command links against shell32.
 #include "os/command.hpp"
 #include "os/windows/win32.hpp"
 
-// It must follow windows.h.
+// This header must be included after windows.h.
 #include <shellapi.h>
 
 namespace softcu::os {
 
-/// `main` gets them in the system's code page, which cannot spell every name.
+/// Ignores `main`'s arguments, which are in the system's code page and cannot spell every name.
 base::Strings program_arguments(int /*count*/, char** /*words*/) {
   int count = 0;
   wchar_t** words = ::CommandLineToArgvW(::GetCommandLineW(), &count);

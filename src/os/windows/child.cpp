@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_output = std::size_t{64} << 10U;
 constexpr DWORD look_every_milliseconds = 20;
 
-/// The child starts suspended. It inherits just these two handles, and none of the host's.
+/// Starts the child suspended. It inherits only `input` and `output`, and no other handle.
 DWORD spawn(const base::Strings& command, HANDLE input, HANDLE output, PROCESS_INFORMATION& child) {
   SIZE_T size = 0;
   ::InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
@@ -43,7 +43,8 @@ DWORD spawn(const base::Strings& command, HANDLE input, HANDLE output, PROCESS_I
   return error;
 }
 
-/// The child and its children then end when the job is closed, and a crash shows no dialog.
+/// Puts the child into a job, so that it and its children end when the job is closed, and a crash
+/// shows no dialog.
 void confine(HANDLE job, HANDLE child) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags =
@@ -52,7 +53,7 @@ void confine(HANDLE job, HANDLE child) {
   ::AssignProcessToJobObject(job, child);
 }
 
-/// Whether anything came. It never waits.
+/// Appends any output that is ready, without waiting, and returns whether there was some.
 bool read_some(HANDLE pipe, std::string& output) {
   std::array<char, 4096> block{};
   DWORD count = 0;
@@ -74,7 +75,8 @@ bool wait_for(HANDLE child, int seconds, HANDLE pipe, std::string& output) {
   return true;
 }
 
-/// An exception that ends a process becomes its exit code. "" for an ordinary code.
+/// Names the exception that ended a process, which Windows gives as the exit code. Returns "" for
+/// an ordinary exit code.
 std::string exception_name(DWORD code) {
   if (code == STATUS_ACCESS_VIOLATION) return "Access violation";
   if (code == STATUS_STACK_OVERFLOW) return "Stack overflow";
@@ -108,7 +110,7 @@ ChildResult run_child(const base::Strings& command, int seconds) {
   if (!wait_for(child.get(), seconds, reading.get(), result.output)) {
     result.end = ChildResult::End::timed_out;
     ::TerminateProcess(child.get(), 1);
-    // A process that is stuck in the kernel's driver may never die, and must not take us with it.
+    // Wait only briefly: a process that is stuck in the kernel's GPU driver may never die.
     wait_for(child.get(), 2, reading.get(), result.output);
     return result;
   }

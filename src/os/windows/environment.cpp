@@ -15,7 +15,8 @@ struct Kept {
 
 std::atomic<const Kept*> newest_kept;
 
-/// Windows holds the environment in UTF-16, so a value in UTF-8 needs a home. Equal ones share it.
+/// Windows holds the environment in UTF-16, so a view of a value in UTF-8 needs storage that lasts.
+/// This keeps each distinct value for the life of the process.
 std::string_view keep(std::string text) {
   for (const Kept* kept = newest_kept; kept != nullptr; kept = kept->older) {
     if (kept->text == text) return kept->text;
@@ -43,7 +44,7 @@ Environment Environment::current() {
     const std::wstring_view entry = next;
     next += entry.size() + 1;
     const std::string text = narrow(entry);
-    if (text[0] == '=') continue;  // Each drive's working directory
+    if (text[0] == '=') continue;  // These entries hold each drive's working directory.
     environment.variables_.emplace_back(base::upper(text.substr(0, text.find('='))),
                                         base::after(text, "="));
   }

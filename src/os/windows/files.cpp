@@ -17,7 +17,8 @@ HANDLE handle_of(std::intptr_t descriptor) {
   return reinterpret_cast<HANDLE>(descriptor);  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// Some virtual drives cannot tell, and then the path itself is the best name that there is.
+/// The file's path with links resolved. Some virtual drives cannot report that, and then `native`
+/// is used as it is.
 std::string final_path(HANDLE file, const std::wstring& native) {
   const std::wstring path = filled([&](wchar_t* buffer, DWORD size) {
     return ::GetFinalPathNameByHandleW(file, buffer, size, FILE_NAME_NORMALIZED);
@@ -25,13 +26,13 @@ std::string final_path(HANDLE file, const std::wstring& native) {
   return tidy(narrow(path.empty() ? native : path));
 }
 
-/// Where Windows lets every user make folders, unless it is told otherwise.
+/// Guesses from its name whether a folder is one where Windows by default lets every user write.
 bool is_public_folder(const std::string& path) {
   const std::string name = base::lower(file_name(path));
   return is_root(path) || name == "temp" || name == "programdata" || name == "public";
 }
 
-/// "" if the code page lacks one of the letters.
+/// Converts a text to the ANSI code page; "" if the code page lacks one of its letters.
 std::string exactly_in_code_page(const std::wstring& text) {
   std::string bytes(4 * text.size(), '\0');
   BOOL lacks_one = FALSE;
@@ -55,7 +56,7 @@ FileStatus status(const std::string& path) {
     return {Kind::special, {}};
   }
   FileId id{facts.dwVolumeSerialNumber, joined(facts.nFileIndexHigh, facts.nFileIndexLow)};
-  // Some shared folders give every file the same number.
+  // Some network shares give every file the same index, so identify the file by its path there.
   if (id.inode == 0 || id.inode == ~std::uint64_t{0}) {
     id.inode = std::hash<std::string>()(base::lower(final_path(file.get(), native)));
   }

@@ -4,13 +4,14 @@
 
 #include "os/windows/win32.hpp"
 
-// ntdll has it, but no header does.
+// The type of RtlDllShutdownInProgress, which ntdll exports but no header declares.
 using ShutdownQuery = BOOLEAN(NTAPI*)();
 
 namespace softcu::os {
 namespace {
 
-/// Looked up at load time, since a thread that waits for a lock must not call the linker.
+/// This is looked up at load time, since a thread that waits for a lock must not call the dynamic
+/// loader.
 void* const shutdown_query = reinterpret_cast<void*>(
     ::GetProcAddress(::GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress"));
 

@@ -1,4 +1,4 @@
-// Windows' loader has none of these.
+// Windows' loader has no hwcaps folders, $PLATFORM or secure mode.
 #include "os/loader_traits.hpp"
 
 namespace softcu::os {

@@ -1,6 +1,6 @@
 #include "os/windows/modules.hpp"
 
-// This version's functions are in kernel32, so programs need no other library.
+// With PSAPI version 2 the functions are in kernel32, so programs need not link psapi.
 #undef PSAPI_VERSION
 #define PSAPI_VERSION 2
 #include <psapi.h>

@@ -5,8 +5,8 @@
 namespace softcu::os {
 namespace {
 
-/// The inside of a string in double quotes. It is all ASCII, since PowerShell decodes a program's
-/// output in the console's code page.
+/// Escapes paths for a PowerShell string in double quotes. The result is all ASCII, since
+/// PowerShell decodes a program's output in the console's code page.
 std::string escaped(std::string_view paths) {
   std::string text;
   for (const wchar_t unit : widen(paths)) {

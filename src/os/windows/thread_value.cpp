@@ -25,7 +25,7 @@ const DWORD* index_in(std::atomic<void*>& slot) {
 int thread_value(const std::atomic<void*>& slot) {
   const auto* index = static_cast<const DWORD*>(slot.load());
   if (index == nullptr) return 0;
-  const KeepsLastError keeps_last_error;  // TlsGetValue clears it.
+  const KeepsLastError keeps_last_error;  // TlsGetValue clears GetLastError.
   return static_cast<int>(reinterpret_cast<std::intptr_t>(::TlsGetValue(*index)));
 }
 

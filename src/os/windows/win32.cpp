@@ -26,7 +26,7 @@ std::string quoted(std::string_view word) {
     return std::string(word);
   }
   std::string result = "\"";
-  std::size_t backslashes = 0;  // They are special only before a quote.
+  std::size_t backslashes = 0;  // Backslashes need doubling only before a quote.
   for (const char letter : word) {
     if (letter == '"') result.append(backslashes + 1, '\\');
     backslashes = letter == '\\' ? backslashes + 1 : 0;
@@ -68,7 +68,8 @@ std::wstring native_path(std::string_view path) {
   std::wstring full = filled([&](wchar_t* buffer, DWORD size) {
     return ::GetFullPathNameW(given.c_str(), size, buffer, nullptr);
   });
-  // Some libraries cannot find their own files from a path with the prefix.
+  // Add the long-path prefix only where it is needed, since some libraries cannot find their own
+  // files when they are loaded from a path that has it.
   constexpr std::size_t longest_plain = MAX_PATH - 13;
   if (full.size() <= longest_plain || is_device(full) || full[2] == L'?') return full;
   return full[0] == L'\\' ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;

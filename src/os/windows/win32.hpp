@@ -16,11 +16,13 @@
 
 namespace softcu::os {
 
-/// A name may hold half of a surrogate pair. It survives the way there and back.
+/// These convert between UTF-8 and UTF-16. A lone surrogate, which a file name may hold, survives
+/// the round trip.
 std::wstring widen(std::string_view text);
 std::string narrow(std::wstring_view text);
 
-/// Absolute, with backslashes, and with the prefix that lifts the limit of 260 letters if need be.
+/// Converts a path to the form that Windows takes: absolute, with backslashes, and with the
+/// long-path prefix if it comes near the limit of 260 characters.
 std::wstring native_path(std::string_view path);
 
 /// Whether a native path names a device or a pipe, as "NUL" and "COM1" do.
@@ -28,8 +30,8 @@ bool is_device(std::wstring_view native);
 
 std::string windows_error_text(DWORD error = ::GetLastError());
 
-/// Calls `fill(buffer, size)`, which gives a length or, if that is too large, one of `size` or
-/// more.
+/// Gets a string from a Windows function, growing the buffer until it fits. `fill(buffer, size)`
+/// returns the string's length, or a number of at least `size` if the buffer is too small.
 template <class Fill>
 std::wstring filled(Fill fill) {
   constexpr std::size_t longest = std::size_t{1} << 24U;
@@ -70,7 +72,7 @@ class KeepsLastError {
   DWORD saved_ = ::GetLastError();
 };
 
-/// While one lives, an empty drive or a bad DLL gives this thread an error and no dialog.
+/// While this object exists, an empty drive or a bad DLL gives this thread an error, not a dialog.
 class NoDialogs {
  public:
   NoDialogs() { ::SetThreadErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, &saved_); }
@@ -85,13 +87,13 @@ class NoDialogs {
   DWORD saved_ = 0;
 };
 
-/// Keeps nobody else from using the file. It also opens folders.
+/// Opens a file or a folder, without stopping others from reading, writing or deleting it.
 HANDLE open_existing(const std::wstring& native, DWORD access);
 
-/// To a console as text, and to anything else unchanged.
+/// Writes UTF-8 to a console as UTF-16 text, and to anything else as unchanged bytes.
 bool write_all(HANDLE output, std::string_view bytes);
 
-/// Quoted so that the C runtime splits it into the same words.
+/// Joins words into a command line, quoted so that the C runtime splits it into the same words.
 std::wstring command_line(const base::Strings& words);
 
 }  // namespace softcu::os
