@@ -14,7 +14,7 @@ struct Target {
   std::string number;  ///< Such as "90a"; "" for NVRTC's default
 };
 
-/// What the machine adds to a compilation.
+/// What a compilation takes from this machine: the headers' folders, and what the driver can read.
 struct Setting {
   base::Strings include_flags;
   base::Strings warnings;
@@ -58,8 +58,9 @@ Result<Target> choose_target(const Options& options, const Library& nvrtc, bool 
   }
   if (target.format == Format::automatic) {
     target.format = is_real || !driver_reads_ptx ? Format::cubin : Format::ptx;
-    // The caller wanted PTX, which would have run on any later GPU. A cubin must be for this one.
-    // With a suffix, as in compute_90a, PTX is bound to its architecture too.
+    // The caller asked for PTX, which would run on any later GPU, but the driver cannot read it.
+    // The cubin that replaces it must be for this machine's GPU. An architecture with a suffix,
+    // such as compute_90a, is kept, since its PTX would not have run on later GPUs either.
     const base::Version wanted(target.number);
     if (target.format == Format::cubin && !is_real && wanted.text() == target.number) {
       const std::string gpu = first_gpu_architecture();
@@ -104,7 +105,7 @@ Result<Output> compile_text(const std::string& source, const Options& options) {
         cat("nvrtc ", nvrtc->version, " could not compile ", options.name, " (", failure, ")")};
     if (!output.log.empty()) lines.push_back(output.log);
     for (const std::string& warning : setting.warnings) lines.push_back(cat("note: ", warning));
-    // NVRTC has one status for every failure, so only its log tells this one apart.
+    // NVRTC has one status for every compile error, so only the log shows that a header is missing.
     const bool lacks_header = base::has_text(output.log, "open source file");
     return Error{base::join(lines, "\n"), lacks_header ? setting.missing_headers_fix : ""};
   }

@@ -15,7 +15,7 @@ class Program {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  /// Gives NVRTC's name for the failure, or "".
+  /// Returns "" on success, and otherwise NVRTC's name for the failure.
   std::string compile(const base::Strings& flags);
 
   std::string log() const;
@@ -28,16 +28,17 @@ class Program {
 
   bind::Binding nvrtc_;
   void* program_ = nullptr;
-  std::optional<bind::status> status_;  ///< Nothing if the library lacks the function
+  /// The last call's status; nothing if NVRTC lacks the function.
+  std::optional<bind::status> status_;
 };
 
-/// Such as "75 80 86", oldest first.
+/// The architectures that this NVRTC can compile for, such as "75", "80" and "86", oldest first.
 base::Strings supported_architectures(const bind::Binding& nvrtc);
 
-/// Such as 90. CUDA must be initialised.
+/// A device's architecture, such as 90. CUDA must be initialised.
 int architecture_of(const bind::Binding& cuda, int device);
 
-/// Such as "90"; "" without a GPU. This initialises CUDA.
+/// The first GPU's architecture, such as "90"; "" without a GPU. This initialises CUDA.
 std::string first_gpu_architecture();
 
 }  // namespace softcu::jit
