@@ -83,7 +83,8 @@ std::optional<Error> add_user(const Functions& cufile, const Locked& state) {
   if (state.refusal()) return state.refusal();
   if (std::optional<Error> error = exit_refusal()) return error;
   if (state->users == 0) {
-    // cuFile reads its settings as it opens, and forgets them as it closes.
+    // cuFile reads its settings when it opens and forgets them when it closes, so repeat them
+    // before each opening.
     for (std::size_t index = 0; index < setting_count; ++index) {
       if (state->settings[index].is_set) pass_on(cufile, index, wanted_values(state));
     }
@@ -109,12 +110,14 @@ std::optional<Error> open(bool until_exit) {
     if (auto error = is_done ? std::nullopt : add_user(*cufile, state)) return remembered(*error);
     if (until_exit) state->is_initialized = true;
   }
-  // After the opening, so that it runs before all that cuFile has registered.
+  // Exit handlers run in reverse order. Registering this one after the opening makes it run before
+  // those that cuFile has registered.
   os::call_early_in_exit(close_at_exit);
   return std::nullopt;
 }
 
-/// Brings the state's copy up to date.
+/// Updates `state->properties`. If cuFile's driver is closed, this opens it briefly, unless the
+/// properties have been read before.
 std::optional<Error> read_properties(const Functions& cufile, const Locked& state) {
   if (state.refusal()) return state.refusal();
   if (state->users == 0 && state->has_properties) return std::nullopt;

@@ -51,10 +51,12 @@ Result<Functions> load_for_opening() {
   }
   if (std::optional<Error> hang = loading::known_hang(cufile)) return std::move(*hang);
 
-  // cuFile prints its own complaint without a driver, or opens and then fails at every read.
+  // Check for NVIDIA's driver first. Without one, cuFile prints its own complaint, or opens and
+  // then fails at every read.
   const Result<Binding> cuda = open(driver::descriptor);
   if (!cuda) return Error{cat("cuFile needs the driver: ", cuda.error().cause), cuda.error().fix};
-  // This makes CUDA register its teardown before the handler that closes cuFile is registered.
+  // cuInit makes CUDA register its exit handlers now, before softcu registers the one that closes
+  // cuFile. Handlers run in reverse order, so cuFile is closed while CUDA still works.
   const std::optional<status> started = cuda->call(driver::cuInit(), 0U);
   if (!started) return cuda->error_for(driver::cuInit());
   if (*started != status::success) {

@@ -1,4 +1,4 @@
-// The few functions of libcufile that the guard calls.
+// The few functions of libcufile that <softcu/cufile.hpp> needs.
 #pragma once
 
 #include <softcu/cufile.hpp>
@@ -21,7 +21,7 @@ struct alignas(8) RawProperties {
   std::array<char, 512> bytes;
 };
 
-/// One of its functions. The address is null if an older release lacks it.
+/// One of libcufile's functions. The address is null if an older release lacks it.
 template <class Signature>
 struct Import {
   Import(const bind::Binding& binding, bind::Function<Signature> function)
@@ -31,7 +31,8 @@ struct Import {
   Signature* address;
 };
 
-/// It is all looked up at once, since no lock may be held across a lookup.
+/// All the functions are looked up in advance, because they are called with the state locked, and a
+/// lookup must not be made under a lock.
 struct Functions {
   Library library;
   bind::Binding binding;
@@ -62,7 +63,8 @@ struct Functions {
 
 Result<Functions> load_functions();
 
-/// The same, but only if the driver can be opened here without a hang.
+/// Like load_functions, but also initialises CUDA. It fails if there is no GPU, or if opening
+/// cuFile's driver is known to hang on this machine.
 Result<Functions> load_for_opening();
 
 }  // namespace softcu::cufile

@@ -1,4 +1,4 @@
-// What the whole process knows of cuFile's driver.
+// The state of cuFile's driver, which all copies of softcu in a process share.
 #pragma once
 
 #include <atomic>
@@ -8,7 +8,8 @@
 
 namespace softcu::cufile {
 
-/// It hangs off the process block, so its layout is fixed; see ProcessBlock.
+/// Other releases of softcu reach this through the process block, so its layout must never change;
+/// see ProcessBlock.
 struct State {
   struct Value {
     bool is_set;
@@ -16,30 +17,31 @@ struct State {
   };
 
   std::atomic<bool> locked;
-  std::atomic<std::uint64_t> opened_by;  ///< A process id; 0 while it is closed
+  std::atomic<std::uint64_t> opened_by;  ///< The opener's process id; 0 while the driver is closed
   std::atomic<bool> is_exiting;
   bool is_initialized;
   bool has_properties;
   std::uint64_t users;
   decltype(api::cuFileDriverClose())::Pointer close;
-  std::array<Value, 16> settings;  ///< By Setting
-  RawProperties properties;        ///< As last read
+  std::array<Value, 16> settings;  ///< Indexed by Setting
+  RawProperties properties;        ///< The values last read from cuFile
 };
 
 static_assert(sizeof(State) == 808);
 
 State& shared_state();
 
-/// Why no call may reach cuFile or CUDA any more, if that is so.
+/// These return an error if cuFile must not be called any more: in a child that was forked while
+/// the driver was open or a library was loading, and once exit has closed the driver.
 std::optional<Error> fork_refusal();
 std::optional<Error> exit_refusal();
 
-/// The state, locked. Waiting ends with an error, since the holder may be stuck inside cuFile.
+/// Locks the state. It gives up with an error after 30 s, since the holder may be stuck in cuFile.
 class Locked {
  public:
   Locked();
 
-  /// Why the state must not be touched.
+  /// If this is set, the lock was not taken, and the state must not be touched.
   const std::optional<Error>& refusal() const { return refusal_; }
 
   State* operator->() const { return &state_; }
