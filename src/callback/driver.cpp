@@ -10,7 +10,8 @@ namespace {
 
 namespace driver = bind::driver;
 
-/// Constant-initialised, and looked up once, since a lookup costs more than the call.
+/// A driver function whose address is looked up once, since a lookup costs more than the call.
+/// These objects are constant-initialised, so they work before main.
 template <class Signature>
 class Import {
  public:
@@ -55,7 +56,7 @@ Result<bool> give_to_capture(void* stream, void* data, HostFunction release, boo
   constexpr unsigned move_reference = driver::value_of("CU_GRAPH_USER_OBJECT_MOVE");
   int capture = 0;
   void* graph = nullptr;
-  // Whatever makes this fail makes the enqueueing fail too, which reports it better.
+  // If this query fails, the enqueueing will fail too, and report the error better.
   if (get_capture_info(stream, &capture, nullptr, &graph, nullptr, nullptr) ||
       capture != capture_is_active) {
     return false;
@@ -73,7 +74,8 @@ Result<bool> give_to_capture(void* stream, void* data, HostFunction release, boo
 
 std::optional<Error> launch(void* stream, void* data, const Runners& runners, bool is_captured) {
   if (is_captured) return launch_host_function(stream, runners.replay, data);
-  // A host function would never be called after a failure in the stream, and its data would leak.
+  // Use cuStreamAddCallback, because cuLaunchHostFunc's function is never called after a failure in
+  // the stream, and its data would leak.
   return add_stream_callback(stream, runners.once, data, 0U);
 }
 

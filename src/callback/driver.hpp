@@ -1,4 +1,4 @@
-// The driver's side of host callbacks, which C++ and Python share.
+// The driver calls behind host callbacks, which C++ and Python share.
 #pragma once
 
 #include <softcu/softcu.hpp>
@@ -9,16 +9,18 @@ using HostFunction = void (*)(void* data);
 using StreamFunction = void (*)(void* stream, int status, void* data);
 
 struct Runners {
-  StreamFunction once;  ///< Called exactly once, also if the stream fails
-  HostFunction replay;  ///< In its place, at each launch of a graph
+  StreamFunction once;  ///< For a stream: called exactly once, even if the stream fails
+  HostFunction replay;  ///< For a captured graph: called at each launch
 };
 
-/// CU_STREAM_PER_THREAD, if that is what stream 0 means to the caller.
+/// Returns CU_STREAM_PER_THREAD if `stream` is null and `per_thread` is set, and otherwise
+/// `stream`.
 void* actual_stream(void* stream, bool per_thread);
 
-/// If the stream is being captured, has `release(data)` called when its graph and the executables
-/// are gone, and gives true. `has_owner` says whether that call will come, as it may after an
-/// error.
+/// If the stream is being captured, gives `data` to the graph and returns true. The driver then
+/// calls `release(data)` once the graph and its executables are gone. `has_owner` is set if that
+/// call will come, which can be so even when this returns an error; the caller must then not free
+/// `data`.
 Result<bool> give_to_capture(void* stream, void* data, HostFunction release, bool& has_owner);
 
 std::optional<Error> launch(void* stream, void* data, const Runners& runners, bool is_captured);

@@ -32,7 +32,8 @@ void replay(void* task) noexcept {
 
 void release(void* task) noexcept { delete static_cast<Task*>(task); }
 
-/// The program learns of a failed stream from its next CUDA call.
+/// If the stream has failed, the task is only destroyed. The program learns of the failure from its
+/// next CUDA call.
 void run_once(void* /*stream*/, int status, void* task) noexcept {
   if (status == 0) replay(task);
   release(task);
