@@ -14,7 +14,7 @@ function(softcu_configure_target target optimisation)
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/api")
   if(MSVC)
-    # The tables need the standard preprocessor, and the layouts many steps at compile time.
+    # The tables need the standard preprocessor, and the struct layouts need many constexpr steps.
     target_compile_options(${target} PRIVATE
       /EHsc /Gy /Gw /utf-8 /permissive- /Zc:preprocessor /bigobj /constexpr:steps100000000)
   else()
@@ -22,9 +22,10 @@ function(softcu_configure_target target optimisation)
       ${optimisation} -fexceptions -Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/="
       # With these, --gc-sections leaves a program only the functions that it can reach.
       -ffunction-sections -fdata-sections
-      # A unique symbol would keep a plug-in that holds softcu from ever being unloaded.
+      # A GNU unique symbol would keep a plug-in that holds softcu from ever being unloaded.
       $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
-      # It doubts a template that stands for a C struct.
+      # Clang warns when an extern "C" function returns record<>, the template that stands for a C
+      # struct.
       $<$<CXX_COMPILER_ID:Clang>:-Wno-return-type-c-linkage>
       $<$<BOOL:${SOFTCU_DEVELOP}>:-Werror -Wshadow -Wconversion>)
   endif()
@@ -78,7 +79,7 @@ if(NOT WIN32)
   softcu_configure_target(softcu_watch -Os)
   set_target_properties(softcu_watch PROPERTIES PREFIX "" OUTPUT_NAME watch
     LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/softcu>")
-  # It must bring nothing but the C library into the programs that it watches.
+  # The audit module must bring nothing but the C library into the programs that it watches.
   target_compile_options(softcu_watch PRIVATE -fno-exceptions -fno-sanitize=all)
   target_link_options(softcu_watch PRIVATE -s -fno-sanitize=all LINKER:--as-needed)
   add_dependencies(softcu_command softcu_watch)
