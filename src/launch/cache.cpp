@@ -11,7 +11,7 @@ namespace {
 
 using base::cat;
 
-/// Gives "" on success, and else the system's reason.
+/// Writes a folder's contents. Returns "" on success, and otherwise the system's error message.
 using Fill = std::function<std::string(const std::string& folder)>;
 
 constexpr const char* cache_advice = "set XDG_CACHE_HOME to a folder of your own";
@@ -31,7 +31,7 @@ Result<std::string> make_under(const std::string& cache, const std::string& name
   }
   const std::string folder = cat(cache, name);
   std::string problem = os::make_folder(folder);
-  // Whoever could put a file there would have it run as this user.
+  // Another user who could put a library in one of these folders could run code as this user.
   for (std::string each = folder;
        problem.empty() && os::is_within(each, cache) && !os::is_root(each);
        each = os::parent(each)) {
@@ -43,8 +43,9 @@ Result<std::string> make_under(const std::string& cache, const std::string& name
   return folder;
 }
 
-/// A user with no writable home gets a private folder among the temporary files. A cache that was
-/// put elsewhere on purpose must work, so that a mistake in its name is seen.
+/// Uses the user's cache, or a private temporary folder if the home folder is not writable. There
+/// is no such fallback if XDG_CACHE_HOME points outside the home folder: the user chose that path
+/// on purpose, and should be told if it does not work.
 Result<std::string> make_in_cache(const std::string& name, const Fill& fill) {
   const std::string home = os::tidy(os::variable("HOME"));
   const std::string named = os::tidy(os::variable("XDG_CACHE_HOME"));
@@ -81,7 +82,7 @@ Result<std::string> cached_file(std::string_view kind, std::string_view name,
                                 std::string_view bytes) {
   const auto folder = make_in_cache(cat(kind, fingerprint(bytes)), [&](const std::string& made) {
     const std::string path = os::child(made, name);
-    // A newer date would make the builds that depend on the file link again.
+    // An existing file is not rewritten, since a newer date would make builds that use it relink.
     return os::status(path).size == bytes.size() ? "" : os::write_whole(path, bytes);
   });
   if (!folder) return folder.error();

@@ -12,10 +12,10 @@ namespace softcu::launch {
 /// From a link's path inside its folder to its target.
 using Links = std::map<std::string, std::string>;
 
-/// Gives the folder.
+/// Returns the path of a cached folder that holds these symbolic links.
 Result<std::string> cached_links(std::string_view kind, const Links& links);
 
-/// Gives the file.
+/// Returns the path of a cached file that has this name and these contents.
 Result<std::string> cached_file(std::string_view kind, std::string_view name,
                                 std::string_view bytes);
 

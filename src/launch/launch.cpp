@@ -22,7 +22,9 @@ const Needs& needs_of(const Subjects& subjects, const Decision& decision) {
                        [&](const Needs& needs) { return needs.name == decision.subject; });
 }
 
-/// A package that may never be imported is worth a warning only where softcu held its help back.
+/// Turns the plan's decisions into notes on bridges and warnings on unmet needs. A package that is
+/// merely installed may never be imported, so it gets a warning only if softcu could have met its
+/// need, but did not because that would change what another package loads.
 void report(const Subjects& subjects, const subject::Plan& plan, Environment& result) {
   for (Decision decision : plan.decisions) {
     const Needs& needs = needs_of(subjects, decision);
@@ -36,7 +38,8 @@ void report(const Subjects& subjects, const subject::Plan& plan, Environment& re
   }
 }
 
-/// Asks the loader's model whether a subject will really get what the plan gives it.
+/// Simulates the dynamic loader with the new search path, and warns if the program or package would
+/// still not get the file that the plan chose, for example because its RPATH is searched first.
 void check(const discover::Machine& machine, const Needs& needs, const subject::Plan& plan,
            const std::string& library_path, base::Strings& warnings) {
   subject::Loader loader(machine);

@@ -1,4 +1,5 @@
-// Carries a plan out for a program that knows nothing of softcu, through the loader's search path.
+// Carries out a plan (subject/plan.hpp) for `softcu run` and `softcu env`. The program knows
+// nothing of softcu, so the chosen libraries reach it through the dynamic loader's search path.
 #pragma once
 
 #include <softcu/softcu.hpp>

@@ -11,8 +11,8 @@ namespace {
 
 using base::cat;
 
-/// The driver, if the system lacks the libcuda.so that -lcuda asks for; else "". Triton and its kin
-/// link against the driver while they run.
+/// Returns the driver's path if the system lacks the libcuda.so that -lcuda asks for, and otherwise
+/// "". Packages such as Triton compile code and link it against the driver while they run.
 std::string driver_to_link(const discover::Machine& machine,
                            const std::vector<subject::ProvidedFile>& files) {
   subject::Loader loader(machine);
@@ -29,7 +29,7 @@ std::string driver_to_link(const discover::Machine& machine,
   return loader.find(catalog::driver_file).path;
 }
 
-/// An empty entry would be the working directory.
+/// Joins two search paths without making an empty entry, which would mean the working directory.
 std::string joined(const std::string& first, const std::string& second) {
   return cat(first, first.empty() || second.empty() ? "" : ":", second);
 }
@@ -61,7 +61,7 @@ Result<os::Environment::Variables> variables_with_links(
     variables.emplace_back(os::library_path_variable,
                            joined(*folder, old_value(os::library_path_variable)));
   }
-  // It has a folder to itself, so that no other -l changes its meaning.
+  // This link gets a folder of its own, so that LIBRARY_PATH changes only what -lcuda finds.
   if (const std::string driver = driver_to_link(machine, files); !driver.empty()) {
     if (const Result<std::string> folder =
             cached_links(discover::launch_folder, {{"libcuda.so", driver}})) {

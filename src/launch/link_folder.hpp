@@ -1,5 +1,6 @@
-// A folder of links goes first on the loader's path. The libraries' own folders would do less well:
-// they hold other things too, and no order of them need give the chosen set.
+// On POSIX, a plan is carried out by putting one folder of symbolic links first on LD_LIBRARY_PATH.
+// Adding the libraries' own folders would not do: they hold other libraries too, and there may be
+// no order of them in which the dynamic loader finds exactly the chosen files.
 #pragma once
 
 #include "launch/launch.hpp"
@@ -7,12 +8,12 @@
 
 namespace softcu::launch {
 
-/// Makes the folder, and gives the new LD_LIBRARY_PATH. Where a compiler would not find -lcuda, it
-/// gives a LIBRARY_PATH too.
+/// Makes the folder of links, and returns the new LD_LIBRARY_PATH. If a compiler would not find
+/// -lcuda, the result also has a LIBRARY_PATH that leads to the driver.
 Result<os::Environment::Variables> variables_with_links(
     const discover::Machine& machine, const std::vector<subject::ProvidedFile>& files);
 
-/// A search path without the folders of earlier launches.
+/// Removes from a search path the folders of links that an earlier `softcu run` or `env` added.
 std::string without_link_folders(std::string_view path);
 
 }  // namespace softcu::launch

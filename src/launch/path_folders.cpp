@@ -12,7 +12,8 @@ using base::cat;
 using subject::ProvidedFile;
 using Files = std::vector<const ProvidedFile*>;
 
-/// A chosen library that `folder` has another copy of; null if it hides none.
+/// Returns a chosen library of which `folder` holds a different copy, or null. That copy would hide
+/// the chosen one if `folder` came earlier on PATH.
 const ProvidedFile* hidden_by(const std::string& folder, const Files& libraries) {
   for (const ProvidedFile* library : libraries) {
     const os::FileStatus rival = os::status(os::child(folder, library->name));

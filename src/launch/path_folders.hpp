@@ -1,4 +1,5 @@
-// Windows keeps links from most users, so there the libraries' own folders go first on PATH.
+// Most Windows users may not create symbolic links, so on Windows a plan is carried out by putting
+// the libraries' own folders first on PATH.
 #pragma once
 
 #include "launch/launch.hpp"
@@ -6,7 +7,7 @@
 
 namespace softcu::launch {
 
-/// The new PATH. It warns where no order of the folders gives the chosen set.
+/// Returns the new PATH. Adds a warning if no order of the folders leads to all the chosen files.
 std::string path_with_folders(const std::vector<subject::ProvidedFile>& files,
                               base::Strings& warnings);
 

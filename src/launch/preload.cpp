@@ -83,7 +83,8 @@ std::string harm_to_others(const discover::Machine& machine, const Needs& packag
                            std::vector<Needs> others) {
   const auto is_it = [&](const Needs& other) { return other.roots == package.roots; };
   others.erase(std::remove_if(others.begin(), others.end(), is_it), others.end());
-  // As one bystander among the others, the package gets no precedence over them.
+  // A named package takes precedence over incidental ones, which would hide the conflicts that we
+  // are looking for. So the package is planned as an incidental one too.
   others.insert(others.begin(), package)->is_incidental = true;
   const auto harm = [&](const std::string& victim, const std::string& name) {
     return cat("in a process that imports both, ", victim, " would get the ", name,
@@ -97,7 +98,8 @@ std::string harm_to_others(const discover::Machine& machine, const Needs& packag
         return harm(failure.detail, failure.other);
       continue;
     }
-    // Unlike a search path, a loaded file outranks even a package's own RPATH.
+    // The plan assumes a search path, which a package's own RPATH overrides. A preloaded file wins
+    // even over an RPATH, so the libraries that the plan leaves alone need a check of their own.
     for (const subject::ProvidedFile& file : files) {
       if (decision.outcome == Outcome::left_alone && file.role != Role::by_name &&
           file.name == decision.soname &&

@@ -1,7 +1,8 @@
-// Carries a plan out inside a process that is already running, for `fix` and `prepare`.
+// Carries out a plan inside a process that is already running, for `fix` and `prepare`.
 //
-// The loader has read its search path by then. But it takes a library that is loaded for any later
-// request with that soname, so loading the right files first has the same effect.
+// Changing LD_LIBRARY_PATH would not work, because the dynamic loader reads it only at start-up.
+// But once a library is loaded, the loader uses it for every later request for that soname. So
+// loading the chosen files before the package is imported has the same effect.
 #pragma once
 
 #include "subject/plan.hpp"
@@ -15,13 +16,14 @@ struct Preload {
   std::optional<Error> error;  ///< Why the package cannot be helped. Nothing is provided then
 };
 
-/// Loads nothing of the package's or of CUDA's, other than the driver.
+/// Decides which files to load for a package. The only library that this may load is the driver.
 Preload plan_preload(const discover::Machine& machine, const subject::Needs& package);
 
-/// Plans for this process, and loads the files.
+/// Makes the plan for this process, and loads its files.
 Preload preload(const subject::Needs& package);
 
-/// Why one of `others` would be worse off in a process that has helped `package`; "" if none would.
+/// Checks whether preloading for `package` would change what one of `others` loads in the same
+/// process. Returns a sentence that says how, or "" if it would not.
 std::string harm_to_others(const discover::Machine& machine, const subject::Needs& package,
                            std::vector<subject::Needs> others);
 

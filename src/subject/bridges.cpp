@@ -16,7 +16,7 @@ bind::Descriptor descriptor_of(const Bridge& bridge) {
   return bind::bridging(*row.table, row.built_for, row.found);
 }
 
-/// How a name stands inside a C++ symbol: for GCC and Clang, then for MSVC.
+/// Whether a mangled C++ symbol contains a name, as GCC and Clang spell it or as MSVC does.
 bool mentions(std::string_view symbol, std::string_view name) {
   return base::has_text(symbol, cat(base::decimal(name.size()), name)) ||
          (base::starts_with(symbol, "?") && base::has_text(symbol, cat(name, "@")));
@@ -45,7 +45,7 @@ std::optional<Bridge> find_bridge(const discover::Machine& machine, std::string_
 }
 
 resolve::Request request_of(const Bridge& bridge) {
-  // It fails only on a malformed SOFTCU_CUDA_MAJOR, which the plan's caller has reported by now.
+  // This fails only on a malformed SOFTCU_CUDA_MAJOR, which the plan's caller has already reported.
   const Result<resolve::Request> request = bind::request_for(descriptor_of(bridge));
   if (request) return *request;
   resolve::Request nothing;

@@ -9,7 +9,8 @@
 
 namespace softcu::subject {
 
-/// A file under lib/softcu in the prefix or the wheel that softcu runs from; "" if it is not there.
+/// Returns the path of a file under lib/softcu in the installation prefix or wheel that softcu runs
+/// from, or "" if the file is not there.
 std::string own_file(const discover::Machine& machine, std::string_view name);
 
 struct Bridge {
@@ -19,10 +20,11 @@ struct Bridge {
   std::string path;  ///< Of its own file, which has the soname as its name only on Windows
 };
 
-/// Looks beside `machine.binary`: the softcu command, or the Python extension.
+/// Looks for the bridge with this soname in the installation that holds `machine.binary`, which is
+/// the softcu command or the Python extension.
 std::optional<Bridge> find_bridge(const discover::Machine& machine, std::string_view soname);
 
-/// What the bridge itself will ask the resolver for.
+/// The request that the bridge will make to the resolver when it looks for the real library.
 resolve::Request request_of(const Bridge& bridge);
 
 /// What keeps a bridge from serving a binary.
@@ -34,13 +36,15 @@ struct Obstacle {
   std::string detail;  ///< What has changed, or the struct's name
 };
 
-/// `symbols` are those that the binary takes from this library, and `real` is what the bridge
-/// calls.
+/// Finds the first of `symbols` that the bridge cannot pass on. `symbols` are those that a binary
+/// takes from the bridged library, and `real` is the library that the bridge would call.
 std::optional<Obstacle> first_obstacle(const Bridge& bridge, const discover::Candidate& real,
                                        const base::Strings& symbols);
 
-/// A C++ function of some other library that passes a struct which differs between the majors. That
-/// library would fill it in for its own major, where no bridge can convert it.
+/// Looks for an imported C++ function of a non-NVIDIA library that passes a struct whose layout
+/// differs between CUDA majors, such as cudaDeviceProp. That library would fill the struct in with
+/// its own major's layout, and the call does not go through the bridge, so nothing would convert
+/// it.
 std::optional<Obstacle> foreign_struct_in(const base::Strings& imports);
 
 }  // namespace softcu::subject

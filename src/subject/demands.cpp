@@ -37,7 +37,7 @@ class Walk {
     for (const Binary& binary : needs_.binaries) loader_.remember(binary.linkage);
     const Strings files = load_roots();
     for (const std::string& path : files) add_uses_of(path);
-    // What a file opens brings more files in.
+    // The list grows during this loop, because a library that a file opens brings in more files.
     for (std::size_t next = 0; next < process_.files().size(); ++next)
       add_uses_of(process_.files()[next]);
     for (const Link& link : process_.links()) {
@@ -73,7 +73,8 @@ class Walk {
     return roots;
   }
 
-  /// What a user got when it was loaded, which a later user's search path does not change.
+  /// Resolves one use. If the file has already made this request, the result stands: a library that
+  /// was loaded later under the same soname does not change what this file got.
   Link link_of(const std::string& user, const Use& use) {
     for (const Link& link : process_.links()) {
       if (link.user == user && link.soname == use.soname) return link;
@@ -96,7 +97,7 @@ class Walk {
       demand->how = use.how;
     }
     const Link link = link_of(user, use);
-    // The user that needs it most is the one to name.
+    // Messages name the first user, so the one with the strongest use goes first.
     demand->links.insert(use.how < demand->how ? demand->links.begin() : demand->links.end(), link);
     demand->how = std::min(demand->how, use.how);
     append(is_linked(use.how) ? demand->imports : demand->lookups, use.symbols);
@@ -116,11 +117,11 @@ class Walk {
         return demands_.other_links.push_back(link_of(binary.linkage.path, use));
       alternatives.push_back(other.soname);
     }
-    // What one of NVIDIA's libraries links says nothing of the subject.
+    // Only the subject's own files count here, not NVIDIA's libraries that link each other.
     links_toolkit_ |= is_linked(use.how) && entry_of(use.soname)->is(Entry::in_toolkit) &&
                       entry_of(os::file_name(binary.linkage.path)) == nullptr;
     Demand& demand = add(binary.linkage.path, use);
-    // One user that has no alternative settles it.
+    // If any user has no alternative to this soname, then the demand has none.
     if (demand.is_implied || alternatives.empty()) demand.alternatives = std::move(alternatives);
     demand.is_implied = false;
     append(demand.foreign_imports, binary.foreign_imports);
@@ -153,15 +154,19 @@ class Walk {
     if (const Entry* entry = entry_of(os::file_name(path))) add_implied_uses(*entry, path);
   }
 
-  /// A package may have modules for libraries that its user never calls, so outside the toolkit
-  /// only what its largest CUDA binary links counts. Opening a library by name is how a subject
-  /// gets CUDA if it links none of the toolkit; beside linked ones, it is how it treats an extra.
+  /// Guesses whether the subject cannot work without a library.
+  ///  - A library that is opened by name is essential only if it is part of the toolkit and the
+  ///    subject links no toolkit library, since opening is then how it gets CUDA at all. A subject
+  ///    that links CUDA usually opens only optional extras.
+  ///  - A linked library is essential, with one exception. A package may have modules for libraries
+  ///    that its user never calls, so a library outside the toolkit counts only if the package's
+  ///    largest CUDA binary links it.
   bool is_essential(const Demand& demand) const {
     const Entry* entry = entry_of(demand.soname);
     if (!demand.neighbour.empty() || demand.how == How::parts) return true;
     if (demand.is_optional || demand.is_implied) return false;
     if (demand.how == How::opened) {
-      // No wheel has a library without its number, so no package can count on one.
+      // Wheels have no unversioned names such as libcublas.so, so no package can rely on one.
       if (needs_.kind == Needs::Kind::package &&
           catalog::parse_library_name(demand.soname).number.empty())
         return false;
@@ -197,7 +202,8 @@ Strings builds_of(const Needs& needs) {
   for (const Binary& binary : needs.binaries) {
     if (!binary.build.empty() && !binary.uses.empty()) base::add_once(builds, binary.build);
   }
-  // Each starts with the two digits of its major.
+  // A build's name starts with the two digits of its CUDA major, so text order puts the newest
+  // first.
   std::sort(builds.rbegin(), builds.rend());
   return builds.empty() ? Strings{""} : builds;
 }

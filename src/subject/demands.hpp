@@ -1,4 +1,6 @@
-// A subject's needs as they meet one machine: what each file asks the loader for, and gets.
+// Applies a subject's needs (needs.hpp) to one machine. The subject is loaded into a simulated
+// process, to learn which CUDA libraries each file asks the dynamic loader for and what it gets.
+// The requests are then grouped by soname, as one `Demand` each.
 #pragma once
 
 #include "subject/needs.hpp"
@@ -6,7 +8,7 @@
 
 namespace softcu::subject {
 
-/// All that one subject asks of one soname.
+/// Everything that one subject requires of one soname. Its "users" are the files that ask for it.
 struct Demand {
   std::string soname;
   Use::How how = Use::How::linked;  ///< The strongest of its uses
@@ -17,10 +19,10 @@ struct Demand {
   base::Strings versions;
   base::Strings foreign_imports;
 
-  /// Other sonames that its users also try. Any of them would do as well.
+  /// Other sonames of the same library that the users also try. Opening any one of them is enough.
   base::Strings alternatives;
 
-  /// For a file that a library opens and that lies beside it, that file.
+  /// If an NVIDIA library opens this soname and has such a file beside it, the path of that file.
   std::string neighbour;
 
   bool is_essential = false;
@@ -31,13 +33,13 @@ struct Demand {
 struct Demands {
   std::vector<Demand> libraries;
 
-  /// Every other request of the subject's: for libraries outside the catalog, and for sonames that
-  /// it merely tries beside one that it links.
+  /// The subject's other requests: for libraries outside the catalog, and for a soname that a file
+  /// may open although it links another soname of the same library.
   std::vector<Link> other_links;
 };
 
-/// `host` is the process that loads a package or a shared library. Of alternative builds, only
-/// `build` counts.
+/// `host` is the process that would load the subject, if that is a package or a shared library. If
+/// the subject has alternative builds, only the one named `build` is loaded.
 Demands demands_of(const Needs& needs, const std::string& build, Loader& loader,
                    const Process& host);
 

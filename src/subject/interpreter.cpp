@@ -17,7 +17,7 @@ std::string interpreter_of(const discover::Machine& machine, std::string_view st
   const std::string line = base::replace_all(start.substr(2, start.find('\n') - 2), "\t", " ");
   const std::vector<std::string_view> words = base::split(base::trim(line), ' ');
   if (words.empty()) return "";
-  // Where a Python's path is too long for "#!", installers have a shell start it from line two.
+  // If a Python's path is too long for "#!", pip writes a shell script whose second line starts it.
   if (const std::string_view rest = base::after(start, "\n'''exec' ");
       base::has_text(rest, " \"$0\"")) {
     std::string python(rest.substr(0, rest.find(" \"$0\"")));
@@ -44,7 +44,7 @@ std::string setting(std::string_view configuration, std::string_view key) {
 std::string versioned_name(const std::string& python, const std::string& prefix) {
   std::string name(os::file_name(os::real_path(python)));
   if (base::has_text(name, ".") && os::is_folder(cat(prefix, "/lib/", name))) return name;
-  // Conda links python3.1 to python3.12.
+  // Take the longest name, because conda has a link named python3.1 beside python3.12.
   name.clear();
   for (const std::string& child : os::list_folder(os::child(prefix, "lib"))) {
     if (base::starts_with(child, "python3.") && child.size() > name.size()) name = child;
@@ -117,7 +117,7 @@ std::string find_program(const discover::Machine& machine, const std::string& na
 }
 
 std::string binary_behind(const discover::Machine& machine, const std::string& program) {
-  constexpr int most_scripts = 5;  // As in Linux
+  constexpr int most_scripts = 5;  // The limit that Linux puts on nested interpreters
   constexpr std::size_t first_lines = 4096;
   std::string path = program;
   for (int depth = 0; depth <= most_scripts; ++depth) {

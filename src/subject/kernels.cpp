@@ -19,7 +19,8 @@ using Scope = KernelImage::Scope;
 /// CUDA 12 writes machine code in this format from sm_100 on, and CUDA 13 for every architecture.
 constexpr struct { int minor, first_architecture, cuda_major; } new_format = {8, 100, 13};
 
-/// Images are often compressed, so their size is all that tells. That of PTX tells best.
+/// Images are often compressed, so only their size shows whether they hold a kernel. The size of
+/// the PTX is the better sign, and decides if there is any.
 bool may_hold_a_kernel(const FatBinary& images) {
   constexpr std::uint64_t smallest_ptx = 80;
   constexpr std::uint64_t smallest_in_old_format = 1500;
@@ -41,14 +42,14 @@ bool suits(const KernelImage& image, int gpu) {
          !catalog::is_embedded(image.architecture);
 }
 
-/// The first release whose driver reads the image's PTX; empty if that is not known.
+/// The first CUDA release whose driver can compile the image's PTX; empty if that is not known.
 base::Version release_for_ptx(const KernelImage& image) {
   const std::string version = cat(decimal(image.format_major), ".", decimal(image.format_minor));
   for (const catalog::Major& row : catalog::cuda.majors) {
     const std::string_view release = catalog::value_in(row.ptx_versions, version);
     if (!release.empty()) return base::Version(release);
   }
-  // Versions later than the table's have so far kept step with the releases.
+  // For a PTX version newer than the table, assume that it still keeps step with the CUDA release.
   const catalog::Major& newest = catalog::cuda.row(catalog::newest_major());
   const int ahead = image.format_major - base::Version(newest.ptx_versions)[0];
   if (ahead < 0 || newest.ptx_versions.empty()) return {};

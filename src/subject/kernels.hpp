@@ -9,24 +9,26 @@ namespace softcu::subject {
 
 using Kernels = std::vector<binary::FatBinary>;
 
-/// Without the fat binaries that are too small to hold a kernel, of which nvcc adds one to every
-/// program.
+/// Reads a file's fat binaries, except those that are too small to hold a kernel. nvcc adds one of
+/// those to every program.
 Kernels read_kernels(const std::string& path);
 
-/// What they were built for, in nvcc's words and each once, such as "sm_80" and "compute_90a".
+/// The architectures that the kernels were built for, each once, such as "sm_80" and "compute_90a".
 base::Strings targets_of(const Kernels& kernels);
 
-/// The CUDA major whose driver they need; 0 if any will do, as far as they show.
+/// The minimum CUDA major that the driver must support to load the kernels; 0 if they show none.
 int least_cuda_major(const Kernels& kernels);
 
-/// How many of a subject's source files have kernels for one GPU. Those that were built only for
-/// other GPUs' special features are left out, since a program picks among them as it runs.
+/// How many of a subject's fat binaries, one for each source file, can run on one GPU. Those built
+/// only for another GPU's special features (such as sm_90a) are not counted as lacking, since a
+/// program picks among them as it runs, unless the subject has no others.
 struct Coverage {
   std::size_t as_machine_code = 0;
   std::size_t as_ptx = 0;
   std::size_t lacking = 0;
 
-  /// If a newer driver could compile the PTX of some that are lacking, the CUDA that it must run.
+  /// If some are lacking only because the driver is too old to compile their PTX, the CUDA version
+  /// that the driver would have to support.
   base::Version ptx_needs;
 };
 

@@ -13,7 +13,8 @@ struct Linkage {
   base::Strings needed;
   base::Strings delay_loaded;  ///< Windows loads these at their first call
 
-  /// As the file has it, since what $ORIGIN means depends on the path that the file is opened by.
+  /// The RPATH or RUNPATH, unexpanded, since $ORIGIN depends on the path that the file is opened
+  /// by.
   std::string search_path;
   bool is_runpath = false;             ///< The search path is a RUNPATH, not an RPATH
   bool skips_default_folders = false;  ///< It was linked with -z nodefaultlib

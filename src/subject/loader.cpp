@@ -15,7 +15,7 @@ using base::Strings;
 
 constexpr const char* system_folders = "the system's folders";
 
-/// In $NAME and ${NAME}. $LIBRARY is not $LIB followed by text.
+/// Replaces $NAME and ${NAME} with `value`. A longer name is left alone: $LIBRARY is not $LIB.
 std::string with_token(std::string_view text, std::string_view name, std::string_view value) {
   const std::string bare = cat("$", name);
   const std::string braced = cat("${", name, "}");
@@ -33,7 +33,7 @@ std::string with_token(std::string_view text, std::string_view name, std::string
   return result;
 }
 
-/// Without "..", and absolute, so that it can be shown and compared.
+/// Joins a folder and a name into an absolute path without "..", which can be shown and compared.
 std::string plain_path(const std::string& folder, std::string_view name) {
   const bool is_plain = os::is_absolute(folder) && !base::has_text(folder, "/..");
   return os::child(is_plain ? os::tidy(folder) : os::real_path(folder), name);
@@ -42,7 +42,8 @@ std::string plain_path(const std::string& folder, std::string_view name) {
 LoaderFile read_loader_file(const std::string& path) {
   const binary::Image image(path);
   const std::string& search_path = image.search_path_as_written();
-  // Older linkers do not mark a position-independent program as such.
+  // Older linkers do not mark a position-independent program as such, so it looks like a shared
+  // library. A file counts as a library only if it also has a soname or a library's file name.
   const bool is_named_like_one =
       os::is_windows || !image.soname().empty() || base::has_text(os::file_name(path), ".so");
   return {{path, image.soname(), image.needed(), image.delay_loaded(), search_path,
@@ -64,7 +65,7 @@ Loader::Loader(const discover::Machine& machine)
     default_folders_ = {machine.system_folder, os::parent(machine.system_folder)};
     return;
   }
-  // Debian and its kin build their loader for a folder that is named after the processor.
+  // Debian and its derivatives keep libraries in a folder such as lib/x86_64-linux-gnu.
   const std::string multiarch = cat("lib/", os::processor, "-linux-gnu");
   const bool is_multiarch = os::is_folder(cat(root_, "/usr/", multiarch));
   lib_ = is_multiarch ? multiarch : "lib64";
@@ -132,7 +133,7 @@ bool Loader::is_default_folder(std::string_view folder) const {
                      [&](const std::string& known) { return os::same_name(known, folder); });
 }
 
-/// The loader passes over files for other processors, and stops at any other, even a damaged one.
+/// The loader skips a file for another processor. It takes any other file, even a damaged one.
 bool Loader::would_take(const std::string& path) {
   return read(path).error != binary::ReadError::wrong_processor;
 }
@@ -152,7 +153,8 @@ std::string Loader::first_in(const Strings& folders, const std::string& soname) 
   return "";
 }
 
-/// The cache gives one answer. If that file is gone, the loader does not try the next entry.
+/// Looks a soname up in ld.so.cache. The loader takes only the best entry, and does not try the
+/// next one if that file is gone.
 std::string Loader::from_cache(const std::string& soname, bool skips_default_folders) {
   std::string best;
   std::size_t best_rank = hwcaps_folders_.size() + 1;
@@ -206,7 +208,8 @@ std::string missing_version(const std::string& library, const Strings& versions)
 }
 
 std::string missing_symbol(const std::string& library, const Strings& symbols) {
-  // A reader gives up after a fixed amount of reading, which thousands of lookups would exceed.
+  // An `Image` limits how much it reads from its file, and thousands of lookups would exceed that
+  // limit. So the file is opened afresh for each batch.
   constexpr std::size_t lookups_for_a_reader = 500;
   std::optional<binary::Image> image;
   for (std::size_t index = 0; index < symbols.size(); ++index) {

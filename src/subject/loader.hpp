@@ -1,5 +1,12 @@
-// The system's dynamic loader, worked out without running it: where it looks, and what it finds
-// there. process.hpp has the order in which it goes through a program's libraries.
+// A simulation of the dynamic loader's search for one library.
+//
+// softcu must know which file a program would get for a soname, without running the program, and
+// also with a search path that is not set yet. So `Loader` reads the files and follows glibc's
+// order: RPATH, LD_LIBRARY_PATH, RUNPATH, ld.so.cache, and then the default folders. On Windows the
+// order is the file's own folder, the system's folders, and then PATH.
+//
+// A search knows nothing of what is already loaded. `Process` (process.hpp) adds that, and the
+// order in which the loader goes through a program's libraries.
 #pragma once
 
 #include <map>
@@ -11,7 +18,7 @@
 
 namespace softcu::subject {
 
-/// One request for a library, and what it leads to.
+/// One file's request for a library, and the file that the dynamic loader would find for it.
 struct Link {
   std::string user;
   std::string soname;
@@ -42,13 +49,13 @@ class Loader {
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
 
-  /// To ask what would happen with another LD_LIBRARY_PATH, or on Windows another PATH.
+  /// Replaces LD_LIBRARY_PATH, or PATH on Windows, for the searches that follow.
   void set_library_path(std::string value) { library_path_ = std::move(value); }
 
-  /// Spares reading a file whose linkage is known.
+  /// Records a linkage that is already known, so that its file need not be read.
   void remember(const Linkage& linkage);
 
-  /// Each file is read once.
+  /// Reads a file, or returns the result of having read it before.
   const LoaderFile& read(const std::string& path);
 
   /// The folders of a file's RPATH or RUNPATH.
@@ -65,7 +72,7 @@ class Loader {
   /// What a file with no search path of its own gets for a soname.
   Link find(const std::string& soname) { return find("", soname, {{}, library_path(""), {}}); }
 
-  /// What a file's RPATH or RUNPATH alone leads to; "" if nothing.
+  /// Searches only a file's RPATH or RUNPATH. Returns "" if the library is not there.
   std::string find_in_own_folders(const Linkage& linkage, const std::string& soname) {
     return first_in(own_folders(linkage), soname);
   }

@@ -32,8 +32,9 @@ Strings python_path(const discover::Machine& machine) {
   return found;
 }
 
-/// Packages also hold linker scripts and other systems' binaries under such names. A download that
-/// reserved its space and then stopped leaves zeros.
+/// Tells a damaged library from a file that was never meant to be loaded here, since packages also
+/// hold linker scripts and other systems' binaries under library names. A file that is empty or
+/// starts with a zero counts as damaged: an interrupted download leaves such files.
 bool is_meant_to_load(const LoaderFile& file) {
   if (file.error == binary::ReadError::wrong_processor || !os::is_file(file.linkage.path))
     return false;
@@ -41,7 +42,9 @@ bool is_meant_to_load(const LoaderFile& file) {
   return start.empty() || start[0] == '\0' || start == (os::is_windows ? "MZ" : "\177E");
 }
 
-/// An import without a symbol version is told only by its name, and another library may define it.
+/// An import without a symbol version is attributed to a CUDA library by its name alone. That guess
+/// is wrong if another library that the binary links defines the symbol, so such imports are
+/// dropped.
 void drop_symbols_defined_elsewhere(Needs& needs) {
   for (Binary& user : needs.binaries) {
     for (Use& use : user.uses) {
@@ -65,7 +68,8 @@ bool link_the_same_runtime(const Binary& first, const Binary& second) {
   });
 }
 
-/// Two binaries that link one runtime get one bridge, and so agree on its structs.
+/// Two binaries that link the same CUDA runtime get the same bridge, and so agree on the layout of
+/// its structs. An import of one from the other is then no reason to refuse a bridge.
 void drop_imports_from_the_same_major(Needs& needs) {
   for (Binary& user : needs.binaries) {
     for (const Binary& other : needs.binaries) {
@@ -78,8 +82,8 @@ void drop_imports_from_the_same_major(Needs& needs) {
   }
 }
 
-/// A package that requires NVIDIA's wheels, yet names none of their libraries, puts the names
-/// together as it runs. Its largest CUDA binary is taken to be the one that opens them.
+/// A package that requires NVIDIA's wheels but names no library other than the driver must build
+/// the names as it runs, as JAX does. Its largest CUDA binary is assumed to open those libraries.
 void add_required_libraries(const Package& package, Needs& needs) {
   Binary* largest = nullptr;
   for (Binary& binary : needs.binaries) {
@@ -93,7 +97,8 @@ void add_required_libraries(const Package& package, Needs& needs) {
   if (!sonames.empty()) largest->uses = read_binary(largest->linkage, sonames).uses;
 }
 
-/// Stands for a program whose files do not show that it opens this library.
+/// The needs of an imaginary program that opens this library. A user names a soname when the real
+/// program's files do not show that it opens it.
 Needs needs_of_opening(const std::string& soname) {
   Needs needs;
   needs.name = soname;
@@ -164,7 +169,8 @@ class NeedsReader {
     return known->second;
   }
 
-  /// The files that Python loads itself. The others inherit their search paths from these.
+  /// Orders a package's files as they would be loaded. Those that no other file links come first,
+  /// because Python loads them itself, and the rest inherit their RPATHs.
   Strings outermost(const Strings& files) {
     Strings roots;
     Strings inner;
@@ -179,12 +185,13 @@ class NeedsReader {
         continue;
       (needed.count(file.linkage.soname) != 0 ? inner : roots).push_back(path);
     }
-    // The package's Python code may open one that no search path leads to.
+    // The linked files follow, since Python code may open one by a path that no search would find.
     roots.insert(roots.end(), inner.begin(), inner.end());
     return roots;
   }
 
-  /// The root, and what it brings in other than the catalog's libraries, which are the machine's.
+  /// The root and the libraries that it loads, directly or not. Libraries in the catalog are left
+  /// out, since which copy of them is loaded depends on the machine.
   Strings files_below(const std::string& root) {
     Process process(loader_);
     if (loader_.read(root).is_shared_library) {
@@ -210,7 +217,8 @@ class NeedsReader {
     for (const std::string& path : files) {
       const auto is_it = [&](const Binary& known) { return known.linkage.path == path; };
       if (std::any_of(needs.binaries.begin(), needs.binaries.end(), is_it)) continue;
-      // An update of the C library should not outdate every stored need.
+      // System libraries are left out, or an update of the C library would outdate all stored
+      // needs.
       const bool is_systems = loader_.is_default_folder(os::real_path(os::parent(path)));
       if (path == files[0] || !is_systems || !binary_at(path).uses.empty()) {
         needs.binaries.push_back(binary_at(path));

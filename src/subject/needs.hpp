@@ -1,7 +1,8 @@
-// What somebody else's program or package needs of CUDA. The subject is read, never run.
+// What a subject needs of CUDA. A subject is a program, a shared library or a Python package that
+// somebody else built. Its files are read, never run.
 //
-// Needs say nothing of the machine's CUDA libraries, so they can be stored, and a plan can be made
-// from them later without reading the subject again.
+// Needs do not depend on which CUDA libraries the machine has. So they can be stored, and a plan
+// can be made from them later without reading the subject again.
 #pragma once
 
 #include <cstdint>
@@ -25,11 +26,13 @@ struct Use {
   std::string soname;
   How how = How::linked;
 
-  /// Those that it imports. For a library that it opens, names in its text that it may look up.
+  /// The symbols that the binary imports from the library. If it opens the library instead, the
+  /// function names among its string constants, which it may look up.
   base::Strings symbols;
   base::Strings versions;  ///< The symbol versions that it demands
 
-  /// The name seems to come from one of NVIDIA's static libraries, which can do without it.
+  /// The binary can do without the library, for example because the name seems to come from one of
+  /// NVIDIA's static libraries that is linked into it.
   bool is_optional = false;
 };
 
@@ -38,11 +41,12 @@ struct Binary {
   std::uint64_t size = 0;
   std::vector<Use> uses;
 
-  /// Imports from other libraries that have CUDA in their name, and so may pass its structs.
+  /// Symbols with "cuda" in their names that the binary imports from other libraries. Such a
+  /// function may pass one of CUDA's structs; see `foreign_struct_in`.
   base::Strings foreign_imports;
 
-  /// Where a package has one file for each CUDA release, this file's release, such as "128". One
-  /// release is enough.
+  /// If the package has a variant of this file for each CUDA release, the release of this variant,
+  /// such as "128". Only one release's needs have to be met.
   std::string build;
 };
 
@@ -60,22 +64,22 @@ struct Needs {
   Kind kind = Kind::program;
   base::Strings modules;  ///< A package's top-level import names
 
-  /// The files that are loaded first, in order. A package's are only those that lead to CUDA.
+  /// The files that are loaded directly, in order. For a package, only those that lead to CUDA.
   base::Strings roots;
 
-  /// The roots, and the files below them that belong to the package or use CUDA.
+  /// The roots and the libraries that they load, except system libraries that do not use CUDA.
   std::vector<Binary> binaries;
   std::vector<Stamp> stamps;
 
   /// The subject finds CUDA at run time, through cuda.pathfinder or softcu, ahead of the loader.
   bool searches_itself = false;
 
-  /// Nobody named it: it is merely installed in the environment, and may never be imported.
+  /// The user did not name this package. It is merely installed, and may never be imported.
   bool is_incidental = false;
 
   bool uses_cuda() const;
 
-  /// The RECORD of each distribution that a package comes from.
+  /// The paths of the RECORD files of the distributions that a package comes from.
   base::Strings records() const;
 };
 
@@ -85,8 +89,9 @@ Result<Needs> read_file(const discover::Machine& machine, const std::string& pat
 /// A Python package in `machine.python_path`, by its import name or its distribution's name.
 Result<Needs> read_package(const discover::Machine& machine, const std::string& name);
 
-/// A word with a slash, or one that names a file, is a file. A soname of the catalog's stands for a
-/// program that opens it. Any other word is a package, or else a program on PATH.
+/// Reads whatever the user named. A name that has a slash, or is an existing file, is a file. The
+/// soname of a library in the catalog stands for a program that opens that library. Any other name
+/// is a Python package or, failing that, a program on PATH.
 Result<Needs> read_subject(const discover::Machine& machine, const std::string& name);
 
 struct EnvironmentNeeds {
@@ -97,7 +102,7 @@ struct EnvironmentNeeds {
 /// Every package in `machine.python_path`.
 EnvironmentNeeds read_environment(const discover::Machine& machine);
 
-/// Whether every stamp still holds. If not, read the subject again.
+/// Whether none of the stamped files has changed. If one has, the subject must be read again.
 bool is_current(const Needs& needs);
 
 constexpr std::size_t largest_stored_needs = std::size_t{16} << 20U;

@@ -1,4 +1,5 @@
-// Stored needs. They are a cache, so a release reads only its own schema.
+// Writes and reads needs as JSON. Stored needs are only a cache, so a release rejects any schema
+// but its own, and the subject is then read again.
 #include <array>
 
 #include "base/json_reader.hpp"
@@ -52,7 +53,7 @@ Json stamp_json(const Stamp& stamp) {
                        {"modified", Json::number(stamp.modified)}});
 }
 
-/// Reads on past a fault, and remembers the first field that had one.
+/// Reads needs from JSON. It carries on after a bad field, and `fault` names the first such field.
 class Fields {
  public:
   const std::string& fault() const { return fault_; }

@@ -9,7 +9,8 @@ namespace {
 using base::cat;
 using catalog::Entry;
 
-/// The shared objects beside a library, and beside the file that it is a link to.
+/// The shared objects whose names begin with `start`, in a library's folder and, if the library is
+/// a symbolic link, in the folder of its target.
 std::vector<Neighbour> beside(const std::string& library, std::string_view start) {
   std::vector<Neighbour> found;
   if constexpr (os::is_windows) return found;
@@ -29,7 +30,7 @@ std::vector<Neighbour> beside(const std::string& library, std::string_view start
   return found;
 }
 
-/// A driver's files all end in its version.
+/// Whether a file belongs to this driver. All of a driver's file names end in its version.
 bool is_of_driver(const Neighbour& file, const discover::Candidate& driver) {
   if (driver.version.empty())
     return base::starts_with(file.name, "libnv") && entry_of(file.name) == nullptr;
@@ -41,7 +42,8 @@ bool is_of_driver(const Neighbour& file, const discover::Candidate& driver) {
 std::vector<Neighbour> opened_neighbours(Loader& loader, const Entry& entry,
                                          const std::string& library) {
   std::vector<Neighbour> found;
-  // The toolkit's other libraries have no such files, which spares listing a large folder.
+  // The driver, and toolkit libraries without companions, have no such files. Returning early
+  // avoids listing a large folder.
   if (entry.is(Entry::in_driver) || (entry.is(Entry::in_toolkit) && entry.companions.empty()))
     return found;
   const std::vector<const Entry*> companions = catalog::all_named(entry.companions);
@@ -71,7 +73,9 @@ std::vector<Neighbour> optional_neighbours(const discover::Candidate& library) {
     return found;
   }
   if (entry.is(Entry::optional_part) && !os::is_windows) {
-    // A wheel's file has only the soname, so these would lead to any other copy that has them.
+    // cuDNN also opens its parts by longer names, such as libcudnn_ops.so.9.1.0. A wheel has only
+    // the soname, so without links of these names the loader could find another installation's
+    // part.
     for (const int parts : {3, 2}) {
       if (library.version.size() < parts) continue;
       found.push_back(
@@ -79,7 +83,8 @@ std::vector<Neighbour> optional_neighbours(const discover::Candidate& library) {
     }
     return found;
   }
-  // A wheel's folder holds nothing else. Its libOpenCL would hide the system's.
+  // In a wheel, every other file in the folder belongs with the library. libOpenCL is left out,
+  // because it would hide the system's.
   for (Neighbour& file :
        beside(library.path, library.wheel.empty() ? cat("lib", entry.file, "_") : "")) {
     if (entry_of(file.name) == nullptr && !base::starts_with(file.name, "libOpenCL"))
@@ -101,7 +106,8 @@ std::vector<Neighbour> origin_neighbours(Loader& loader, Process process,
     const Link& link = process.links()[index];
     if (link.path.empty() || !base::contains(moved, link.user) || entry_of(link.soname) != nullptr)
       continue;
-    // A copy that is good enough elsewhere stays, since a link would be every program's.
+    // If the loader finds a usable copy without $ORIGIN, add no link. A link would replace that
+    // copy for every program that uses the folder.
     Link fallback = without_it.find("", link.soname);
     fallback.user = link.user;
     if (fallback.path == link.path || link_problem(loader, fallback).empty()) continue;

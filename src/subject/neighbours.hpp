@@ -12,17 +12,20 @@ struct Neighbour {
   std::string path;
 };
 
-/// Those that a library opens by bare name and cannot work without: its companions in the catalog,
-/// and resources whose soname is not their file's name, which the loader's cache never lists.
+/// The files that a library opens by bare name and cannot work without. These are its companions in
+/// the catalog, and resource libraries such as TensorRT's, which ld.so.cache never lists because
+/// their soname is not their file name.
 std::vector<Neighbour> opened_neighbours(Loader& loader, const catalog::Entry& entry,
                                          const std::string& library);
 
-/// Those that it may open, or that programs expect wherever it is: a wheel's plug-ins, cuDNN's
-/// parts by their full version, and the rest of a driver, such as the video encoder.
+/// The files that a library may open, or that programs expect to find wherever it is: a wheel's
+/// plug-ins, cuDNN's parts under their full version, and the driver's other libraries, such as the
+/// video encoder.
 std::vector<Neighbour> optional_neighbours(const discover::Candidate& library);
 
-/// Through a link, a library's $ORIGIN is the link's folder. These are the libraries outside the
-/// catalog that it would then lose. `process` is the one that would load it.
+/// The libraries outside the catalog that `library` finds through $ORIGIN. When it is loaded
+/// through a symbolic link, $ORIGIN is the link's folder, so these need links in that folder too.
+/// `process` is the process that would load the library.
 std::vector<Neighbour> origin_neighbours(Loader& loader, Process process,
                                          const std::string& library);
 

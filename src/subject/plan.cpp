@@ -1,6 +1,17 @@
-// A plan is made in three passes. The first asks the loader's model what each subject gets today,
-// and puts a guard on all that is usable. The second meets the remaining demands, named subjects
-// first, with files that go with those and break no guard. The third adds the rest of one set.
+// Makes a plan. The difficulty is that all subjects share one search path, so a file that is
+// provided for one of them may replace a file that already works for another. There are three
+// passes:
+//
+//  1. Simulate the dynamic loader to learn what each subject gets today (demands.hpp). Put a guard
+//     on every usable result, so that no provided file replaces it (provisions.hpp). If a package
+//     has alternative builds, pick the one that needs the least help.
+//  2. Meet the remaining demands, first with real copies and then with bridges (supply.hpp). Each
+//     choice must be compatible with the files that are already in use or chosen, and must break no
+//     guard. Subjects that the user named go before packages that are merely installed.
+//  3. If `adds_whole_set` is on, add a compatible copy of every other library, because a program
+//     may open libraries that reading its files did not reveal.
+//
+// The passes are greedy: a choice that was made for one demand is never revised for a later one.
 #include "subject/plan.hpp"
 
 #include "os/path.hpp"
@@ -34,14 +45,15 @@ int major_of(const Demands& demands) {
 
 bool is_met(const Decision& decision) { return decision.outcome != Outcome::nothing; }
 
-/// Whether another soname that the same users try is met.
+/// Whether the demand's users also try another soname of the library, and that one is met.
 bool has_met_alternative(const Part& part, const Demand& demand) {
   return std::any_of(part.decisions.begin(), part.decisions.end(), [&](const Decision& other) {
     return is_met(other) && base::contains(demand.alternatives, other.soname);
   });
 }
 
-/// cuda.pathfinder and softcu both look in wheels first.
+/// Whether the subject's own search would find the offered copy. Both cuda.pathfinder and softcu
+/// look in wheels first, so this is assumed of any copy in a wheel.
 bool finds_by_itself(const Needs& needs, const Offer& offer) {
   return needs.searches_itself && offer.bridge.empty() && !offer.resolution.choice->wheel.empty();
 }
@@ -131,7 +143,8 @@ class Planner {
     return part;
   }
 
-  /// Such a package loads a wheel's copy by its path, before the loader is asked for the soname.
+  /// For a package that searches for CUDA itself. It loads a wheel's copy by path before the
+  /// dynamic loader is asked for the soname, so the decision must name that copy, not the loader's.
   void follow_own_search(const Part& part, const Demand& demand, Decision& decision) {
     if (!is_met(decision) || decision.is_implied || decision.source == running_process) return;
     const Offer offer = supply_.real_copy(demand, part.major);
@@ -140,7 +153,7 @@ class Planner {
     decision.source = own_search;
   }
 
-  /// The last step that an essential demand of a build would take.
+  /// The worst outcome that any essential demand of this build would have. Builds are ranked by it.
   Outcome prospect(const Part& part) {
     Outcome worst = Outcome::left_alone;
     for (std::size_t index = 0; index < part.decisions.size() && worst != Outcome::nothing;
@@ -177,7 +190,8 @@ class Planner {
 
   void guard(const Part& part) {
     for (const Link& link : part.demands.other_links) {
-      // A soname that is only tried beside a linked one must stay as it is, even if absent.
+      // A missing library needs no guard, unless it is another soname of a CUDA library that the
+      // file links. That one must stay missing, or the file could end up with two majors of it.
       if (!link.path.empty() || entry_of(link.soname) != nullptr)
         provisions_.guard(*part.needs, link);
     }
@@ -218,7 +232,8 @@ class Planner {
     if (is_real) return;
     decision.path = offer.bridge;
     decision.source = choice.source;
-    // A subject that tries the name without a number first would get the other major unconverted.
+    // Keep the unversioned name, such as libcublas.so, from being provided. A subject that tries
+    // that name first would otherwise get the other major's library directly, without the bridge.
     provisions_.guard(*part.needs, {decision.user, unnumbered_name(*choice.entry), "", ""});
     decision.real_path = choice.path;
     decision.real_name = resolve::describe(choice);
@@ -256,7 +271,8 @@ class Planner {
     decision.failure.other = offer.resolution.choice->soname;
   }
 
-  /// Every real copy is tried before any bridge, since one of several sonames may have one.
+  /// Real copies are tried for all demands before any bridge. If a file tries several sonames of
+  /// one library, a real copy of the last is better than a bridge for the first.
   void meet(Part& part) {
     for (const std::string& path : std::exchange(kept_, {})) supply_.keep(path);
     for (const bool bridges : {false, true}) {
@@ -276,7 +292,9 @@ class Planner {
     }
   }
 
-  /// Of several sonames that are tried, only the one that is met is reported, or else the last.
+  /// Appends a part's decisions. Of several alternative sonames, only the one that is met is
+  /// reported, or the last in text order if none is. Once one is met, the others are guarded so
+  /// that they stay missing, since some programs fail if two runtimes open.
   void report(const Part& part, std::vector<Decision>& decisions) {
     for (std::size_t index = 0; index < part.decisions.size(); ++index) {
       const Demand& demand = part.demands.libraries[index];
@@ -291,7 +309,10 @@ class Planner {
     }
   }
 
-  /// Where needs are known, the set only fills gaps: the subject may open more than was found.
+  /// Whether a library that no subject is known to need can be added without replacing a usable
+  /// copy that the loader or a subject's RUNPATH already finds. With `pins`, which is set when
+  /// nothing is known of the program's needs, it may replace the copy on the loader's ordinary
+  /// path.
   bool fills_a_gap(const resolve::Resolution& resolution, const std::vector<Part>& parts,
                    bool pins) {
     const auto is_replaced = [&](const Link& link, const resolve::Candidate& member) {

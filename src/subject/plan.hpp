@@ -1,12 +1,15 @@
-// What would make a subject work on a machine. For each library that it needs, the first of these:
+// A plan says what would make a subject (a prebuilt program, library or Python package) work on a
+// machine. Each library that the subject needs gets the first of these outcomes that applies:
 //
-//  1. The dynamic loader already gives it a usable copy, which is left alone.
-//  2. The machine has a real copy with that soname, which has every symbol that the subject
-//     imports and suits the driver.
-//  3. The machine has the other major's library, and a bridge to it refuses none of those symbols.
-//  4. Nothing, with the cause.
+//  1. Left alone: the dynamic loader already finds a usable copy.
+//  2. A real copy: the machine has a library with that soname elsewhere, which has every symbol
+//     that the subject imports and suits the driver.
+//  3. A bridge: the machine has the library of the other CUDA major, and softcu has a bridge to it
+//     that supports all of those symbols.
+//  4. Nothing: the need cannot be met, and the plan records why.
 //
-// A plan is plain data. Making one loads nothing of the subject's, and writes nothing.
+// A plan is plain data, which src/launch carries out and the doctor reports. Making one loads none
+// of the subject's files and writes nothing. plan.cpp describes the algorithm.
 #pragma once
 
 #include "discover/reasons.hpp"
@@ -41,7 +44,7 @@ struct Failure {
   std::string path;   ///< Of the file that came closest
   std::string fix;    ///< Such as the command that installs the right package
 
-  /// The resolver's code, for `unusable`.
+  /// For `unusable`, the reason why the resolver rejects the copy.
   discover::Rejection::Code rejection = discover::Rejection::none;
 
   std::string wheel{};  ///< If the fix is to install a wheel that is not there
@@ -58,7 +61,7 @@ struct Decision {
   /// False where the subject may well work without it, as with a module for one optional library.
   bool is_essential = true;
 
-  /// The subject does not name it. One of NVIDIA's libraries opens it, as each does the driver.
+  /// The subject does not name this library. An NVIDIA library opens it, as most open the driver.
   bool is_implied = false;
 
   Outcome outcome = Outcome::nothing;
@@ -70,7 +73,8 @@ struct Decision {
   std::string real_path;  ///< For a bridge, the library that it calls
   std::string real_name;  ///< The same for people, such as "cublas 13.1.0 (wheel nvidia-cublas)"
 
-  /// The file that the loader gives it today, and by what; "" if it finds none.
+  /// The file that the dynamic loader finds without softcu ("" if none), and the step of its search
+  /// that finds it, such as "RUNPATH".
   std::string given_path;
   std::string given_by;
   Failure given_failure;  ///< Why that file is not usable
@@ -84,8 +88,8 @@ struct ProvidedFile {
   enum class Role {
     required,  ///< Load it, in this order
     helper,    ///< A library may open it later, and can do without it; load it if it will
-    /// It matters only on a search path: another name for a file, a plug-in, or a library that a
-    /// bridge loads at its first call.
+    /// Needed on a search path, but never preloaded: another name for a file, a plug-in, or a
+    /// library that a bridge loads at its first call.
     by_name,
   };
 
@@ -97,8 +101,8 @@ struct ProvidedFile {
 struct Plan {
   std::vector<Decision> decisions;  ///< Each soname once for each subject
 
-  /// Each name once, and each file after those that it needs: the driver, a library's dependencies
-  /// and companions, a bridge's real library. Empty if everything is left alone.
+  /// The files to provide, each name once. A file comes after those that it needs: the driver, its
+  /// dependencies and companions, or a bridge's real library. Empty if everything is left alone.
   std::vector<ProvidedFile> files;
 
   /// Whether every essential need is met.
@@ -108,19 +112,19 @@ struct Plan {
 struct PlanOptions {
   bool allows_bridges = true;
 
-  /// For the libraries whose soname does not tell the CUDA major; 0 leaves that to softcu.
+  /// The CUDA major to prefer for libraries whose soname does not imply one; 0 lets softcu choose.
   int cuda_major = 0;
 
   /// Also provide one consistent set of the real libraries that no subject is known to need.
   bool adds_whole_set = false;
 };
 
-/// The subjects share one search path. Packages and shared libraries are taken to be loaded by
-/// `machine.executable`, in a process that already holds `machine.loaded`.
+/// Plans for subjects that will share one search path. Packages and shared libraries are assumed to
+/// be loaded by `machine.executable`, in a process that already holds `machine.loaded`.
 Plan make_plan(const discover::Machine& machine, const std::vector<Needs>& subjects,
                const PlanOptions& options = {});
 
-/// The source of a library that is left to a package which searches for CUDA itself.
+/// The `Decision::source` of a library that a package finds by itself (`Needs::searches_itself`).
 constexpr std::string_view own_search = "its own search";
 
 /// Such as "ctranslate2 opens libcublas.so.12".

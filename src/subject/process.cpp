@@ -18,8 +18,9 @@ std::string bound_name(std::string_view name) {
 
 }  // namespace
 
-/// In secure mode $ORIGIN may only start an entry, and a program's may lead only to the system's
-/// folders, since anyone can make a hard link to the program.
+/// The folders of a file's RPATH or RUNPATH that the loader accepts. In secure mode $ORIGIN must be
+/// at the start of an entry. In the program itself it must also lead to a system folder, because
+/// anyone can make a hard link to the program in a folder of their own.
 Strings Process::trusted_folders(const Linkage& linkage) const {
   if (!is_secure_) return loader_.own_folders(linkage);
   Strings folders;
@@ -38,7 +39,7 @@ Strings Process::trusted_folders(const Linkage& linkage) const {
 std::size_t Process::add(const std::string& path, const Strings& inherited,
                          const std::string& via) {
   const LoaderFile& file = loader_.read(path);
-  // The loader knows a file again under another name.
+  // The loader recognises a file that it has already loaded under another name.
   for (std::size_t index = 0; index < objects_.size(); ++index) {
     if (objects_[index].file->id == file.id) return index;
   }
@@ -73,9 +74,10 @@ Link Process::find(const std::string& user, const std::string& soname) {
   return find(Object{&file, std::move(rpath), ""}, soname);
 }
 
-/// Conda's Python adds its own folder of DLLs to the search. A package's code may add others, which
-/// cannot be seen from here, so only CUDA's libraries are doubted: loading those first does no
-/// harm.
+/// Whether a DLL that is on PATH would be missed by Python's import, which does not search PATH.
+/// Conda's Python adds its Library/bin to the search. A package may add other folders as it runs,
+/// which we cannot see. So only CUDA's libraries are reported as hidden: if that guess is wrong,
+/// preloading them does no harm.
 bool Process::is_hidden_from_python(const Link& link) const {
   return link.via == "PATH" && catalog::parse_library_name(link.soname).entry != nullptr &&
          !os::same_name(os::parent(link.path), os::child(os::parent(program_), "Library/bin"));
@@ -90,11 +92,11 @@ void Process::load(std::size_t user, const std::string& soname) {
   bound_.emplace(bound_name(soname), index);
 }
 
-/// Breadth first, as the loader goes.
+/// Loads dependencies breadth first, as the dynamic loader does.
 void Process::load_dependencies() {
   for (; walked_ < objects_.size() && links_.size() < most_links; ++walked_) {
     const Linkage& linkage = objects_[walked_].file->linkage;
-    // Windows' own DLLs are whole, and import names that only its loader understands.
+    // Windows' own DLLs are assumed to load. They import names that only its loader can resolve.
     const bool is_windows_own =
         os::is_windows && loader_.is_default_folder(os::parent(linkage.path)) &&
         catalog::parse_library_name(os::file_name(linkage.path)).entry == nullptr;
@@ -111,7 +113,7 @@ void Process::load_dependencies() {
 
 void Process::add_preloads() {
   for (const std::string& name : loader_.preloads(is_secure_)) {
-    // One that cannot be loaded gets only a warning.
+    // The loader skips a preload that it cannot load, with only a warning.
     const std::string path = find(program_, name).path;
     if (path.empty() || loader_.read(path).error != binary::ReadError::none) continue;
     bound_.emplace(name, add(path, program_rpath_, "LD_PRELOAD"));
@@ -119,7 +121,8 @@ void Process::add_preloads() {
 }
 
 void Process::start(const std::string& program) {
-  // A program's $ORIGIN is where its links lead. A library's is the folder that it was found in.
+  // A program's $ORIGIN is its folder after symbolic links are resolved. A library's is the folder
+  // that it was found in.
   program_ = os::real_path(program);
   is_secure_ = os::starts_in_secure_mode(program_);
   if (!is_secure_) library_path_ = loader_.library_path(program_);
@@ -161,7 +164,8 @@ Strings Process::files() const {
 }
 
 std::string load_problem(Loader& loader, Process process, const std::string& library) {
-  // Where even the C library is not found, as on NixOS, the loader has folders of its own.
+  // If the simulation cannot even find the C library, as on NixOS, the real loader has folders that
+  // we do not know. A dependency that seems to be missing then proves nothing.
   const bool knows_the_system = !loader.find("libc.so.6").path.empty();
   const std::size_t known = process.links().size();
   process.open(library);

@@ -1,12 +1,14 @@
-// One process as the dynamic loader would build it up. A name is bound once: whoever asks for it
-// later gets the file that is loaded, wherever their own search would have led.
+// A simulation of one process, as the dynamic loader would build it up. `Loader` does each search;
+// this class adds the order of loading, inherited RPATHs and the libraries that are loaded. A
+// soname is bound only once: a file that asks for it later gets the copy that is already loaded,
+// even if its own search path leads to another.
 #pragma once
 
 #include "subject/loader.hpp"
 
 namespace softcu::subject {
 
-/// How a link is served whose file the process held before the subject came.
+/// The `Link::via` of a library that the process had loaded before it loaded the subject.
 constexpr std::string_view running_process = "the running process";
 
 class Process {
@@ -18,14 +20,15 @@ class Process {
   /// Starts a program: the preloaded libraries, then everything that it links against.
   void start(const std::string& program);
 
-  /// Stands for a program that is already running, and holds the `loaded` files. Both may be empty.
+  /// Sets up a program that is already running and has the `loaded` files. Both may be empty.
   void join(const std::string& program, const base::Strings& loaded);
 
-  /// As dlopen does for a path.
+  /// Loads a library and its dependencies, as dlopen does when it is given a path.
   void open(const std::string& path);
 
-  /// As Python does for an extension module, or for a library that ctypes is given the path of.
-  /// On Windows it then does not look on PATH for the DLLs that the file links.
+  /// Like `open`, but as Python loads an extension module, or as ctypes loads a library by path.
+  /// The difference is on Windows, where Python does not search PATH for the DLLs that the file
+  /// links.
   void import_module(const std::string& path);
 
   /// What `user`, a file in the process, would get from dlopen. Nothing is loaded.
@@ -37,7 +40,7 @@ class Process {
   /// The files that `start` and `open` brought in, in the loader's order.
   base::Strings files() const;
 
-  /// Whether the program gains rights as it starts, so that the loader ignores its environment.
+  /// Whether the program is set-uid or the like, so that the loader ignores LD_LIBRARY_PATH.
   bool is_secure() const { return is_secure_; }
 
  private:
@@ -69,12 +72,12 @@ class Process {
   std::vector<Link> links_;
 };
 
-/// Why a library would not load into `process`, for lack of something outside the catalog. It
-/// completes "the library ..."; "" if it would load.
+/// Why a library would not load into `process`, considering only its dependencies outside the
+/// catalog. The text completes "the library ...", and is "" if the library would load.
 std::string load_problem(Loader& loader, Process process, const std::string& library);
 
-/// Why the loader would refuse what a link leads to, going by files and symbol versions. It
-/// completes "the user ..."; "" if nothing is wrong.
+/// Why the loader would fail on a link: the file is missing or damaged, or lacks a symbol version.
+/// The text follows the name of `link.user`, as in "needs X, which ...", and is "" if all is well.
 std::string link_problem(Loader& loader, const Link& link);
 
 }  // namespace softcu::subject

@@ -15,12 +15,12 @@ const ProvidedFile* named(const std::vector<ProvidedFile>& files, const std::str
   return nullptr;
 }
 
-/// These come before any folder that softcu can add.
+/// Whether a link is served by a step of the search that comes before any folder softcu can add.
 bool outranks_search_path(const Link& link) {
   return link.via == "RPATH" || link.via == "LD_PRELOAD" || link.via == "its own folder";
 }
 
-/// A subject that was named takes precedence over bystanders.
+/// A subject that the user named takes precedence over a package that is merely installed.
 bool outranks(const Needs* claimant, const Needs& other) {
   return claimant != nullptr && other.is_incidental && !claimant->is_incidental;
 }
@@ -67,7 +67,7 @@ Failure Provisions::conflict(const ProvidedFile& file, const Claim& claim) const
     const auto& [subject, link] = each->second;
     if (is_same_file(link.path, file.path) || (!link.path.empty() && outranks_search_path(link)))
       continue;
-    // A subject that cannot load has nothing to lose.
+    // A subject's own guard gives way if the subject could not load at all without this file.
     const bool yields =
         subject == claim.subject ? claim.cannot_load_without : outranks(claim.subject, *subject);
     if (!yields) return displacement(file.name, subject);
@@ -112,8 +112,8 @@ Failure Provisions::add(const Offer& offer, const std::string& name, const Claim
     if (!outranks(claim.subject, *each->second)) return displacement(name, each->second);
   }
   for (const resolve::Candidate* member : offer.resolution.required) {
-    // A user's own search path may lead elsewhere than the system's, and a bridge looks beside
-    // itself first, so the choice is always given.
+    // The chosen library is provided even if the loader's ordinary path leads to it. The subject's
+    // own search path may lead to another copy, and a bridge looks in its own folder first.
     Claim own = claim;
     own.pins_everything |= member == &choice && claim.subject != nullptr;
     add_library(*member, is_bridged ? Role::by_name : Role::required, own, needed, optional);
@@ -126,7 +126,8 @@ Failure Provisions::add(const Offer& offer, const std::string& name, const Claim
     }
   }
   if (is_bridged) {
-    // The links only spare a bridge its search. Where they would be in the way, it does without.
+    // A bridge can find its real library by itself; links to that library only save it the search.
+    // So if they conflict with anything, they are dropped and the bridge is provided alone.
     const auto is_in_the_way = [&](const ProvidedFile& file) { return bool(conflict(file, {})); };
     if (std::any_of(needed.begin(), needed.end(), is_in_the_way)) {
       needed.clear();
@@ -144,7 +145,8 @@ Failure Provisions::add(std::vector<ProvidedFile> files, const Claim& claim) {
     if (Failure failure = conflict(file, claim)) return failure;
   }
   for (ProvidedFile& file : files) {
-    // One need's bridge may call the very file that another need wants loaded.
+    // A file may be added twice: `by_name` as one bridge's real library, and `required` for another
+    // need. It keeps the stronger role.
     for (ProvidedFile& known : needed_) {
       if (known.name == file.name) known.role = std::min(known.role, file.role);
     }

@@ -1,24 +1,28 @@
-// The files that a plan provides, and the rule that they change nothing which works.
+// Collects the files that a plan provides, and refuses any that would break what already works.
 //
-// Whatever lies first on the search path is every program's, so one name can lead to only one file.
-// A guard records what a subject gets for a name today, or that it gets nothing and must not.
+// Provided files go first on a search path that all subjects share, so a name can lead to only one
+// file, and that file replaces whatever a subject found under the name before. To prevent harm, the
+// planner first sets guards. A guard records that a subject gets a certain file for a name today,
+// or that it gets nothing and must go on getting nothing. `add` fails with `would_displace` if a
+// file would break a guard, or if its name is already provided by another file.
 #pragma once
 
 #include "subject/supply.hpp"
 
 namespace softcu::subject {
 
-/// Such as libcublas.so, which only a library's development package has.
+/// A library's unversioned name, such as libcublas.so, which only its development package has.
 std::string unnumbered_name(const catalog::Entry& entry);
 
 class Provisions {
  public:
   Provisions(Loader& loader, const Process& host) : loader_(loader), host_(host) {}
 
-  /// An empty `link.path` keeps the name from being provided at all.
+  /// Protects the result of a link. An empty `link.path` keeps the name from being provided at all.
   void guard(const Needs& subject, const Link& link);
 
-  /// A bridge that is there for one subject also answers this one, which it would harm.
+  /// Forbids a bridge for this soname. `subject` cannot safely use one, but would load any that was
+  /// provided for another subject.
   void bar_bridge(const Needs& subject, const std::string& soname) {
     barred_.emplace(soname, &subject);
   }
@@ -26,26 +30,28 @@ class Provisions {
   /// Whether a guarded user would get a provided file of that name in place of its own.
   bool would_reroute(const std::string& name) const;
 
-  /// Whom a provision is for. A null subject stands for nobody in particular.
+  /// Says whom files are provided for. `subject` is null if no subject is known to need them.
   struct Claim {
     const Needs* subject = nullptr;
     bool cannot_load_without = false;
 
-    /// Provide even what the loader finds by itself, since nothing is known of who will ask.
+    /// Provide even the files that the loader finds anyway, since the file that asks for them may
+    /// have a search path of its own.
     bool pins_everything = false;
   };
 
-  /// Adds an offer's files, with its bridge or its choice under `name`; or adds none and says why.
+  /// Adds all the files of an offer, with its bridge or its chosen library under `name`. If any
+  /// required file conflicts, adds none and returns the reason.
   Failure add(const Offer& offer, const std::string& name, const Claim& claim);
 
   Failure add(std::vector<ProvidedFile> files, const Claim& claim);
 
-  /// For a library that is itself left alone.
+  /// Provides only the unversioned name, for a library that is itself left alone.
   void add_unnumbered_name(const resolve::Candidate& library, const Claim& claim) {
     add_unnumbered_name(library, claim, optional_);
   }
 
-  /// What may be opened later comes last, and yields to what is required.
+  /// The required files, followed by those optional files that conflict with nothing.
   std::vector<ProvidedFile> files() const;
 
  private:

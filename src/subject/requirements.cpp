@@ -44,7 +44,7 @@ Requirements read_requirements(const std::string& folder) {
   constexpr std::string_view field = "Requires-Dist:";
   const std::string metadata = os::read_start(os::child(folder, "METADATA"), largest_metadata);
   Requirements found;
-  // The description follows an empty line.
+  // The headers end at the first empty line. The description after it is free text.
   for (const std::string_view line :
        base::split(std::string_view(metadata).substr(0, metadata.find("\n\n")), '\n')) {
     if (base::starts_with(line, field))
@@ -70,7 +70,7 @@ bool is_wheel_of(const Requirement& requirement, const Entry& entry) {
 
 base::Strings required_sonames(const Requirements& requirements) {
   base::Strings sonames;
-  if constexpr (os::is_windows) return sonames;  // A DLL's name follows no one rule.
+  if constexpr (os::is_windows) return sonames;  // DLL names cannot be derived from a version.
   for (const Requirement& requirement : requirements) {
     const base::Version lowest = lowest_allowed(requirement);
     for (const Entry& entry : catalog::entries()) {
@@ -78,7 +78,8 @@ base::Strings required_sonames(const Requirements& requirements) {
           entry.is(Entry::internal) || entry.is(Entry::soname_hides_version) ||
           entry.is(Entry::in_rocm) || !is_wheel_of(requirement, entry))
         continue;
-      // The oldest major's sonames also hold a minor, which the version does not tell.
+      // Skip the oldest CUDA major, whose sonames may hold a minor number that the version does not
+      // determine, as libnvrtc.so.11.2 does.
       if (catalog::major_of(entry, lowest) != catalog::oldest_major())
         base::add_once(sonames, cat("lib", entry.file, ".so.", lowest.first(1).text()));
     }

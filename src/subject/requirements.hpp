@@ -16,18 +16,19 @@ using Requirements = std::vector<Requirement>;
 /// In lower case and with dashes, so that all spellings of one distribution's name are equal.
 std::string pips_spelling(std::string_view name);
 
-/// From the name of a .dist-info folder, in that spelling.
+/// The distribution's name in `pips_spelling`, from the name of its .dist-info folder.
 std::string distribution_of(std::string_view dist_info);
 
 /// `folder` is the distribution's .dist-info.
 Requirements read_requirements(const std::string& folder);
 
-/// Those of the distribution that is installed under a name; none if there is no such.
+/// The requirements of the installed distribution `name`; empty if it is not installed.
 Requirements installed_requirements(const std::string& site_packages, const std::string& name);
 
 bool is_wheel_of(const Requirement& requirement, const catalog::Entry& entry);
 
-/// The libraries in the required wheels, where the lowest version that is allowed tells the soname.
+/// The sonames of the NVIDIA libraries whose wheels are required. The number in each soname is
+/// taken from the minimum version that the requirement allows, so one with no minimum gives none.
 base::Strings required_sonames(const Requirements& requirements);
 
 }  // namespace softcu::subject

@@ -59,7 +59,8 @@ std::optional<Obstacle> obstacle_to(const Bridge& bridge, const Candidate& real,
   if (auto obstacle = foreign_struct_in(demand.foreign_imports)) return obstacle;
   if (auto obstacle = first_obstacle(bridge, real, demand.imports)) return obstacle;
   for (const std::string& name : demand.lookups) {
-    // A name in the text that is no function's is a type's, or part of a message.
+    // A string that looks like a function's name but is unknown to the bridge is assumed to be a
+    // type's name or part of a message, and so is no obstacle.
     auto obstacle = first_obstacle(bridge, real, {name});
     if (obstacle && obstacle->kind != Obstacle::unknown_symbol) return obstacle;
   }
@@ -99,7 +100,8 @@ void Supply::reject(const std::string& path, const Failure& failure) {
   is_outdated_ = true;
 }
 
-/// What the resolver cannot know: the subject's imports, and the libraries outside the catalog.
+/// Checks what the resolver cannot: that the file has the symbols that the subject imports, and
+/// that its dependencies outside the catalog would load.
 Failure Supply::check(const Demand& demand, const std::string& path) {
   if (Failure failure = lacking_symbol(demand, path)) return failure;
   auto known = load_problems_.find(path);
@@ -110,7 +112,8 @@ Failure Supply::check(const Demand& demand, const std::string& path) {
                   {known->second, "install a build of it that suits this system"});
 }
 
-/// `major` is what the soname tells, which for some libraries is nothing.
+/// `major` is the CUDA major that the soname implies. It is 0 for a library such as cuDNN, whose
+/// file is then read for its major if the driver is old enough for that to matter.
 Failure Supply::too_new_for_driver(const Candidate& library, int major) {
   if (library.entry->is(Entry::needs_no_driver)) return {};
   if (major == 0 && !library.entry->is(Entry::in_toolkit) && !driver_.runs(catalog::newest_major()))
@@ -125,7 +128,8 @@ Failure Supply::too_new_for_driver(const Candidate& library, int major) {
 Failure Supply::judge(const Demand& demand, const Link& link) {
   const catalog::LibraryName name = catalog::parse_library_name(link.soname);
   if (name.entry == nullptr) return {};
-  // The file may be one that only the subject's own search path leads to.
+  // The file is inspected directly, since softcu's search misses one that only the subject's own
+  // RPATH leads to.
   discover::SearchDir dir;
   dir.folder = os::parent(link.path);
   dir.via = link.via;
@@ -169,7 +173,8 @@ bool Supply::rejects_a_member(const Resolution& resolution, const Demand& demand
   return false;
 }
 
-/// A file that is too old for one demand may still serve the next.
+/// Withdraws the rejections for missing symbols: a file that is too old for one demand may still
+/// serve the next.
 void Supply::forget_lacking_symbols() {
   auto& broken = machine_.broken;
   for (auto each = rejected_.begin(); each != rejected_.end();) {
@@ -184,7 +189,8 @@ void Supply::forget_lacking_symbols() {
   }
 }
 
-/// Each round rules one more file out, so the rounds end.
+/// Resolves a request again and again, until the result passes `check`. Each round rejects one more
+/// file, so the loop ends.
 Resolution Supply::search(const resolve::Request& request, const Demand& demand) {
   forget_lacking_symbols();
   for (;;) {
@@ -206,7 +212,8 @@ void Supply::advise_installing(const std::string& soname, int major, Failure& fa
     major = catalog::newest_major();
     while (major > catalog::oldest_major() && !driver_.runs(major)) --major;
   }
-  // Outside the toolkit, a wheel's newest release may have a later soname.
+  // Outside the toolkit, a wheel's newest release may have a later soname than the one that is
+  // needed, so the advice pins the version.
   const bool pins = !entry.is(Entry::in_toolkit) && !name.number.empty();
   if (pins) major = catalog::newest_major_with(entry, name.number[0], major);
   if (major == 0) {
@@ -258,7 +265,8 @@ Offer Supply::real_copy(const Demand& demand, int major) {
   request.built_for = catalog::stack_of(*name.entry).is_self_contained ? 0 : major;
   Offer offer{search(request, demand), "", {}};
   const Candidate* choice = offer.resolution.choice;
-  // A soname with a minor in it, such as libnvrtc.so.11.2, is bounded only by its first number.
+  // The request bounds only the first number of a soname. If the soname also has a minor, as
+  // libnvrtc.so.11.2 does, the choice must be checked against that too.
   if (choice == nullptr || (choice->soname != demand.soname && !name.number.empty() &&
                             !name.number.agrees_with(choice->version))) {
     offer.failure = why_not(demand, offer.resolution, major);

@@ -1,4 +1,11 @@
-// What the machine has for a demand: the first three steps of a plan, each on its own.
+// Finds what the machine can offer for one demand. `judge`, `real_copy` and `bridge` correspond to
+// the first three outcomes in plan.hpp, and the planner decides among them.
+//
+// The search is done by the ordinary resolver, which knows neither the symbols that a subject
+// imports nor a library's dependencies outside the catalog. So `Supply` checks each result for
+// those. If a file fails, it is marked as broken in a private copy of the `Machine`, and the search
+// is repeated. Files that the plan keeps are treated as loaded, which makes the resolver choose
+// later libraries that are compatible with them.
 #pragma once
 
 #include "resolve/messages.hpp"
@@ -7,7 +14,8 @@
 
 namespace softcu::subject {
 
-/// A real copy or a bridge, or why there is none. Its candidates last until the next search.
+/// A real copy or a bridge, or the reason why there is none. The pointers in `resolution` are valid
+/// only until the next search.
 struct Offer {
   resolve::Resolution resolution;  ///< For a bridge, of the library that it calls
   std::string bridge;              ///< The bridge's own file
@@ -16,22 +24,25 @@ struct Offer {
 
 class Supply {
  public:
-  /// `host` is the process that libraries are tried in.
+  /// `host` is the simulated process in which each library is checked for whether it would load.
   Supply(discover::Machine machine, Loader& loader, const Process& host);
 
-  /// Why the file that the loader gives one user does not serve the demand.
+  /// Checks the file that the dynamic loader finds for `link`. Returns why it does not meet the
+  /// demand, or no failure if it does.
   Failure judge(const Demand& demand, const Link& link);
 
-  /// Where the soname does not tell the CUDA major, `major` is preferred.
+  /// Looks for a library with the demanded soname. If the soname does not imply a CUDA major, a
+  /// build for `major` is preferred.
   Offer real_copy(const Demand& demand, int major);
 
-  /// It fails with the code `none` where there is no bridge, or nothing for it to call.
+  /// Looks for a bridge. If there is none, or no real library for it to call, the offer is empty
+  /// and has no failure either.
   Offer bridge(const Demand& demand);
 
-  /// The best copy of a library that nobody is known to need; `major` may be 0.
+  /// The best copy of a library that no subject is known to need. `major` may be 0, for any.
   Offer any_copy(const catalog::Entry& entry, int major);
 
-  // Later offers go with these files.
+  // Records files that will be in the process. Later offers are compatible with them.
   void keep(const std::string& path);
   void keep(const resolve::Resolution& resolution);
 
@@ -50,11 +61,11 @@ class Supply {
   Loader& loader_;
   const Process& host_;
 
-  /// For judging what the loader gives, which must not count as chosen yet.
+  /// The machine before any file was kept or rejected, for judging what the loader finds by itself.
   discover::CandidateIndex as_found_;
   resolve::DriverRules driver_;
 
-  /// The resolver takes `machine_` as fixed, so a change to that starts a new search.
+  /// The resolver caches what it learns of `machine_`, so both are rebuilt after that has changed.
   std::optional<discover::CandidateIndex> index_;
   std::optional<resolve::Resolver> resolver_;
   bool is_outdated_ = true;

@@ -23,7 +23,7 @@ const Entry* owner_of(std::string_view symbol) {
       symbol.substr(std::min(symbol.find_first_not_of('_'), symbol.size()));
   const auto starts_it = [&](std::string_view prefix) { return base::starts_with(name, prefix); };
   if (std::none_of(function_prefixes.begin(), function_prefixes.end(), starts_it)) return nullptr;
-  // Each has a capital after its library's name, as in cuInit and cublasCreate.
+  // NVIDIA's function names have a capital after the library's prefix, as in cublasCreate.
   const std::size_t capital = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
   if (capital == std::string_view::npos || name[capital] < 'A' || name[capital] > 'Z')
     return nullptr;
@@ -50,7 +50,8 @@ void add_imports(binary::Image& image, const std::vector<binary::Import>& import
     }
   }
   for (const binary::Import& import : imports) {
-    // Where a library has symbol versions, every import from it names it.
+    // An import with a symbol version names its library. One without is attributed by its prefix,
+    // and only to a library from which the binary needs no versions.
     const Entry* owner = import.library.empty() ? owner_of(import.name) : nullptr;
     const auto provides = [&](const Use& use) {
       return use.soname == import.library ||
@@ -65,7 +66,8 @@ void add_imports(binary::Image& image, const std::vector<binary::Import>& import
   }
 }
 
-/// The sonames in a binary's text. A name without a number is only a last resort beside one with.
+/// The sonames in a binary's string constants, other than those it links. An unversioned name such
+/// as libcublas.so is dropped if a versioned one is there too, as it is then only a fallback.
 Strings mentioned_sonames(const Binary& result, const std::vector<binary::Extent>& constants) {
   const Strings markers = os::is_windows ? Strings{".dll", ".DLL"} : Strings{".so"};
   Strings all;
@@ -91,8 +93,9 @@ Strings mentioned_sonames(const Binary& result, const std::vector<binary::Extent
   return sonames;
 }
 
-/// A binary that has a library's function names in its text, yet neither links nor opens it, holds
-/// that library's static form. The names of that library's helpers then come from there.
+/// If a binary contains a library's function names but neither links nor opens that library, it
+/// must have been linked with the static library. The sonames of that library's optional helpers
+/// then come from NVIDIA's code and not from the subject's, so their uses are marked optional.
 void mark_static_helpers(const std::vector<const Entry*>& named, Binary& result) {
   for (const Entry* entry : named) {
     const auto is_its_use = [&](const Use& use) { return entry_of(use.soname) == entry; };
@@ -113,7 +116,7 @@ void add_opened(const std::vector<binary::Extent>& constants, Strings sonames, B
     result.uses.push_back({soname, Use::How::opened, {}, {}});
     opens_more_than_the_driver |= !entry_of(soname)->is(Entry::in_driver);
   }
-  // Names only matter to a bridge, and the driver has none.
+  // Function names are collected only to check a bridge against, and the driver has no bridge.
   if (!opens_more_than_the_driver) return;
   std::vector<const Entry*> named;
   for (const std::string& name : binary::names_in_constants(
@@ -128,7 +131,7 @@ void add_opened(const std::vector<binary::Extent>& constants, Strings sonames, B
   mark_static_helpers(named, result);
 }
 
-/// What the binary itself says that it opens, in the standard note.
+/// Adds the libraries that the binary declares in the standard ELF note .note.dlopen.
 void add_declared(binary::Image& image, Binary& result) {
   const bool holds_runtime = base::contains(image.notes("softcu"), "cudart");
   if (holds_runtime) result.uses.push_back({catalog::driver_file, Use::How::opened, {}, {}, true});
