@@ -18,7 +18,7 @@ struct Options {
 
 struct Environment {
   os::Environment::Variables variables;  ///< Only those that must change
-  base::Strings bridges;                 ///< A sentence for each
+  base::Strings bridges;                 ///< One sentence for each bridge that will be used
   base::Strings warnings;
 };
 

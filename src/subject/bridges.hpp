@@ -17,7 +17,7 @@ struct Bridge {
   const catalog::Entry* entry;
   std::string soname;
   int built_for;
-  std::string path;  ///< Of its own file, which has the soname as its name only on Windows
+  std::string path;  ///< The bridge's own file. Only on Windows is it named after the soname
 };
 
 /// Looks for the bridge with this soname in the installation that holds `machine.binary`, which is

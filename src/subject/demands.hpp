@@ -11,11 +11,11 @@ namespace softcu::subject {
 /// Everything that one subject requires of one soname. Its "users" are the files that ask for it.
 struct Demand {
   std::string soname;
-  Use::How how = Use::How::linked;  ///< The strongest of its uses
+  Use::How how = Use::How::linked;  ///< The strongest of its uses; `linked` is the strongest
   std::vector<Link> links;          ///< One for each user
 
   base::Strings imports;
-  base::Strings lookups;  ///< Names that it may look up
+  base::Strings lookups;  ///< Functions that the users may look up at run time
   base::Strings versions;
   base::Strings foreign_imports;
 
@@ -26,8 +26,8 @@ struct Demand {
   std::string neighbour;
 
   bool is_essential = false;
-  bool is_optional = true;  ///< Every use of it is
-  bool is_implied = true;   ///< Only the catalog says that it is needed
+  bool is_optional = true;  ///< Every use of the soname is optional
+  bool is_implied = true;   ///< No binary names it; only the catalog says that it is needed
 };
 
 struct Demands {

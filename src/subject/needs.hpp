@@ -19,7 +19,7 @@ struct Use {
   enum class How {
     linked,
     delayed,  ///< Linked, but Windows loads it only at its first call
-    opened,   ///< Its name is in the binary's text. Of several names for one library, one is enough
+    opened,   ///< Named in a string constant. Of several names for one library, one is enough
     parts,    ///< The binary is a renamed copy of this library, and opens the library's parts
   };
 

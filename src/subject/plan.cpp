@@ -359,7 +359,7 @@ class Planner {
   Process host_;
   Supply supply_;
   Provisions provisions_;
-  base::Strings kept_;  ///< Files that are left alone, until the supply is told of them
+  base::Strings kept_;  ///< Files that are left alone, which `meet` passes on to `supply_`
 };
 
 }  // namespace

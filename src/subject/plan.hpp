@@ -27,7 +27,7 @@ struct Failure {
     no_driver,
     other_major,     ///< There is only `other`, and softcu has no bridge to it
     bridges_off,     ///< A bridge to `other` would do, but the options forbid it
-    unusable,        ///< The copy at `path` has that soname, but `detail` holds of it
+    unusable,        ///< The copy at `path` has the soname, but has the flaw in `detail`
     lacks_symbol,    ///< The copy at `path` is too old to have `symbol`
     unknown_symbol,  ///< The bridge to `other` does not know `symbol`
     changed_symbol,  ///< In `other`, `symbol` has changed as `detail` says
@@ -41,19 +41,19 @@ struct Failure {
   std::string symbol;
   std::string detail;
   std::string other;  ///< A soname
-  std::string path;   ///< Of the file that came closest
+  std::string path;   ///< The file that came closest to meeting the need
   std::string fix;    ///< Such as the command that installs the right package
 
   /// For `unusable`, the reason why the resolver rejects the copy.
   discover::Rejection::Code rejection = discover::Rejection::none;
 
-  std::string wheel{};  ///< If the fix is to install a wheel that is not there
+  std::string wheel{};  ///< The wheel's name, if the fix is to install a missing wheel
 
   explicit operator bool() const { return code != Code::none; }
 };
 
 struct Decision {
-  std::string subject;  ///< The name of the needs that it comes from
+  std::string subject;  ///< The `name` of the `Needs` that this decision is for
   std::string soname;
   std::string user;  ///< The file that needs it
   Use::How how = Use::How::linked;
@@ -71,7 +71,7 @@ struct Decision {
   base::Strings brings;  ///< For a real copy, the other libraries that it cannot load without
 
   std::string real_path;  ///< For a bridge, the library that it calls
-  std::string real_name;  ///< The same for people, such as "cublas 13.1.0 (wheel nvidia-cublas)"
+  std::string real_name;  ///< That library in messages: "cublas 13.1.0 (wheel nvidia-cublas)"
 
   /// The file that the dynamic loader finds without softcu ("" if none), and the step of its search
   /// that finds it, such as "RUNPATH".
@@ -87,7 +87,7 @@ struct Decision {
 struct ProvidedFile {
   enum class Role {
     required,  ///< Load it, in this order
-    helper,    ///< A library may open it later, and can do without it; load it if it will
+    helper,    ///< A library may open it later but can do without it, so it may fail to load
     /// Needed on a search path, but never preloaded: another name for a file, a plug-in, or a
     /// library that a bridge loads at its first call.
     by_name,
@@ -99,7 +99,7 @@ struct ProvidedFile {
 };
 
 struct Plan {
-  std::vector<Decision> decisions;  ///< Each soname once for each subject
+  std::vector<Decision> decisions;  ///< One for each soname that each subject needs
 
   /// The files to provide, each name once. A file comes after those that it needs: the driver, its
   /// dependencies and companions, or a bridge's real library. Empty if everything is left alone.

@@ -46,7 +46,7 @@ class Process {
  private:
   struct Object {
     const LoaderFile* file;
-    base::Strings rpath;  ///< What it passes on to the files that it brings in
+    base::Strings rpath;  ///< The RPATH folders that its dependencies inherit
     std::string via;
     bool was_loaded = false;
   };

@@ -17,7 +17,7 @@ namespace softcu::subject {
 /// A real copy or a bridge, or the reason why there is none. The pointers in `resolution` are valid
 /// only until the next search.
 struct Offer {
-  resolve::Resolution resolution;  ///< For a bridge, of the library that it calls
+  resolve::Resolution resolution;  ///< For a bridge, this names the real library that it calls
   std::string bridge;              ///< The bridge's own file
   Failure failure;
 };
