@@ -1,4 +1,4 @@
-// The driver's libraries.
+// Checks the driver's user-space libraries. devices.cpp checks the kernel's side.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "doctor/devices.hpp"
@@ -10,7 +10,8 @@ namespace {
 
 using base::cat;
 
-/// A rejected driver matters where it is all there is, or where other programs would get it.
+/// Reports a driver that softcu rejects, if there is no usable one, or if it is the one that the
+/// dynamic loader gives to programs that do not use softcu.
 void check_rejected(Examination& exam, const Candidate* loaders_choice) {
   const Resolution& resolution = exam.resolution_of("cuda");
   for (const auto& [candidate, rejection, warning] : resolution.considered) {
@@ -18,7 +19,7 @@ void check_rejected(Examination& exam, const Candidate* loaders_choice) {
         (resolution.choice != nullptr && candidate != loaders_choice))
       continue;
     const auto [text, fix] = message_of(*candidate, rejection);
-    // The subject's own check has said so if it would get this one.
+    // If the subject would get this driver, the subject's check has already reported it.
     if (resolution.choice != nullptr && exam.has(finding_id(rejection))) continue;
     exam.add_about_driver(finding_id(rejection),
                           resolution.choice != nullptr ? Severity::warning : Severity::error,
@@ -43,7 +44,7 @@ void check_missing(Examination& exam) {
       .stops_every_program = true;
 }
 
-/// Makes the link that the driver's installer or ldconfig should have made.
+/// The command that makes a link which the driver's installer or ldconfig should have made.
 std::string link_advice(const Candidate& library, std::string_view name) {
   return cat("sudo ln -sf ", base::shell_word(os::file_name(os::real_path(library.path))), " ",
              base::shell_word(os::child(library.real_folder, name)));
@@ -74,10 +75,11 @@ void check_development_link(Examination& exam, const Candidate& driver) {
 }
 
 void check_ptx_compiler(Examination& exam, const Candidate& driver) {
-  // Spelled out, the soname would make every program that embeds the doctor seem to open it.
+  // The soname is built at run time. As a string constant, it would make the doctor believe that
+  // every program which embeds this code opens that library.
   const catalog::Entry& compiler = *catalog::named("nvidia-ptxjitcompiler");
   const std::string name = cat("lib", compiler.file, ".so.1");
-  // WSL keeps the compiler elsewhere, and a driver without a version is of no layout that is known.
+  // WSL keeps the compiler elsewhere, and a driver of unknown version has an unknown layout.
   if (driver.version.empty() || driver.is_wsls) return;
   if (os::is_file(os::child(driver.real_folder, name)) || !exam.loader().find(name).path.empty())
     return;
@@ -93,7 +95,7 @@ void check_ptx_compiler(Examination& exam, const Candidate& driver) {
 
 void check_amd_driver(Examination& exam) {
   const Candidate* hip = exam.chosen("hip");
-  // WSL has the second in place of the first.
+  // WSL has /dev/dxg in place of /dev/kfd.
   if (os::is_windows || hip == nullptr || exists(exam, "/dev/kfd") || exists(exam, "/dev/dxg"))
     return;
   exam.add_about(

@@ -22,14 +22,15 @@ void check_ptx(Examination& exam) {
   if (!warning) return;
   const base::Version release = catalog::published_release(runs);
   std::string fix = "update the driver, or compile with -arch=sm_NN";
-  // Another package may well demand the release that the subject has now.
+  // With a subject, do not advise an older NVRTC: one of its packages may require the current one.
   if (!release.empty() && !exam.subject)
     fix = cat(release_advice(*nvrtc->entry, release), ", or ", fix);
   exam.add_about(nvrtc->path, "ptx-too-new", exam.subject ? Severity::note : Severity::warning,
                  resolve::text_of(warning), fix);
 }
 
-/// The runtime or the compiler that the subject gets, or else softcu's choice.
+/// The library whose version stands for the CUDA release in use: the runtime, NVRTC or cuBLAS that
+/// the subject gets or, without a subject, the one that softcu chooses.
 const Candidate* leading_library(const Examination& exam) {
   for (const char* name : {"cudart", "nvrtc", "cublas"}) {
     if (!exam.subject && exam.chosen(name) != nullptr) return exam.chosen(name);
@@ -54,7 +55,8 @@ void check_dropped(Examination& exam, const Candidate& library, const Gpu& gpu) 
            newest < catalog::oldest_major() ? "use a newer GPU" : fix);
 }
 
-/// Such a release still runs what has PTX, which the driver compiles.
+/// A CUDA release that is older than the GPU gets only a warning, since the driver can still
+/// compile kernels that come with PTX.
 void check_predating(Examination& exam, const Candidate& library, const Gpu& gpu) {
   if (!catalog::predates(library.version, gpu.architecture)) return;
   const std::string first = catalog::first_release_for(gpu.architecture).text();
@@ -70,7 +72,8 @@ void check_kernels_major(Examination& exam) {
   const Subject& subject = *exam.subject;
   const int major = subject::least_cuda_major(subject.kernels);
   if (exam.driver_cuda.empty() || major <= exam.driver_cuda[0]) return;
-  // A bridge converts calls, not kernels, so this replaces any finding that offers one.
+  // An earlier finding may have offered a bridge for a driver that is too old. A bridge converts
+  // calls but not kernels, so it would not help, and that finding is removed.
   exam.findings.erase(std::remove_if(exam.findings.begin(), exam.findings.end(),
                                      [](const Trouble& each) {
                                        return each.id == "driver-too-old" && !each.is_aside;
@@ -106,7 +109,7 @@ std::string kernel_advice(const Subject& subject, const Gpu& gpu,
              ", or ", rebuild);
 }
 
-/// `other` is the number of a GPU that the kernels do suit.
+/// Checks the subject's kernels against one GPU. `other` is the index of a GPU that they do suit.
 void check_coverage(Examination& exam, std::size_t index, std::optional<std::size_t> other) {
   const Subject& subject = *exam.subject;
   const Gpu& gpu = exam.gpus[index];
@@ -132,7 +135,9 @@ void check_coverage(Examination& exam, std::size_t index, std::optional<std::siz
         .hinders = !subject.is_package;
     return;
   }
-  // Programs take the first GPU unless they are told otherwise. Only the driver knows which it is.
+  // A program uses the first GPU unless it is told otherwise. So this is an error if no GPU suits
+  // or if this one is the first, unless a watched command has succeeded all the same. The order of
+  // the GPUs is known only if a probe has started the driver.
   const bool stops = subject.exit_code != 0 && (!other || (exam.has_started_driver && index == 0));
   const bool can_choose = other && exam.has_started_driver && index == 0 &&
                           exam.machine().environment.get("CUDA_VISIBLE_DEVICES").empty();

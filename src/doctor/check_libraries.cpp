@@ -1,4 +1,5 @@
-// The files themselves, and whether they work together: for softcu, and for the dynamic loader.
+// Checks that the installed libraries are intact and work together, both as softcu chooses them and
+// as the dynamic loader would find them.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "discover/inspect.hpp"
@@ -47,7 +48,8 @@ bool lacks_only_the_driver(const Rejection& rejection) {
          rejection.detail == catalog::driver_file;
 }
 
-/// The best-ranked sound copy is the one that its owner means to use.
+/// Assumes that the user means to use the best-ranked intact copy of a library, and reports why the
+/// resolver passes over that copy, if it does.
 void check_first_choice(Examination& exam, const Entry& entry, const Resolution& resolution) {
   for (const Candidate* candidate : resolve::ranked(exam.index(), exam.index().candidates(entry))) {
     const auto each =
@@ -55,9 +57,9 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
                      [&](const resolve::Considered& one) { return one.candidate == candidate; });
     if (each == resolution.considered.end() || candidate->rejection) continue;
     const Rejection& rejection = each->rejection;
-    if (candidate->warning) continue;              // check_platform speaks of it.
-    if (lacks_only_the_driver(rejection)) return;  // check_driver speaks of it.
-    // Two majors side by side are no fault.
+    if (candidate->warning) continue;              // check_platform reports this.
+    if (lacks_only_the_driver(rejection)) return;  // check_driver reports this.
+    // Having two CUDA majors installed is not a problem.
     if (rejection.worst() == Rejection::wrong_major) continue;
     if (rejection.worst() == Rejection::driver_too_old &&
         (resolution.cuda_major != candidate->cuda_major || exam.has("driver-too-old")))
@@ -65,7 +67,9 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
     const Severity severity = resolution.choice != nullptr ? Severity::warning : Severity::error;
     if (rejection && !rejection.is_damage()) {
       const auto [text, fix] = message_of(*candidate, rejection);
-      // A subject's own search path may lead to what is lacking, and its own check knows that.
+      // A missing companion is tied to this file, so it is reported for a subject that uses the
+      // file. A missing dependency is left to the subject's own check, since its search path may
+      // supply it.
       const bool is_its_own = rejection.code == Rejection::companion_missing ||
                               rejection.code == Rejection::companion_rejected;
       exam.add_about(is_its_own ? candidate->path : "", finding_id(rejection),
@@ -79,7 +83,8 @@ void check_first_choice(Examination& exam, const Entry& entry, const Resolution&
   }
 }
 
-/// softcu steers round a bad dependency, but a program that links the library directly does not.
+/// Checks the dependencies that the dynamic loader would give a library. softcu avoids a mismatched
+/// copy, but a program that links the library directly would get it.
 void check_loaders_choice(Examination& exam, const Candidate& user) {
   subject::Process process(exam.loader());
   process.join("", {});
@@ -96,7 +101,8 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
     if (given == nullptr || given->rejection) continue;
     const std::string gives = cat("the dynamic loader gives it ", entry->name, " ",
                                   given->version.text(), " from ", whereabouts(*given));
-    // A subject's links have been followed, but not those to the parts that are opened later.
+    // The subject's own check covers what is linked, but not the parts that a library opens later.
+    // So only a finding on such a part is tied to the library's file.
     const std::string concerned = entry->is(Entry::optional_part) ? user.path : "";
     const bool is_twin = user.version.size() >= 3 && given->version.size() >= 3 &&
                          user.version.agrees_with(given->version);
@@ -114,7 +120,8 @@ void check_loaders_choice(Examination& exam, const Candidate& user) {
   }
 }
 
-/// cuDNN asks for its parts by their whole version first, which the files in a wheel do not have.
+/// cuDNN first opens its parts by full version, such as libcudnn_ops.so.9.1.0. A wheel has no files
+/// of those names, so the dynamic loader may find another installation's parts instead.
 void check_twin_parts(Examination& exam, const Candidate& user) {
   if (os::is_windows || user.version.size() < 3) return;
   for (const Entry* part : catalog::all_named(user.entry->companions)) {
@@ -130,7 +137,7 @@ void check_twin_parts(Examination& exam, const Candidate& user) {
 }
 
 void check_built_for(Examination& exam, const Candidate& choice) {
-  if (choice.cuda_major != 0) return;  // Then the resolver has seen to it.
+  if (choice.cuda_major != 0) return;  // The resolver has already checked a known CUDA major.
   const int major = discover::built_for_major(choice);
   if (major == 0) return;
   const Candidate* runtime = exam.chosen("cudart");
@@ -148,7 +155,8 @@ void check_built_for(Examination& exam, const Candidate& choice) {
   }
 }
 
-/// Toolkits are often kept side by side on purpose; a second cuDNN or NCCL seldom is.
+/// Reports a library that hides a newer copy of itself. The toolkit's libraries are exempt, since
+/// people often keep several toolkits on purpose, but seldom a second cuDNN or NCCL.
 void check_newer_copy(Examination& exam, const Resolution& resolution) {
   const Candidate& choice = *resolution.choice;
   if (choice.entry->is(Entry::in_toolkit) || catalog::stack_of(*choice.entry).is_self_contained ||
@@ -166,7 +174,7 @@ void check_newer_copy(Examination& exam, const Resolution& resolution) {
   }
 }
 
-/// Whether a library of the subject's would open this file, which lies beside it.
+/// Whether this file is a companion of a library that the subject uses from the same folder.
 bool is_part_in_use(const Examination& exam, const std::string& path) {
   if (!exam.subject) return false;
   const Entry* part = catalog::parse_library_name(os::file_name(path)).entry;
@@ -221,12 +229,12 @@ void check_cufile(Examination& exam) {
   const std::string& root = exam.machine().root;
   if (const auto hang =
           loading::known_hang(loading::component_of(exam.resolution_of("cufile")), root)) {
-    // Frameworks link cuFile, though few programs ever start it.
+    // Frameworks link cuFile, but few programs ever use it, so for them this is only a note.
     exam.add_about(cufile->path, "cufile-unusable",
                    exam.subject && !exam.subject->uses_softcu ? Severity::note : Severity::warning,
                    hang->cause, hang->fix);
   } else if (!os::is_folder(root + "/run/udev/data")) {
-    // Most machines have cuFile only because something else brought it along.
+    // This is only a note, since most machines have cuFile only as another package's dependency.
     exam.add_about(
         cufile->path, "cufile-unusable", Severity::note,
         "cuFile cannot register files here (error 5027), since udev's database is missing",

@@ -1,4 +1,4 @@
-// The troubles that only Windows or only Arm has.
+// Checks for problems that occur only on Windows or only on Arm.
 #include "discover/dlls.hpp"
 #include "doctor/examination.hpp"
 #include "os/platform.hpp"
@@ -23,8 +23,8 @@ std::string arm_advice(const Candidate& candidate, ArmPlatform machine) {
              "use JetPack's CUDA: sudo apt install nvidia-jetpack");
 }
 
-/// A toolkit may hold both builds for cross-compiling, so the other one matters only where it is
-/// the choice or comes before it.
+/// Reports a library built for the other Arm platform (Jetson or server). A toolkit may hold both
+/// builds for cross-compiling, so the wrong one matters only if it is chosen or is found first.
 [[maybe_unused]] void check_arm_build(Examination& exam, const Candidate& choice,
                                       ArmPlatform machine) {
   for (const Candidate* candidate : exam.index().candidates(*choice.entry)) {

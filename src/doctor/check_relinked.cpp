@@ -1,4 +1,5 @@
-// A relinked program gets its libraries from softcu's search, not from the dynamic loader.
+// Checks a program that was linked with softcu. It gets its libraries from softcu's search and not
+// from the dynamic loader, so that search is repeated here as the program would run it.
 #include "catalog/file_names.hpp"
 #include "doctor/decisions.hpp"
 #include "subject/uses.hpp"
@@ -27,7 +28,8 @@ void check_relinked(Examination& exam, const subject::Binary& binary) {
   resolve::Resolver resolver(index);
   std::vector<const Entry*> seen;
   for (const subject::Use& use : binary.uses) {
-    // Its note declares what it has entry points for, with its own major's soname first.
+    // The program's .note.dlopen lists its libraries, each with the soname of the CUDA major that
+    // it was built for first. So only the first soname of each library is taken.
     resolve::Request request = exam.basis();
     request.entry = subject::entry_of(use.soname);
     if (use.how != subject::Use::How::opened || !use.is_optional ||
@@ -42,7 +44,7 @@ void check_relinked(Examination& exam, const subject::Binary& binary) {
     for (const Candidate* member : resolution.required)
       exam.subject->add_file(member->path, Severity::error);
     exam.subject->needs_driver |= !request.entry->is(Entry::needs_no_driver);
-    // The driver's own checks say more of why there is none.
+    // A missing driver is left to check_driver, which can say more about the cause.
     if (choice == nullptr && !request.entry->is(Entry::the_driver))
       exam.add(id_of(resolution), Severity::error, resolution.cause, resolution.fix);
   }

@@ -1,4 +1,4 @@
-// Variables, and the parts that must match the compiler.
+// Checks the environment variables, and the components whose version must match the compiler's.
 #include "catalog/file_names.hpp"
 #include "discover/toolkit.hpp"
 #include "doctor/examination.hpp"
@@ -23,7 +23,7 @@ bool holds_cuda(const Examination& exam, const std::string& real_root) {
   return false;
 }
 
-/// Gives the toolkit that the variable leads to, with links followed; "" for none.
+/// Checks CUDA_HOME or CUDA_PATH. Returns the real path of the toolkit that it names, or "".
 std::string check_home(Examination& exam, const char* variable) {
   const std::string_view value = exam.machine().environment.get(variable);
   const std::string path = discover::clean_path(value);
@@ -48,7 +48,7 @@ std::string check_home(Examination& exam, const char* variable) {
   return os::real_path(root);
 }
 
-/// Only a program that uses softcu reads softcu's variables.
+/// Adds a finding on a SOFTCU_ variable, which concerns the subject only if that uses softcu.
 void add_for_softcu(Examination& exam, Severity severity, const Error& error) {
   if (exam.subject && exam.subject->uses_softcu) {
     exam.add("bad-variable", severity, error.cause, error.fix);
@@ -86,7 +86,7 @@ void check_variables(Examination& exam) {
   }
 }
 
-/// Advice that names the release, since the newest wheel would match no better.
+/// Advises installing the same release as `leader`, since the newest wheel might not match either.
 std::string matching_install(const Entry& entry, const Candidate& leader) {
   if (leader.version[0] != leader.cuda_major)
     return resolve::install_advice(entry, leader.cuda_major);
@@ -162,7 +162,7 @@ void check_settings(Examination& exam) {
   check_companion(exam, "cudart", true, Severity::note);
   check_companion(exam, "ptxas", false, std::nullopt);
   check_companion(exam, "cudadevrt", false, std::nullopt);
-  // NVVM cannot compile a call to a maths function without it; NVRTC has its own.
+  // NVVM needs libdevice to compile a call to a maths function. NVRTC has a copy built in.
   if (exam.chosen("nvvm") != nullptr) check_companion(exam, "libdevice", false, Severity::warning);
   check_linker(exam);
   check_ptxas_on_path(exam);

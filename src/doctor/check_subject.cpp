@@ -1,4 +1,4 @@
-// Holds one binary or package against its plan.
+// Checks one program, library or package: makes its plan, and turns each decision into findings.
 #include "base/quoting.hpp"
 #include "catalog/file_names.hpp"
 #include "doctor/decisions.hpp"
@@ -20,7 +20,8 @@ using subject::Needs;
 using subject::Outcome;
 using subject::Use;
 
-/// A package that searches for CUDA itself compiles its kernels as it runs, and no binary says so.
+/// Adds NVRTC to the needs of a package that searches for CUDA itself. Such a package is assumed to
+/// compile its kernels at run time, although none of its binaries may name NVRTC.
 Needs with_compiler(Needs needs) {
   if (needs.kind != Needs::Kind::package) return needs;
   for (subject::Binary& binary : needs.binaries) {
@@ -43,13 +44,13 @@ class SubjectCheck {
         remedies_{command(), (is_package() && needs_.searches_itself) || looks_in_wheels(needs_),
                   requirements_of(needs_, true)} {}
 
-  /// `machine.loaded` gains what the subject loads as it starts.
+  /// Appends to `machine.loaded` the libraries that the subject loads as it starts.
   void run(discover::Machine& machine) {
     if (exam_.subject->uses_softcu) leave_to_softcu(needs_.binaries.front());
     const subject::Plan plan =
         subject::make_plan(machine, {needs_}, {true, exam_.basis().pinned_major});
     const Weights weights(needs_, plan, exam_.loader());
-    // What stops its framework stops it too, and is said once.
+    // A library that this package's framework already lacks is not reported a second time.
     const bool has_error =
         std::any_of(exam_.findings.begin(), exam_.findings.end(),
                     [](const Trouble& each) { return each.severity == Severity::error; });
@@ -68,7 +69,8 @@ class SubjectCheck {
       if (weights.is_in_use(binary)) add_kernels(exam_, binary.linkage);
     }
     exam_.subject->needs_driver |= !exam_.subject->kernels.empty();
-    // The interpreter and the package's own start-up code provide much that a package links to.
+    // A package's non-CUDA libraries are not checked, because the interpreter and the package's own
+    // start-up code provide many of them in ways that its files do not show.
     is_package() ? check_records(exam_, needs_) : check_other_libraries();
   }
 
@@ -91,14 +93,16 @@ class SubjectCheck {
     needs_.searches_itself = false;
   }
 
-  /// The decision with the file that has the need in the place of the subject.
+  /// Renames the decision's subject to the file that has the need, so that messages name that file.
   Decision by_user(Decision decision) const {
     const bool is_own = !is_package() && decision.user == needs_.roots.front();
     if (!is_own && !decision.is_implied) decision.subject = os::file_name(decision.user);
     return decision;
   }
 
-  /// No variable can help such a program, and so neither can `softcu run`.
+  /// Reports a set-uid program that depends on LD_LIBRARY_PATH, which the dynamic loader ignores
+  /// for it. `softcu run` cannot help either, as it uses that variable. Returns whether it
+  /// reported.
   bool check_secure_mode(const Decision& decision, Severity severity) {
     const bool needs_variable =
         decision.outcome == Outcome::real_copy || decision.source == "LD_LIBRARY_PATH";
@@ -118,14 +122,17 @@ class SubjectCheck {
     return true;
   }
 
-  /// How the subject gets what the plan gives it, without anyone's doing more; "" if it does not.
+  /// Whether the subject already gets the planned file by some means other than the dynamic
+  /// loader's search. Returns that means, `own_search` or "softcu fix", or "" if the user still has
+  /// to act.
   std::string_view own_way(const Decision& decision, const Weights& weights) const {
     if (decision.outcome == Outcome::nothing || decision.path == decision.given_path) return "";
-    // Such a package also looks in CUDA_HOME and conda, where the plan does not count on it.
+    // Such a package also searches CUDA_HOME and conda, although the plan counts only on wheels.
     if (is_package() && needs_.searches_itself && decision.outcome != Outcome::bridge &&
         !decision.is_implied)
       return subject::own_search;
-    // A package that looks into the wheels which it requires knows where each of them lies.
+    // A package whose search path leads into NVIDIA's wheels is assumed to find any that it
+    // requires.
     const Entry* entry = subject::entry_of(decision.soname);
     if (decision.how == Use::How::opened && !decision.is_essential &&
         decision.outcome == Outcome::real_copy && remedies_.finds_wheels && entry != nullptr &&
@@ -142,7 +149,7 @@ class SubjectCheck {
     for (const std::string& file : {path, decision.given_path})
       exam_.subject->add_file(file, severity);
     for (const std::string& file : decision.brings) exam_.subject->add_file(file, severity);
-    // What NVIDIA's libraries open matters only where it is lacking.
+    // A library that only NVIDIA's libraries open is listed only if there is a problem with it.
     const bool is_shown = !decision.is_implied || decision.outcome != Outcome::left_alone;
     if (const std::string via(own_way(decision, weights)); !via.empty()) {
       show(exam_, {decision.user, decision.soname, path, via});
@@ -160,7 +167,8 @@ class SubjectCheck {
       return;
     if (!decision.given_failure && !decision.given_path.empty()) return;
     Remedies remedies = remedies_;
-    // A package's Python code may look for the driver too, and a fix would not show it there.
+    // A package's Python code may also look for the driver, and would not find one that `softcu
+    // fix` has preloaded. So the advice is to set the search path.
     if (is_driver && is_package() && !os::is_windows &&
         os::file_name(decision.path) == decision.soname)
       remedies.command = library_path_advice(decision.path);
@@ -206,7 +214,8 @@ std::optional<Error> check_subject(Examination& exam, const std::string& subject
     for (Needs& framework : frameworks_of(machine, *needs))
       SubjectCheck(exam, std::move(framework)).run(machine);
   } else {
-    // A program starts afresh. A package may be imported into this very process.
+    // A program starts in a new process, so what this one has loaded does not count. It does count
+    // for a package, which may be imported into this very process.
     machine.loaded.clear();
     machine.executable.clear();
   }

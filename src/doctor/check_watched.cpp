@@ -46,7 +46,7 @@ class WatchCheck {
   }
 
  private:
-  /// A command that ended well has done without whatever it lacked.
+  /// If the command succeeded, it could do without whatever it lacked, so nothing is an error.
   Severity weight() const {
     return exam_.subject->exit_code == 0 ? Severity::warning : Severity::error;
   }
@@ -62,8 +62,8 @@ class WatchCheck {
     return base::contains(exam_.loader().read(request.user).linkage.needed, request.name);
   }
 
-  /// Programs try several names for one library, and NVIDIA's own try some that they can do
-  /// without.
+  /// Whether a failed request is worth reporting. Many are not: programs try several names for one
+  /// library, and NVIDIA's libraries try to open others that they can do without.
   bool matters(const Request& request, const Entry& entry) {
     const auto serves_instead = [&](const Request& other) {
       return other.process == request.process && !other.path.empty() &&
@@ -83,7 +83,7 @@ class WatchCheck {
               "");
   }
 
-  /// Of the names that were tried for one library, the one that the plan can do most for.
+  /// Of the sonames that were tried for one library, the one with the best outcome in the plan.
   static const subject::Decision* best_for(const subject::Plan& plan, const Entry* entry) {
     const subject::Decision* best = nullptr;
     for (const subject::Decision& each : plan.decisions) {
@@ -121,7 +121,8 @@ class WatchCheck {
     for (auto& [request, decision] : decided) {
       decision.subject = os::file_name(request->user);
       if (is_linked(*request)) decision.how = subject::Use::How::linked;
-      // Programs try the libraries outside the toolkit in case they are there.
+      // Programs often try libraries outside the toolkit, such as cuDNN, only in case they are
+      // there.
       const Entry& entry = *entry_of(decision.soname);
       const bool is_extra =
           !is_linked(*request) && !entry.is(Entry::in_toolkit) && !entry.is(Entry::in_driver);
@@ -141,7 +142,8 @@ class WatchCheck {
     }
   }
 
-  /// The loader does not say why it gave a file up, but the file's imports do.
+  /// The audit log does not show that a file failed to load for a missing symbol, so its imports
+  /// are checked against the libraries that it got.
   void check_imports(const subject::Linkage& user) {
     const auto is_cudas = [](const std::string& soname) { return entry_of(soname) != nullptr; };
     if (std::none_of(user.needed.begin(), user.needed.end(), is_cudas)) return;

@@ -14,7 +14,7 @@ std::vector<Difference> differences_between(const Facts& own, const Facts& usual
   std::vector<Difference> differences;
   for (const auto& fact : all) {
     Difference difference{fact.first, value_in(own, fact.first), value_in(usual, fact.first)};
-    // That a component is missing says it all; its path adds nothing.
+    // If one side lacks a component, do not also report that the component's path differs.
     if (difference.value.empty() || difference.usual.empty()) all.erase(path_fact(fact.first));
     if (difference.value != difference.usual) differences.push_back(std::move(difference));
   }

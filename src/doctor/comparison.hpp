@@ -1,4 +1,4 @@
-// Groups machines whose reports agree.
+// Groups machines whose doctor reports agree, and lists how each group differs from the largest.
 #pragma once
 
 #include <unordered_map>
@@ -15,14 +15,14 @@ struct Difference {
 
 struct Group {
   base::Strings machines;
-  std::vector<Difference> differences;  ///< From the largest group
+  std::vector<Difference> differences;  ///< How this group differs from the largest group
 };
 
 class Comparison {
  public:
   void add(std::string machine, const Facts& facts);
 
-  /// Largest first; of equal ones, the first seen.
+  /// The largest group first. Groups of equal size are in the order in which they were seen.
   std::vector<Group> groups() const;
 
  private:

@@ -92,7 +92,7 @@ std::string_view finding_id_for_subject(const Rejection& rejection) {
 
 void report_unmet(Examination& exam, const Decision& decision, Severity severity,
                   const Remedies& remedies) {
-  // The driver's own checks say more of why there is none.
+  // A missing driver is left to check_driver, which can say more about the cause.
   if (decision.soname == catalog::driver_file && exam.chosen("cuda") == nullptr) return;
   Trouble& trouble = decision.given_failure ? report_given(exam, decision, severity, remedies)
                                             : report_absent(exam, decision, severity, remedies);

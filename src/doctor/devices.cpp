@@ -23,7 +23,7 @@ enum InitError {
 
 constexpr const char* gpu_flags = "start the container with its GPU flags (docker run --gpus all)";
 
-/// Nothing if it is unset, which for some variables is not the same as empty.
+/// A variable's value, or nothing if it is unset. For some variables, empty differs from unset.
 std::optional<std::string> setting(const Examination& exam, std::string_view name) {
   for (auto& [key, value] : exam.machine().environment.starting_with(name)) {
     if (key == name) return std::move(value);
@@ -70,7 +70,8 @@ std::optional<Error> module_not_loaded(const Examination& exam) {
                    "or Secure Boot refuses it, and dmesg says which")};
 }
 
-/// A job scheduler hides some GPUs on purpose, so one usable GPU's file is enough.
+/// Finds a device file that this process may not open. A job scheduler blocks some GPUs on purpose,
+/// so the GPUs' own files are a problem only if none of them can be opened.
 std::optional<Error> device_withheld(const Examination& exam) {
   const std::string folder = exam.machine().root + "/dev/";
   base::Strings names = {"nvidiactl", "nvidia-uvm"};
@@ -113,7 +114,7 @@ std::optional<Error> device_missing(const Examination& exam) {
   return std::nullopt;
 }
 
-/// For the codes that have one cause.
+/// Explains the error codes that have only one cause.
 std::optional<Error> told_by_code(const Examination& exam, int code) {
   if (code == system_not_ready)
     return Error{"the NVLink fabric is not up", "sudo systemctl start nvidia-fabricmanager"};
@@ -185,7 +186,7 @@ Error why_no_driver(const Examination& exam) {
   const std::string cause = "there is an NVIDIA GPU, but no driver (libcuda.so.1)";
   const std::string granted = setting(exam, "NVIDIA_DRIVER_CAPABILITIES").value_or("");
   const std::vector<std::string_view> capabilities = base::split(granted, ',');
-  // The container toolkit mounts the driver only for that capability.
+  // NVIDIA's container toolkit mounts the driver only if the capabilities include "compute".
   if (!capabilities.empty() && !base::contains(capabilities, "compute") &&
       !base::contains(capabilities, "all")) {
     return {cat(cause, ", since NVIDIA_DRIVER_CAPABILITIES is [", granted, "]"),

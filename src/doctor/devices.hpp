@@ -1,5 +1,6 @@
-// The kernel's side of the driver: the module, the device files, and what a container or a job
-// scheduler withholds. One error code has many causes, so these go by the evidence.
+// Checks the kernel's side of the driver: the module, the device files, and what a container or a
+// job scheduler withholds. One error code of cuInit can have many causes, so the cause is worked
+// out from the machine's files and variables.
 #pragma once
 
 #include "doctor/examination.hpp"
@@ -13,7 +14,7 @@ bool has_nvidia_hardware(const Examination& exam);
 
 Error why_no_driver(const Examination& exam);
 
-/// Adds the finding for an error of cuInit, unless the device files have told its cause already.
+/// Adds a finding for an error of cuInit, unless `check_devices` has already found the cause.
 void explain_init(Examination& exam, int code);
 
 }  // namespace softcu::doctor

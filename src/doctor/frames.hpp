@@ -1,9 +1,11 @@
-// A form of the report that survives a launcher which cuts and interleaves its tasks' output.
+// An encoding of the report that survives a job launcher which cuts and interleaves the output of
+// its tasks.
 //
-// The report is split into short lines. Each says which report and which part it is, and has a
-// checksum, so it can be found wherever it lands. A launcher's cut may still ruin the line that it
-// falls in. Every fifth line is therefore the XOR of the four before it, which restores any one of
-// them. Five lines are shorter than the smallest buffer that a launcher is known to cut at.
+// The report is split into short lines, called frames. Each has the report's id, its own number and
+// a checksum, so it can be recognised anywhere in the output. A launcher's cut may still ruin the
+// line that it falls in. Every fifth line is therefore the XOR of the four before it, and can
+// restore any one of them. Five lines are shorter than the smallest buffer that a launcher is known
+// to cut at, so a group of five loses at most one line.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +14,7 @@
 
 namespace softcu::doctor {
 
-/// The lines, each with its end. `id` must differ from that of every other report.
+/// Returns the lines, each with its newline. `id` must differ from that of every other report.
 base::Strings frames_of(std::string_view report, std::uint64_t id);
 
 struct FramedReports {

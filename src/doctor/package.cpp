@@ -55,7 +55,8 @@ void check_gone(Examination& exam, const Needs& package, const Distribution& own
   bool is_largest = true;
   for (const RecordedFile& other : owner.binaries) {
     is_largest &= other.size.value_or(0) <= file.size.value_or(0);
-    // People delete the builds for other releases, to make an image smaller.
+    // A missing build is fine if one for another CUDA release remains. People delete the builds
+    // that they do not need, to make a container image smaller.
     if (subject::without_build_number(other.path) == subject::without_build_number(file.path) &&
         owner.status(other).kind == os::FileStatus::Kind::file)
       return;
@@ -71,7 +72,9 @@ void check_gone(Examination& exam, const Needs& package, const Distribution& own
       .hinders = true;
 }
 
-/// A build for the CPU and one for GPUs often own the same files, and pip lets the later one win.
+/// Reports a file whose size differs from its RECORD. Often a package's CPU build and its GPU
+/// build, such as onnxruntime and onnxruntime-gpu, own the same files, and the later installation
+/// has overwritten the earlier. The one with the longer name is taken to be the GPU build.
 void check_changed(Examination& exam, const std::vector<Distribution>& all,
                    const Distribution& owner, const RecordedFile& file) {
   const std::string path = os::child(owner.site_packages, file.path);
@@ -88,7 +91,7 @@ void check_changed(Examination& exam, const std::vector<Distribution>& all,
                  (is_gpu_build ? owner : other).reinstall()));
     return;
   }
-  // Conda and Nix patch binaries after their RECORD is written.
+  // This is only a note, because conda and Nix patch binaries after their RECORD is written.
   exam.add("damaged-file", Severity::note,
            cat(path, " is not the file that ", owner.name, " ", owner.version, " lists"),
            owner.reinstall());
@@ -101,7 +104,7 @@ Requirements requirements_of(const Needs& package, bool with_indirect) {
   Requirements indirect;
   for (const std::string& record : package.records()) {
     for (Requirement& each : subject::read_requirements(os::parent(record))) {
-      // Only NVIDIA's own packages say which releases of its wheels go together.
+      // Only NVIDIA's cuda-* packages are followed, as they say which of its wheels go together.
       if (with_indirect && base::starts_with(each.name, "cuda-")) {
         for (Requirement& next : subject::installed_requirements(site_of(record), each.name))
           indirect.push_back(std::move(next));

@@ -7,21 +7,22 @@
 
 namespace softcu::doctor {
 
-/// Its own, and then those of the distributions that it requires.
+/// The package's own requirements. With `with_indirect`, those of the cuda-* distributions that it
+/// requires follow.
 subject::Requirements requirements_of(const subject::Needs& package, bool with_indirect);
 
-/// The packages that it requires and that load CUDA's libraries as they are imported. An extension
-/// counts on its framework for those.
+/// The packages that this one requires and that load CUDA's libraries when they are imported. An
+/// extension of a framework such as PyTorch relies on the framework to have loaded them.
 std::vector<subject::Needs> frameworks_of(const discover::Machine& machine,
                                           const subject::Needs& package);
 
-/// Whether one of its search paths leads into NVIDIA's wheels.
+/// Whether the RPATH or RUNPATH of one of the package's binaries leads into NVIDIA's wheels.
 bool looks_in_wheels(const subject::Needs& package);
 
 /// Whether `softcu fix` has been run for it.
 bool is_fixed(const discover::Machine& machine, const subject::Needs& package);
 
-/// Holds its binaries against the lists of what pip installed.
+/// Reports binaries that are missing, or whose size differs from the one in pip's RECORD.
 void check_records(Examination& exam, const subject::Needs& package);
 
 }  // namespace softcu::doctor

@@ -25,7 +25,7 @@ void say(std::string_view line) {
   os::write_to_stdout(cat("\n", probe_mark, base::replace_all(line, "\n", " "), "\n"));
 }
 
-/// These give "" on success.
+/// This and the next three functions return "" on success, and otherwise what went wrong.
 std::string start_driver(const bind::Binding& driver) {
   int number = 0;
   if (call(driver, cuDriverGetVersion(), &number) == 0) say("cuda " + to_string(number));
@@ -91,7 +91,7 @@ std::string probe(const base::Strings& arguments) {
   }
   say("opening");
   if (arguments[0] == "driver") return start_driver(bind::attach(descriptor, first));
-  // A search takes what is loaded, so the helper uses just the files that the parent chose.
+  // softcu's search prefers loaded libraries, so the probe uses the files that the parent chose.
   return arguments[0] == "kernel" ? try_kernel(arguments[1]) : "";
 }
 

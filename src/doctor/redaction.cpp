@@ -10,7 +10,7 @@ bool is_word_letter(char letter) {
          (letter >= 'A' && letter <= 'Z');
 }
 
-/// Only whole words, or a user called "li" would ruin every "lib".
+/// Masks whole words only. Otherwise a user called "li" would have every "lib" masked.
 std::string without_word(std::string_view text, std::string_view word, std::string_view mask) {
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
@@ -24,7 +24,7 @@ std::string without_word(std::string_view text, std::string_view word, std::stri
   return result;
 }
 
-/// Paths may lead into a colleague's home folder too.
+/// Masks the folder name that follows `home`, since a path may lead into another user's home.
 std::string without_home_owners(std::string_view text, std::string_view home) {
   // A name on Windows may hold spaces.
   constexpr const char* ends = os::is_windows ? "/\\,;:()\"]\n" : "/ ,:)'\"]\n";

@@ -15,7 +15,8 @@ using base::Json;
 using base::padded;
 using catalog::Entry;
 
-/// What fits a screen: families by their leader, and of the rest only what compilers need.
+/// Selects the components that the text lists, so that it fits a screen: the main library of each
+/// family, and those headers and tools that compilers need.
 bool is_shown(const Entry& entry) {
   if (entry.kind == catalog::Kind::library) {
     return !entry.is(Entry::in_driver) && entry.family.empty() && !entry.is(Entry::internal);

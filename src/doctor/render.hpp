@@ -1,11 +1,12 @@
-// An examination as a screen of text and as JSON.
+// Renders an examination as text and as JSON.
 #pragma once
 
 #include "doctor/examination.hpp"
 
 namespace softcu::doctor {
 
-/// Saved reports must stay readable. Adding a field keeps the number; any other change raises it.
+/// The version of the JSON report's format. Adding a field keeps the number; any other change
+/// raises it. Reports that were saved with an earlier number must stay readable.
 constexpr unsigned schema = 1;
 
 std::string_view severity_name(Severity severity);

@@ -45,13 +45,14 @@ Requests read_requests(std::string_view log) {
     const auto latest = pending.find(process);
     if (latest == pending.end()) continue;
     std::string& path = found.all[latest->second].path;
-    // After a failed search, the next file to be opened is that of a new program.
+    // An open meets the pending request only if it is of the path that was tried last. After a
+    // failed search, the next file to be opened may instead be that of a new program.
     if (!is_opened) path = first;
     if (is_opened && path == first) met.insert(latest->second);
     if (is_opened) pending.erase(latest);
   }
-  // The loader stops at a file that it holds already under another name, and does not open it
-  // again.
+  // A request can also succeed with no open: the loader stops at a file that it has already loaded
+  // under another name. Any other request without an open has failed.
   std::set<std::string> held;
   for (const std::string& path : found.opened) held.insert(os::real_path(path));
   for (std::size_t index = 0; index < found.all.size(); ++index) {

@@ -14,11 +14,12 @@ using base::cat;
 using base::JsonValue;
 using Kind = JsonValue::Kind;
 
-/// The lines that have one label, such as a task's number.
+/// The lines that share one label, such as a task's number, with the label removed.
 struct Stream {
   std::string label;
   std::string text;
-  std::vector<std::pair<std::size_t, std::size_t>> lines;  ///< Where each starts, and its number
+  /// Each line's offset in `text`, and its number in the file.
+  std::vector<std::pair<std::size_t, std::size_t>> lines;
 
   std::size_t line_at(std::size_t position) const {
     return std::prev(
@@ -38,8 +39,8 @@ std::string decoded(std::string_view bytes) {
   return base::decode_text(rest).value_or("");
 }
 
-/// The length of srun's "12: ", pdsh's "node7: ", mpirun's "[1,0]<stdout>:" or kubectl's "[pod/a/b]
-/// ".
+/// The length of the label that a launcher has put before a line, or 0. Examples are "12: " from
+/// srun, "node7: " from pdsh, "[1,0]<stdout>:" from mpirun and "[pod/a/b] " from kubectl.
 std::size_t label_length(std::string_view line) {
   const std::size_t start = std::min(line.find_first_not_of(' '), line.size());
   const std::string_view rest = line.substr(start, 300);
@@ -93,7 +94,8 @@ Facts facts_of(const JsonValue& report) {
   }
   for (const JsonValue& need : report["subject"]["needs"].children)
     facts["the subject's " + need["soname"].text] = need["path"].text;
-  // Messages may name the machine, so only their kind is compared. The worst of an id comes first.
+  // Messages may name the machine, so only ids and severities are compared. Findings are sorted
+  // worst first, so `emplace` keeps the worst of each id.
   for (const JsonValue& finding : report["findings"].children)
     facts.emplace("finding " + finding["id"].text, finding["severity"].text);
   for (auto fact = facts.begin(); fact != facts.end();)
@@ -101,7 +103,8 @@ Facts facts_of(const JsonValue& report) {
   return facts;
 }
 
-/// Null for a report. Tools for tables write its schema as 1.0.
+/// Says what a JSON value lacks to be a report; null if it is one. The schema is read as a version
+/// because a tool that has passed the reports through a table may write it as 1.0.
 const char* lacking_field(const JsonValue& report) {
   if (base::Version(report["schema"].text).empty()) return "number as its \"schema\"";
   return report["findings"].kind != Kind::array ? "list of \"findings\"" : nullptr;

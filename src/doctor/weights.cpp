@@ -68,7 +68,7 @@ Severity Weights::severity_of(const Decision& decision) const {
     return decision.is_essential ? Severity::warning : Severity::note;
   if (decision.how == Use::How::linked) {
     if (!is_package() || is_core(decision.soname)) return Severity::error;
-    // NVRTC is how a package that searches for CUDA itself gets all of its kernels.
+    // A package that searches for CUDA itself is assumed to compile all its kernels with NVRTC.
     if (needs_.searches_itself && entry->is(Entry::emits_ptx)) return Severity::error;
     if (entry->is(Entry::the_driver)) return Severity::warning;
   } else if (decision.is_essential && (is_package() || decision.how != Use::How::delayed)) {

@@ -1,4 +1,4 @@
-// How much the lack of each library would cost a subject.
+// Decides how serious the lack of each library is for a subject.
 #pragma once
 
 #include <set>
@@ -19,14 +19,15 @@ class Weights {
     return binary.build.empty() || binary.build == build_;
   }
 
-  /// A package's largest CUDA binary is its GPU back end. The core is all that this links, and what
-  /// the package opens and cannot do without.
+  /// Whether the subject's GPU back end, which is taken to be its largest CUDA binary, needs this
+  /// library. That covers all that the binary links, directly or not, and the libraries that the
+  /// subject opens and cannot do without.
   bool is_core(const std::string& soname) const { return core_.count(soname) != 0; }
 
-  /// Whether the package's metadata names the library's wheel, if only for an extra.
+  /// Whether the package requires the library's wheel, even if only for an optional extra.
   bool is_required(const catalog::Entry& entry) const;
 
-  /// An error stops the subject or its GPU back end, and a warning some of its work.
+  /// An error stops the subject or its GPU back end. A warning stops only some of its work.
   Severity severity_of(const subject::Decision& decision) const;
 
  private:

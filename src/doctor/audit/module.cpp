@@ -1,7 +1,9 @@
-// The audit module behind `softcu doctor --watch`. The loader puts it into every process of the
-// watched command, apart from the program's own libraries, and calls it as rtld-audit(7) describes.
+// The audit module behind `softcu doctor --watch`. The dynamic loader loads it into every process
+// of the watched command, in a namespace of its own, and calls it as rtld-audit(7) describes. It
+// logs each library that is asked for, tried and opened; requests.cpp reads the log.
 //
-// It keeps no file open, since a program may close any descriptor and then use its number again.
+// The log is reopened for each record, because the program may close any descriptor and then reuse
+// its number.
 #include <fcntl.h>
 #include <link.h>
 #include <sys/uio.h>
@@ -29,14 +31,14 @@ void record(AuditEvent event, const char* first, const char* second) {
   char head[32];
   std::snprintf(head, sizeof head, "%c%d", static_cast<char>(event), ::getpid());
   const iovec fields[] = {with_its_end(head), with_its_end(first), with_its_end(second)};
-  // One call writes the whole record, so those of several processes do not mix.
+  // One call writes the whole record, so that records from several processes do not interleave.
   if (::lseek(file, 0, SEEK_END) < static_cast<off_t>(softcu::os::largest_audit_log)) {
     [[maybe_unused]] const ssize_t written = ::writev(file, fields, 3);
   }
   ::close(file);
 }
 
-/// The loader has no name for the program itself.
+/// The dynamic loader gives the program itself an empty name.
 const char* name_of(const link_map& object) {
   return object.l_name[0] != '\0' ? object.l_name : program;
 }
@@ -63,7 +65,7 @@ char* la_objsearch(const char* name, uintptr_t* cookie, unsigned step) {
 
 unsigned la_objopen(link_map* object, Lmid_t /*space*/, uintptr_t* /*cookie*/) {
   record(AuditEvent::opened, name_of(*object), "");
-  return 0;  // Its calls are not to be watched, so they stay as fast as they were.
+  return 0;  // Do not audit the library's calls, which would slow them down.
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
