@@ -15,7 +15,8 @@ using base::cat;
 
 constexpr std::size_t largest_log = std::size_t{256} << 20U;
 
-/// The folder lasts, since libtool and others remember the linker's path.
+/// The folder is in the cache and outlives the build, because libtool and others record the
+/// linker's path.
 Result<std::string> linker_folder() {
   const std::string archives = archive_folder_of(loading::this_machine().binary);
   const std::string program = os::parent(archives) + "/bin/softcu";

@@ -11,10 +11,11 @@ using base::cat;
 using base::Strings;
 
 constexpr std::size_t largest_response_file = std::size_t{64} << 20U;
-constexpr int most_response_files = 2000;  // As in GNU ld. It stops files that name each other.
+// GNU ld's limit, which stops files that name each other.
+constexpr int most_response_files = 2000;
 constexpr std::string_view spaces = " \t\n\v\f\r";
 
-/// The options whose value may be the next word, which must not be taken for an input.
+/// The options whose value may be the next word. That word must not be mistaken for an input.
 constexpr std::string_view options_with_value =
     " o output L library-path l library h soname f auxiliary F filter R just-symbols rpath "
     "rpath-link T script dT default-script version-script dynamic-list I dynamic-linker e entry u "

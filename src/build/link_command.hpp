@@ -7,14 +7,14 @@ namespace softcu::build {
 
 /// A file that the link reads, named by its path or with -l.
 struct Input {
-  std::size_t first = 0;  ///< Its place among the words. "-l cublas" takes two.
+  std::size_t first = 0;  ///< The index of its first word. "-l cublas" has two words.
   std::size_t count = 1;
-  std::string path;  ///< "" for an -l that is in none of the folders
+  std::string path;  ///< "" for an -l that was not found
   bool as_needed = false;
 };
 
 struct LinkCommand {
-  base::Strings words;  ///< With each response file's words in its place
+  base::Strings words;  ///< The arguments, with response files expanded
   bool had_response_file = false;
   std::vector<Input> inputs;
   std::string output = "a.out";

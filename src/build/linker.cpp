@@ -36,7 +36,8 @@ std::string contents_of(const os::TemporaryFile& file) {
   return bytes;
 }
 
-/// Names a symbol that the link's result still takes from a library that was replaced; else "".
+/// Looks for a symbol that the output still imports from a library that it no longer depends on.
+/// Returns a message that names the symbol, or "" if there is none.
 std::string unmet_import(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries) {
   binary::Elf output(command.output);
   const std::vector<binary::Import> imports = output.imports();
@@ -51,13 +52,13 @@ std::string unmet_import(const LinkCommand& command, const std::vector<LinkedLib
   return "";
 }
 
-/// Shows the linker's output only if it succeeds, since a failure is not the build's last word.
-/// That then has its reason as the `problem`.
+/// Runs the rewritten link. The linker's output is shown only on success, because after a failure
+/// the original link is run instead. On failure, `problem` holds the reason.
 os::Ending try_rewritten(const std::string& linker, const LinkCommand& command,
                          const std::vector<LinkedLibrary>& libraries, const Rewrite& rewritten) {
-  // mold takes no weak function from an archive while another file has a strong one. So it is told
-  // to take the stand-ins, does not see the real libraries, and is checked for what only they could
-  // give.
+  // mold does not take a weak function from an archive if another file has a strong one, so it
+  // would prefer the real libraries to the stand-ins. With mold, the real libraries are therefore
+  // left out and the stand-ins forced in, and `unmet_import` then checks that nothing is missing.
   const bool is_mold = base::has_text(os::file_name(os::real_path(linker)), "mold");
   Strings words = rewritten.words;
   const Strings& more = is_mold ? rewritten.anchors : rewritten.real_libraries;
@@ -86,7 +87,8 @@ os::Ending try_rewritten(const std::string& linker, const LinkCommand& command,
 }
 
 void report(const Outcome& outcome) {
-  // A build that probes its compiler may take any text on stderr for a failure.
+  // Prefer the log, because a build that probes its compiler may treat any text on stderr as
+  // failure.
   if (const std::string log(os::variable(log_variable)); !log.empty())
     return os::append_to_file(log, log_record_of(outcome));
   for (const std::string& line : warning_lines({outcome}))
@@ -118,7 +120,8 @@ int run_as_linker(std::string_view own_name, const Strings& arguments) {
   const bool is_rewritten = !rewritten.words.empty();
   if (is_rewritten) ending = try_rewritten(linker, command, libraries, rewritten);
   if (ending.exit_code != 0 && !ending.was_interrupted) {
-    // Whatever links without softcu must link with it, and a true error must read as it always did.
+    // Fall back to the original link. Whatever links without softcu must still link, and a real
+    // error must read as it would without softcu.
     if (is_rewritten) {
       const std::string reason = cat("the link failed with softcu in it (", ending.problem, ")");
       for (const LinkedLibrary& library : libraries) rewritten.kept.emplace(library.soname, reason);

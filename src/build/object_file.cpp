@@ -113,7 +113,7 @@ std::string ObjectFile::as_object() const {
   add(".strtab", string_table, 0, names_, 1);
   add_table(".rela.text", relocations, relocations_[code], symbols_section, code);
   add_table(".rela.data", relocations, relocations_[data], symbols_section, data);
-  // Without this one, the linker would make the program's stack executable.
+  // Without this empty section, the linker would make the program's stack executable.
   add(".note.GNU-stack", program_bits, 0, "", 1);
   add(".shstrtab", string_table, 0, titles, 1);  // `add` puts the title in before it copies them.
 

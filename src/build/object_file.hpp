@@ -13,13 +13,13 @@ std::string bytes_of(const Value& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-/// For this processor. All of its symbols are hidden, and those that it defines are weak, so that a
-/// program's own definition wins as it would over a shared library's.
+/// An object file for this machine's processor. All its symbols are hidden. Those that it defines
+/// are weak, so that a program's own definition wins, as it would over a shared library's.
 class ObjectFile {
  public:
   enum Section : std::uint8_t { code = 1, data, note };
 
-  /// Starts at a multiple of `alignment`, and gives that offset.
+  /// Appends bytes at the next multiple of `alignment`, and returns their offset.
   std::uint64_t append(Section section, std::string_view bytes, std::size_t alignment);
 
   void define_function(std::string_view name, std::uint64_t offset, std::uint64_t size);

@@ -81,8 +81,8 @@ Strings texts_of(const base::JsonValue& list) {
   return texts;
 }
 
-/// Outputs of which the same is said share a line. Builds also link probes and then remove them,
-/// and some move their result, so those that are gone have no name worth showing.
+/// Makes one line for each statement, which names all the outputs that it applies to. Outputs that
+/// no longer exist, such as a configure script's probes, are counted but not named.
 Strings grouped(const std::vector<Outcome>& outcomes, Strings (*statements_of)(const Outcome&)) {
   struct Group {
     Strings names;

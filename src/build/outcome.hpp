@@ -11,14 +11,14 @@ struct Outcome {
   base::Strings warnings;  ///< Each continues a sentence that starts with the output's name
 };
 
-/// Reads the file that the link made.
+/// Works out what was switched, and what was not, by reading the file that the link produced.
 Outcome outcome_of(const LinkCommand& command, const std::vector<LinkedLibrary>& libraries,
                    const Rewrite& rewrite);
 
-/// The links of a build append these to one log.
+/// The record that each link of a build appends to the build's log.
 std::string log_record_of(const Outcome& outcome);
 
-/// Each output once, as its last link left it.
+/// Reads the log. If a file was linked more than once, only its last link counts.
 std::vector<Outcome> outcomes_in(std::string_view log);
 
 // Paths under the working directory are shown relative to it.

@@ -28,7 +28,9 @@ std::string value_of(const Strings& options, std::string_view name) {
   return value;
 }
 
-/// GCC describes itself in variables, and has put all of its folders into COMPILER_PATH.
+/// Identifies the compiler that started this process. GCC, which uses the name real-ld, describes
+/// itself in variables and lists all its folders in COMPILER_PATH. For any other, the parent
+/// process's command line is read.
 Compiler compiler_behind(std::string_view own_name) {
   const std::vector<std::string_view> folders = os::path_list(os::variable("COMPILER_PATH"));
   if (own_name == "real-ld") {
@@ -44,7 +46,8 @@ Compiler compiler_behind(std::string_view own_name) {
     if (base::starts_with(word, "-B") && word != "-B") compiler.folders.push_back(word.substr(2));
   }
   compiler.folders.insert(compiler.folders.end(), folders.begin(), folders.end());
-  // A shell or libtool may run the linker too, and their folders say nothing.
+  // Clang also looks in its own folder. The folder of any other parent, such as a shell, does not
+  // count.
   if (base::has_text(os::file_name(parent.program), "clang"))
     compiler.folders.push_back(os::parent(parent.program));
   return compiler;
@@ -64,7 +67,8 @@ std::string target_prefix(const Compiler& compiler) {
   return "";
 }
 
-/// A build may run under several installations of softcu at once, and none must run another.
+/// Whether a file is a linker other than softcu. A build may run under several installations of
+/// softcu at once, and they would otherwise run each other for ever.
 bool is_real(const std::string& path) {
   return os::is_file(path) && os::status(path).executable &&
          os::file_name(os::real_path(path)) != "softcu";

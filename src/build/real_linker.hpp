@@ -6,8 +6,8 @@
 
 namespace softcu::build {
 
-/// GCC looks for real-ld in all of its folders before it looks for the others. So that name also
-/// wins over a -B folder, which rustc and conda's Python give for linkers of their own.
+/// GCC looks for real-ld in all of its folders before it looks for any other name. Under that name
+/// softcu is found even ahead of a -B folder, where rustc and conda's Python put their own linkers.
 constexpr std::string_view linker_names[] = {"real-ld", "ld",     "ld.bfd",
                                              "ld.gold", "ld.lld", "ld.mold"};
 

@@ -18,20 +18,23 @@ using base::Strings;
 
 bool is_runtime(const LinkedLibrary& library) { return library.entry == catalog::named("cudart"); }
 
-/// C++ names start with an underscore, and so do the parts of a C++ runtime that a library may
-/// export by accident. A stand-in for one of those would take calls that were meant for the system.
+/// Whether a stand-in may be made for an exported function. Names with a leading underscore, other
+/// than CUDA's, are C++ functions or parts of a C++ runtime that the library exports by accident. A
+/// stand-in for one of those could capture calls that were meant for the system's libraries.
 bool is_c_function(std::string_view name) {
   return !base::starts_with(name, "_") || base::starts_with(name, "__cu") ||
          base::starts_with(name, "__nv");
 }
 
-/// The static runtime's own parts have names such as __cudart123 and libcudart_static_4f2a.
+/// Tells the static runtime's public functions, such as cudaMalloc, from its internal ones, which
+/// have names such as __cudart123 and libcudart_static_4f2a.
 bool is_runtime_function(std::string_view name) {
   const std::string_view rest = base::after(name.substr(0, 7), "cuda");
   return !rest.empty() && rest[0] >= 'A' && rest[0] <= 'Z';
 }
 
-/// Gives whether these are all that a program could use of the library.
+/// Lists the library's functions that can have stand-ins. Returns false if the library exports
+/// anything else that a program could use, such as a variable or a C++ function.
 bool add_functions(const LinkedLibrary& library, Strings& functions) {
   const std::string& path = library.input->path;
   std::set<std::string> names;
@@ -65,8 +68,8 @@ std::optional<int> absent_status_of(const LinkedLibrary& library) {
   return std::nullopt;
 }
 
-/// Finds the entry points with the library's ABI, and notes their table in `stand_ins`. Gives their
-/// archive, or "" if there is none.
+/// Finds softcu's archive of entry points that has the library's ABI, and records its table in
+/// `stand_ins`. Returns the archive's path, or "" if there is none.
 std::string choose_entry_points(const LinkedLibrary& library, const std::string& own_folder,
                                 StandIns& stand_ins) {
   const bind::Summary* summary =
@@ -79,8 +82,8 @@ std::string choose_entry_points(const LinkedLibrary& library, const std::string&
     const int number = catalog::parse_library_name(library.soname).number[0];
     majors = library.is_static_runtime ? base::Range{own, own}
                                        : bind::majors_with(summary->sonames, number);
-    // Where two majors share a soname, the rest of the link decides. A major that has no table may
-    // share it too, as CUDA 11 does with cuSOLVER's.
+    // If several CUDA majors share this soname, the major of the rest of the link decides. That may
+    // be a major with no table, which gets no entry points: CUDA 11 shares cuSOLVER's soname.
     const int major = library.is_static_runtime || stand_ins.cuda_major == 0 ||
                               library.entry->is(catalog::Entry::major_versioned)
                           ? majors.last
@@ -120,13 +123,14 @@ Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
   const std::string entry_points = choose_entry_points(library, own_folder, stand_ins);
   if (!entry_points.empty()) leave_tabled_to_entry_points(entry_points, stand_ins);
   if (is_runtime(library)) {
-    // Kernels are registered before main, and only a table's entry points can put that off.
+    // Kernels are registered before main. Only entry points can postpone that; stand-ins cannot.
     if (entry_points.empty())
       return Error{library.is_static_runtime && release_beside(library.input->path).empty()
                        ? "no headers beside it tell its CUDA major"
                        : "softcu has no table for its CUDA major",
                    ""};
-    // The runtime's entry points are weak too, so they would not win over the object's names.
+    // The object must not define the runtime's tabled functions. The runtime's entry points are
+    // weak symbols too, so they would not override the object's placeholders.
     stand_ins.tabled.clear();
   }
 

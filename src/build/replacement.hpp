@@ -9,7 +9,7 @@ namespace softcu::build {
 
 struct Replacement {
   base::Strings archives;  ///< The stand-ins, then the table's entry points if there are any
-  std::string anchor;      ///< See anchor_of
+  std::string anchor;      ///< See `anchor_of` in stand_in_object.hpp
   base::Strings options;   ///< For the linker
 
   /// No failure status is known, so a call without the library ends the program.
@@ -18,8 +18,8 @@ struct Replacement {
   bool is_complete = true;  ///< False if the library also has C++ functions or variables
 };
 
-/// `own_folder` holds softcu's archives, and `major` is the link's or 0. An error says why the
-/// library must stay, and completes "it stays because ...".
+/// `own_folder` holds softcu's archives. `major` is the CUDA major of the link as a whole, or 0 if
+/// unknown. An error says why the library cannot be replaced, and completes "it stays because ...".
 Result<Replacement> replacement_for(const LinkedLibrary& library, int major,
                                     const std::string& own_folder);
 

@@ -15,7 +15,8 @@ void append(Strings& words, const Strings& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-/// Archives of which the linker takes only what is called, whatever state the command has set.
+/// Wraps archives so that the linker takes only the members that are used, even if the command has
+/// switched --whole-archive on.
 Strings as_lazy_archives(const Strings& archives) {
   Strings words = {"--push-state", "--no-whole-archive"};
   append(words, archives);
@@ -29,7 +30,7 @@ Strings as_needed(const Strings& libraries) {
   return as_lazy_archives(words);
 }
 
-/// The compiler puts these after the program's own inputs.
+/// Whether an input is one that the compiler adds after the program's own, such as libc or crtn.o.
 bool is_the_compilers(const Input& input) {
   const std::string_view name = os::file_name(input.path);
   const std::string stem = cat(" ", name.substr(0, name.find('.')), " ");
@@ -41,14 +42,16 @@ bool is_the_compilers(const Input& input) {
              stem);
 }
 
-/// Where the compiler's own libraries start. softcu needs them too, so it goes before them.
+/// The index of the word after the program's last own input. softcu's archives go there, ahead of
+/// the compiler's libraries, which they need too.
 std::size_t end_of_own_inputs(const LinkCommand& command) {
   const auto last =
       std::find_if_not(command.inputs.rbegin(), command.inputs.rend(), is_the_compilers);
   return last->first + last->count;
 }
 
-/// The link's own, which may be the static one. A C program has none.
+/// The libstdc++ for softcu's code: the one that the link already has, which may be static, or else
+/// the shared one, as for a C program.
 std::string cpp_runtime_of(const LinkCommand& command) {
   for (const Input& input : command.inputs) {
     if (base::starts_with(os::file_name(input.path), "libstdc++.")) return input.path;
@@ -56,7 +59,8 @@ std::string cpp_runtime_of(const LinkCommand& command) {
   return "-l:libstdc++.so.6";
 }
 
-/// Equal for all copies of a library, static or shared. The linker takes the calls from the first.
+/// A key that is the same for all copies of a library, static or shared. Only the first copy in the
+/// command is replaced by archives, since the linker would resolve the calls from that one.
 std::string key_of(const LinkedLibrary& library) {
   return std::string(library.entry != nullptr ? library.entry->name : library.stem());
 }
@@ -79,7 +83,8 @@ class Rewriter {
   }
 
  private:
-  /// Another shared library may call this one and count on the program to load it.
+  /// Looks for another shared library that calls this one without linking to it, and so relies on
+  /// the program to load it. Returns that as the reason why the library must stay, or "".
   std::string dependent_of(const LinkedLibrary& library) {
     binary::Elf provider(library.input->path);
     for (const LinkedLibrary& user : libraries_) {
@@ -112,7 +117,7 @@ class Rewriter {
   void decide(const LinkedLibrary& library) {
     const auto [known, is_first] = replacements_.try_emplace(key_of(library), Error{});
     if (is_first) {
-      // softcu_relink has seen to the static runtime.
+      // CMake's softcu_relink has already wrapped the static runtime in this link.
       if (library.is_static_runtime && base::contains(command_.wrapped, "softcu_open_runtime"))
         return;
       known->second = replace(library);
@@ -137,7 +142,8 @@ class Rewriter {
     if (replacement.is_fatal_when_absent) result_.fatal_when_absent.push_back(library.soname);
   }
 
-  /// GNU ld takes some milliseconds over each, so they are left out where nothing can want them.
+  /// Each real library costs GNU ld some milliseconds, so they are left out if every one was
+  /// replaced completely and no other shared library could need them.
   bool may_need_real_libraries() const {
     return std::any_of(libraries_.begin(), libraries_.end(), [&](const LinkedLibrary& library) {
       if (!library.is_cudas) return !is_the_compilers(*library.input);
@@ -171,7 +177,8 @@ class Rewriter {
     }
     if (may_need_real_libraries()) result_.real_libraries = as_needed(real_libraries_);
     append(words, options_);
-    // link/archives.cmake makes these, for the minors 0 to 9 of the majors that have tables.
+    // Records the CUDA release that the program was built for. link/archives.cmake defines these
+    // symbols, for the minors 0 to 9 of each major that has tables.
     const std::string major = base::decimal(release_[0]);
     if (release_.size() > 1 && release_[1] < 10 &&
         os::is_file(cat(own_folder_, "/libsoftcu_link", major, "_cudart.a")))

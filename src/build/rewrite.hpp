@@ -1,10 +1,15 @@
-// Rewrites a link so that it takes softcu in place of CUDA's libraries.
+// Rewrites a link command so that it takes softcu in place of CUDA's libraries.
 //
-// Each library gives its place to static libraries of entry points and stand-ins. These stand
-// there, so that they outrank the same libraries as before, and again after the last input, for the
-// calls of later objects. The real library then comes last, with --as-needed. It stays among the
-// dependencies only if the program uses something of it that softcu could not replace, such as a
-// variable. So the program works either way, and the linker's result shows what was left.
+// The command does not show what the program uses of a library, and some things, such as variables
+// and C++ functions, cannot be replaced. So the link is arranged for the linker to decide:
+//
+//  1. Each CUDA library is replaced by static libraries of entry points and stand-ins
+//     (replacement.hpp). These take its position, and so keep its precedence over other libraries.
+//  2. Those archives are repeated after the program's last input, for calls from later objects.
+//  3. The real library goes last, under --as-needed. It remains a dependency only if the program
+//     uses something that softcu did not replace.
+//
+// The program works either way, and outcome.hpp reads the result to report what was left.
 #pragma once
 
 #include <map>
@@ -15,12 +20,12 @@ namespace softcu::build {
 
 struct Rewrite {
   base::Strings words;           ///< Empty if there is nothing to replace
-  base::Strings real_libraries;  ///< More words, which put the real libraries last
-  base::Strings anchors;  ///< More words, which take every stand-in whether or not it is called
+  base::Strings real_libraries;  ///< Words to append, which add the real libraries last
+  base::Strings anchors;         ///< Words to append instead for mold, which force the stand-ins in
 
   std::map<std::string, std::string>
       kept;                         ///< Sonames that stay as they were, each with the reason
-  base::Strings fatal_when_absent;  ///< Sonames; see Replacement
+  base::Strings fatal_when_absent;  ///< See `Replacement::is_fatal_when_absent`
 };
 
 /// `own_folder` holds softcu's archives.

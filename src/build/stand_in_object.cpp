@@ -18,13 +18,14 @@ constexpr std::size_t code_size = 32;
 /// The relocation for a distance in 32 bits: R_AARCH64_PREL32 or R_X86_64_PC32.
 constexpr std::uint32_t distance = os::is_arm ? 261 : 2;
 
-/// With no prototype to go by, the name must tell whether a status could be taken for a pointer.
+/// Decides what a stand-in returns when the library is absent. There is no prototype, so the name
+/// must tell whether the function returns a pointer, for which a status would be a wild address.
 Failure failure_of(std::string_view function, const StandIns& stand_ins) {
   if (!stand_ins.absent) return Failure::fatal;
   for (const std::string_view start : catalog::pointer_makers) {
     if (base::starts_with(function, start)) return Failure::zero;
   }
-  // Where such a function returns a status after all, the pointer reads as some failure.
+  // If such a function returns a status after all, the text's address still reads as a failure.
   const bool gives_text = base::has_text(function, "String") || base::ends_with(function, "Name") ||
                           base::ends_with(function, "LastError");
   return gives_text ? Failure::text : Failure::status;
@@ -91,7 +92,7 @@ class Writer {
     }
   }
 
-  /// This comes first, so its offset is 0.
+  /// This code is added first, so every stand-in can reach it by jumping to offset 0.
   void add_jump_to_first_call(std::uint64_t library) {
     const std::uint32_t first_call = object_.import("softcu_first_call");
     if constexpr (os::is_arm) {

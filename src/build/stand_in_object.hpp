@@ -9,24 +9,25 @@ namespace softcu::build {
 struct StandIns {
   std::string soname;
   base::Strings functions;
-  std::optional<int> absent;  ///< Nothing if no failure status is known
+  std::optional<int> absent;  ///< The status to return if the library is absent, if one is known
   int cuda_major = 0;
 
-  // The rest is for a library with a table. Its stand-ins call the file that its entry points
-  // opened.
+  // The remaining fields are for a library that has a table. Its stand-ins call the same file that
+  // its entry points have opened.
 
   std::string api;     ///< The table's name
-  base::Range majors;  ///< Those whose library has this soname
+  base::Range majors;  ///< The CUDA majors whose library has this soname
 
-  /// The table's functions. The object defines these too, and gives way to the entry points. So a
-  /// call of any function brings it into the link, and a weak reference finds its stand-in.
+  /// The table's functions. The object defines weak placeholders for these, which the entry points
+  /// override. A call of any function of the library thus pulls the object into the link, so that a
+  /// weak reference, which pulls nothing in by itself, still finds its stand-in.
   base::Strings tabled;
 
   /// The functions are those of NVIDIA's static runtime, and the link wraps each.
   bool is_built_in = false;
 };
 
-/// A link that names this symbol with -u takes the object, whether or not anything calls it.
+/// A symbol that forces the object into a link when it is named with -u, even if nothing calls it.
 std::string anchor_of(const StandIns& stand_ins);
 
 /// The bytes of a static library.

@@ -38,7 +38,7 @@ class Layout {
     const std::string root = package_root_of(candidate);
     if (os::is_root(root)) return;
     if (!is_conda_prefix(root)) return add_root(root, {""});
-    // Conda's own folders hold all the other software too, so CUDA's files are told by their names.
+    // A conda prefix holds all its other software too, so CUDA's files are picked out by name.
     add_root(cat(root, "/targets/", base::split(os::toolkit_targets, ' ')[0]), {""});
     const std::string_view name = catalog::family_of(*candidate.entry);
     add_root(root, {std::string(name), cat("lib", name), "nvcc", "__nvcc", "cudafe", "crt"});
@@ -85,7 +85,8 @@ class Layout {
   base::Strings seen_;
 };
 
-/// The compiler leads, since all else must match it. Without one, the runtime's headers do.
+/// Returns the toolkit's folder. nvcc is chosen first, since everything else must match it. If
+/// there is no nvcc, the runtime's headers take that role.
 Result<std::string> find_or_make(int cuda_major) {
   Query query;
   query.cuda_major = cuda_major;

@@ -7,9 +7,9 @@
 
 namespace softcu::build {
 
-/// CUDA_HOME, CUDA_PATH and PATH. An installed toolkit serves as it is. Wheels and conda have no
-/// lib64, no names without a version and no stub of the driver, so for them this makes a folder of
-/// links.
+/// Returns CUDA_HOME, CUDA_PATH and PATH. An installed toolkit is used as it is. Wheels and conda
+/// packages have no lib64, no unversioned names such as libcublas.so and no stub of the driver, so
+/// for them this makes a folder of symbolic links that has the usual layout.
 Result<os::Environment::Variables> toolkit_variables(int cuda_major);
 
 }  // namespace softcu::build
