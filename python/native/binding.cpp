@@ -13,7 +13,8 @@
 #include "os/environment.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-duplicate-include)
-// Whose prototypes the bindings have. That is public, so a newer table does not move it.
+// The CUDA major whose prototypes the bindings have. It is part of their public interface, so it
+// must not change merely because a table for a newer major is added.
 #define SOFTCU_PYTHON_MAJOR 13
 #define MAJORS(first, last) (first <= SOFTCU_PYTHON_MAJOR && SOFTCU_PYTHON_MAJOR <= last)
 
@@ -44,12 +45,15 @@ Result<Library> open_runtime(const std::string& static_runtime) {
   const bind::Descriptor descriptor = descriptor_of("cudart");
   Result<Library> shared = descriptor.open(descriptor, {});
   if (shared || static_runtime.empty()) return shared;
-  // A mistake in the settings must not pass for a machine without a runtime.
+  // Do not fall back if the user named a runtime or a setting is malformed. That would hide the
+  // mistake.
   const std::string variable = catalog::override_variable(*catalog::named("cudart"));
   if (!os::variable(variable.c_str()).empty() || !loading::make_request("cudart", {}))
     return shared;
 
-  load("cuda");  // The runtime opens the driver by bare name, and reports its absence itself.
+  // Load the driver first, since the runtime opens it by bare name and may not find it. A failure
+  // is ignored, because the runtime reports a missing driver itself.
+  load("cuda");
   const os::ForkGuard fork_guard;
   loading::trace(base::cat("loading ", static_runtime));
   const Result<void*> handle = bind::open_built_in(static_runtime);
@@ -59,11 +63,12 @@ Result<Library> open_runtime(const std::string& static_runtime) {
 
 namespace {
 
-/// The link layer is handed Python's choice before any of its functions is called. Threads that
-/// race here get the same library.
+/// Opens the runtime as Python chooses it, and hands it to the link layer before any entry point is
+/// called, or the link layer would search by itself. Threads that race here get the same library.
 std::uintptr_t runtime_entry_point(const char* name, nb::handle static_runtime) {
   link::Api& api = link::runtime_api();
-  // With CUDA switched off, the link layer answers as a runtime does on a machine with no driver.
+  // If softcu is disabled, no runtime is opened, and the entry points report that there is no
+  // driver.
   if (api.handle == nullptr && !loading::why_disabled()) {
     const std::string path = from_path(static_runtime);
     const Library runtime = or_raise(searching([&] { return open_runtime(path); }));

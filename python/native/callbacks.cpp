@@ -1,6 +1,9 @@
-// The C functions that the driver calls in place of Python callables. Each gets a number as its
-// data, which softcu/_callbacks.py maps to the callable; so no pointer to Python's objects is left
-// with the driver.
+// The C functions that the driver calls in place of Python callables. The driver gets only a
+// number, the token, as user data, and softcu/_callbacks.py maps that to the callable. So the
+// driver never holds a pointer to a Python object.
+//
+// There are two kinds. The `run` functions take the GIL and call Python on the driver's thread. The
+// `post` functions only queue an event, which a Python thread collects with `wait_for_events`.
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -16,7 +19,8 @@
 namespace softcu::python {
 namespace {
 
-// In place of a stream's status, for a callable that a graph owns.
+// Sent in place of a stream's status for a callable that a graph owns: the graph was destroyed, or
+// it has run the callable and may run it again.
 constexpr int released = -1;
 constexpr int replayed = -2;
 
@@ -31,13 +35,13 @@ struct Relay {
   std::condition_variable has_events;
   std::vector<Event> events;
   std::atomic<bool> is_closed{};
-  std::atomic<int> inside_python{};  ///< Threads of the driver's that have or await the GIL
+  std::atomic<int> inside_python{};  ///< Driver threads that hold or await the GIL
 };
 
 Relay* relay;
 PyObject* run_in_python;
 
-/// Nothing here waits for the GIL, or for a thread that may hold it.
+/// Queues an event. It never waits for the GIL, or for a thread that may hold the GIL.
 void post(void* token, int status) noexcept {
   {
     const std::lock_guard lock(relay->mutex);
@@ -51,10 +55,11 @@ void post_result(void* /*stream*/, int status, void* token) { post(token, status
 void post_release(void* token) { post(token, released); }
 
 void run_with_result(void* /*stream*/, int status, void* token) {
-  // Counted first, so that `close` either sees this thread or is seen by it.
+  // The count goes up before the check, so either `close` waits for this thread or this thread sees
+  // that the relay is closed.
   ++relay->inside_python;
   if (!relay->is_closed) {
-    // The thread keeps its state, since making one costs more than the rest of a callback.
+    // Give the thread a Python state that it keeps, since making one costs more than a callback.
     if (PyGILState_GetThisThreadState() == nullptr) {
       PyGILState_Ensure();
       PyEval_SaveThread();
@@ -71,7 +76,7 @@ void run_with_result(void* /*stream*/, int status, void* token) {
 void run(void* token) { run_with_result(nullptr, 0, token); }
 void run_replay(void* token) { run_with_result(nullptr, replayed, token); }
 
-/// None once it is closed and empty.
+/// Waits for queued events and returns them. Returns None once the relay is closed and empty.
 nb::object wait_for_events() {
   std::vector<Event> events;
   {
@@ -85,8 +90,9 @@ nb::object wait_for_events() {
   return events.empty() ? nb::none() : nb::object(result);
 }
 
-/// A thread that asks for the GIL of a finalised interpreter is killed or parked, and the driver's
-/// would take its locks along.
+/// Stops callbacks from entering Python, and waits for those that are inside. A thread that asks
+/// for the GIL after finalisation is killed or parked, and a driver thread would never release its
+/// locks.
 void close(double seconds) {
   const WithoutGil without_gil;
   {
@@ -100,8 +106,9 @@ void close(double seconds) {
   }
 }
 
-/// Runs `launch(is_captured)`, without taking the GIL back between the two calls into CUDA: each
-/// time would be a fight with the driver's thread. Gives whether a graph owns the token.
+/// Checks whether the stream is being captured, and then calls `launch(stream, is_captured)`. The
+/// GIL stays released across both, since taking it back in between would contend with the driver's
+/// thread. Returns whether a graph now owns the token.
 template <class Launch>
 bool in_stream(Word stream, bool per_thread, Word token, Launch launch) {
   bool has_owner = false;
@@ -122,7 +129,7 @@ bool launch_queued(Word stream, bool per_thread, Word token) {
   });
 }
 
-/// `function` is cuLaunchHostFunc or one of its kin; those without a mode ignore it.
+/// `function` is cuLaunchHostFunc or a variant of it. Those that take no mode ignore that argument.
 nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subject,
                         bool per_thread, Word token, nb::handle given_mode, bool is_runtime) {
   const Word stream = to_word(address_type(), given_stream.ptr(), {subject});
@@ -146,7 +153,7 @@ nb::tuple launch_direct(Word function, nb::handle given_stream, const char* subj
 }  // namespace
 
 void add_callbacks(nb::module_& module) {
-  // It is called again in a forked child, where the old one may be locked for good.
+  // A forked child calls this again, since the old relay's mutex may be locked there for ever.
   module.def("start_callbacks", [](nb::handle runner) {
     relay = new Relay;
     run_in_python = runner.inc_ref().ptr();

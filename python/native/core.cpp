@@ -39,7 +39,7 @@ void share_python_path() {
       // A relative entry stands for the working directory, which is never searched.
       if (os::is_absolute(folder)) folders.push_back(os::tidy(folder));
     } catch (const nb::python_error& error) {
-      if (!error.matches(PyExc_ValueError)) throw;  // No folder can have that name.
+      if (!error.matches(PyExc_ValueError)) throw;  // Skip an entry that is no valid path.
     }
   }
   loading::set_python_path(folders);

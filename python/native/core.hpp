@@ -17,8 +17,8 @@ std::string from_path(nb::handle path);
 
 void share_python_path();
 
-/// The native command inside the package. sys.executable would not do for the doctor's probes: it
-/// may be a frozen application, or a server that embeds Python.
+/// The command that runs the doctor's probes, which is the native softcu inside the package.
+/// sys.executable would not do: it may be a frozen application, or a server that embeds Python.
 std::vector<std::string> probe_command();
 
 /// Runs `work` without the GIL, after telling the core where this interpreter has its wheels.

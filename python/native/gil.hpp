@@ -8,9 +8,11 @@
 
 namespace softcu::python {
 
-/// Before 3.14, Python ends a daemon thread that asks for the GIL during exit by unwinding its
-/// stack, which aborts the process at the first noexcept frame. A handler for that calls this, and
-/// the thread then waits for the end of the process, as it does in later Pythons.
+/// Blocks the calling thread until the process ends.
+///
+/// Before Python 3.14, a daemon thread that asks for the GIL during exit is ended by unwinding its
+/// stack, and that aborts the process at the first noexcept frame. So code that takes the GIL
+/// catches the unwinding and calls this, which is what later Pythons do themselves.
 [[noreturn]] inline void park_thread() {
   for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
 }

@@ -2,8 +2,8 @@
 
 namespace {
 
-/// The first import's names. Tools that restore sys.modules import again, and classes are made
-/// once.
+/// The module's dictionary after the first import. A tool that restores sys.modules causes a second
+/// import, but the classes can be registered only once, so that import gets these same objects.
 PyObject* names;
 
 }  // namespace
@@ -16,7 +16,7 @@ NB_MODULE(_native, module) {
   }
   // Descriptions of types and functions last as long as the process, like the libraries.
   nb::set_leak_warnings(false);
-  // It is null where Python code that we called had its thread ended.
+  // `thrown` is null if Python is unwinding this thread at exit; see park_thread.
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     if (!thrown) park_thread();
     std::rethrow_exception(thrown);

@@ -1,5 +1,5 @@
-// NVIDIA's static runtime as a library of its own. The archive hides its functions, so this gives
-// their addresses by name; see bind::open_built_in.
+// Wraps NVIDIA's static runtime as a shared library. The archive's functions are hidden symbols, so
+// this exports one function that returns their addresses by name; see bind::open_built_in.
 #include <cstring>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-duplicate-include)

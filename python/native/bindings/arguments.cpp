@@ -10,7 +10,7 @@ namespace {
 using Kind = Type::Kind;
 using Mode = Parameter::Mode;
 
-/// NVML's structs start with their version, which callers leave to the bindings.
+/// Fills in the `version` that starts many of NVML's structs, unless the caller has set it.
 void set_version(const Parameter& parameter, const Memory& memory) {
   if (parameter.constant == 0 || memory.root().is_read_only) return;
   std::uint32_t version = 0;
@@ -24,8 +24,9 @@ void check_writable(const Parameter& parameter, const Memory& memory) {
   }
 }
 
-/// A list that C can use where it lies, so that the caller sees what is written: a list of one
-/// struct or handle, or a buffer of the right integers. For any other, the result has no holder.
+/// Passes a list without copying it if possible, so that the caller sees what C writes there. That
+/// works for a list of one struct or handle, and for a buffer of the right integers. For any other
+/// value the result has no holder.
 Pointer in_place(const Parameter& parameter, PyObject* value) {
   const Type& element = *parameter.type;
   if (element.kind == Kind::integer) return to_integer_buffer(element, value);
@@ -136,7 +137,8 @@ Word Arguments::reference(const Parameter& parameter, PyObject* value) {
     set_version(parameter, memory);
     return word_of(memory.address);
   }
-  // The caller's handle is to see what the function writes, as when a program is destroyed.
+  // A handle is passed by its own address, so that the caller sees what the function writes to it.
+  // nvrtcDestroyProgram, for example, sets it to null.
   if (is_memory(value) && memory_of(value).type->is_same_in_c(type)) {
     holders_[parameter.position] = nb::borrow(value);
     return word_of(memory_of(value).address);
@@ -177,7 +179,7 @@ Word Arguments::output_list(const Parameter& parameter) {
   }
   const Memory& memory =
       memory_of(holders_[parameter.position] = new_memory(*parameter.type, count));
-  // The driver's and the runtime's text comes back padded, as it does from cuda.bindings.
+  // Text from the driver and the runtime is padded with spaces, as it is by cuda.bindings.
   if (parameter.type->kind == Kind::characters && !parameter.type->ends_at_zero)
     std::memset(memory.address, ' ', count);
   return count != 0 || parameter.type->kind == Kind::characters ? word_of(memory.address) : 0;
@@ -225,7 +227,7 @@ nb::object Arguments::result(const Parameter& parameter) {
   const Word cell = cells_[parameter.position];
   if (parameter.mode == Mode::output_list) return filled_list(parameter);
   if (parameter.mode == Mode::borrowed_list) {
-    // A copy, since the library's array lasts only until its next call.
+    // Copy the items, since the library's array is valid only until its next call.
     const std::size_t count = cell != 0 ? cells_[static_cast<std::size_t>(parameter.used)] : 0;
     const nb::object items = new_memory(*parameter.type, count);
     Memory& memory = memory_of(items);

@@ -10,16 +10,17 @@ using Words = std::array<Word, most_parameters>;
 
 class Arguments {
  public:
-  /// `words` has the function's scalars already, and receives the rest.
+  /// Converts the arguments. `words` already holds the scalar ones, and receives the rest.
   Arguments(const Function& function, PyObject* const* inputs, Words& words);
 
-  /// Makes the lists as long as their counters ask. False if they are that long already.
+  /// Enlarges each output list for which the function has reported more items than fit. Returns
+  /// whether any grew, in which case the call must be repeated.
   bool grow_lists();
 
-  /// Whether the function has lists, and has counted no items for any of them.
+  /// Whether the function has counted output lists, and reported no items for any of them.
   bool counted_nothing() const;
 
-  /// What a parameter that is returned holds after the call.
+  /// The value of an output parameter after the call.
   nb::object result(const Parameter& parameter);
 
  private:
@@ -37,7 +38,7 @@ class Arguments {
   const Function& function_;
   PyObject* const* inputs_;
   Words& words_;
-  Words cells_;  ///< The number that a parameter is or points to
+  Words cells_;  ///< For each parameter, the scalar that it is or that it points to
   std::array<nb::object, most_parameters> holders_;
   LaunchStorage launch_;
   bool has_launch_ = false;

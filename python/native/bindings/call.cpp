@@ -1,4 +1,13 @@
-// One call: from Python's arguments, through the C function, to Python's result.
+// The path of every call from Python into CUDA.
+//
+// Thousands of functions share this one body, `call`, which follows the function's plan
+// (function.hpp). It puts the arguments in order, converts each to a 64-bit word, calls C through
+// an invoker for the signature (signatures.hpp), and builds the result.
+//
+// Many CUDA calls are so short that conversion dominates their time, so there are two routes.
+// `call_plain` serves functions that have only scalar inputs and outputs, and avoids allocating.
+// `call_any` serves the rest, with an `Arguments` object that converts buffers, lists and structs
+// and keeps them alive during the call.
 #include <algorithm>
 #include <cerrno>
 #include <climits>
@@ -83,7 +92,7 @@ nb::object status_alone(Function& function, Word status) {
   return function.last_status;
 }
 
-/// (status, None, ...)
+/// Makes the tuple (status, None, ...), with a None for each output.
 nb::object status_tuple(const Function& function, Word status) {
   const auto size = static_cast<Py_ssize_t>(function.results.size() + 1);
   nb::object first = status == 0 ? function.success : from_word(*function.status_type, status);
@@ -102,8 +111,10 @@ nb::object status_tuple(const Function& function, Word status) {
   Py_DECREF(old);
 }
 
-/// Most callers unpack the tuple at once. Then nobody can see it being used again, as Python's own
-/// zip does; and likewise a handle in it. From 3.14 a tuple remembers its hash.
+/// Builds the result of a successful plain call. Most callers unpack the tuple and drop it, so if
+/// we hold the only reference to the previous one, it is refilled, as Python's own zip does. A
+/// handle in it is reused likewise. That is not safe from Python 3.14 on, where a tuple caches its
+/// hash.
 nb::object plain_outputs(Function& function, const Words& cells) {
   constexpr bool may_reuse = PY_VERSION_HEX < 0x030E0000 && !is_free_threaded;
   const bool is_free =
@@ -172,7 +183,7 @@ nb::object bare_outputs(const Function& function, Arguments& arguments) {
     status = static_cast<int>(returned[0]);
   } while (function.too_small != 0 && (status == 0 || status == function.too_small) &&
            arguments.grow_lists());
-  // NVML may find a null list too small even for no items.
+  // NVML may report "too small" for a null list even if there are no items. That is a success.
   if (function.too_small != 0 && status == function.too_small && arguments.counted_nothing())
     status = 0;
 

@@ -1,4 +1,4 @@
-// Reports bad input, with the name of what was bad.
+// Raises Python exceptions for bad input, with messages that name the argument or field.
 #pragma once
 
 #include <exception>
@@ -7,27 +7,28 @@
 
 namespace softcu::python {
 
-/// An argument or a field, or one item of it.
+/// What a message is about: an argument or a field, or one item of it.
 struct Subject {
   const char* name;  ///< Such as "cuInit() argument 'Flags'"
   Py_ssize_t item = -1;
 };
 
-/// `format` is PyUnicode_FromFormat's, and completes "SUBJECT ...".
+/// Raises `exception`. `format` is as for PyUnicode_FromFormat, and follows the subject's name.
 [[noreturn, gnu::cold]] void reject(PyObject* exception, Subject subject, const char* format, ...);
 
 [[noreturn, gnu::cold]] void reject_type(Subject subject, const char* wanted, PyObject* given);
 
-/// For a list or a buffer. It is a ValueError, and the RuntimeError that cuda.bindings raises.
+/// The exception for a list or buffer that is too short. It derives from ValueError, and from
+/// RuntimeError because that is what cuda.bindings raises.
 PyObject* too_short_error();
 
-/// Takes over the result of a function of Python's that gives null on failure.
+/// Takes ownership of a new reference from Python's C API, or throws Python's error if it is null.
 inline nb::object checked(PyObject* result) {
   if (result == nullptr) nb::raise_python_error();
   return nb::steal(result);
 }
 
-/// Runs `work` for a caller in the interpreter, which knows no C++ exceptions.
+/// Runs `work` on behalf of the interpreter, and turns any C++ exception into a Python error.
 template <class Result, class Work>
 [[gnu::always_inline]] inline Result guarded(Result failure, Work work) noexcept {
   try {
@@ -49,7 +50,7 @@ template <class Work>
   return guarded<PyObject*>(nullptr, [&] { return work().release().ptr(); });
 }
 
-/// A copy that is never freed.
+/// A string's UTF-8 text. The string is leaked on purpose, so the pointer stays valid for ever.
 const char* lasting(nb::handle text);
 
 }  // namespace softcu::python

@@ -1,4 +1,5 @@
-// How much of a buffer or a list CUDA will touch, going by the numbers that come with it.
+// How many bytes or items CUDA will access in a buffer or a list, as a formula over the other
+// arguments or fields. It is used to refuse a buffer that is too short before CUDA overruns it.
 #pragma once
 
 #include <vector>
@@ -25,7 +26,7 @@ class Extent {
 
   bool is_known() const { return formula_ != nullptr; }
 
-  /// It saturates, so that a product which overflows can never pass for a small one.
+  /// The result saturates, so that a huge product cannot wrap round to a small one.
   template <class ValueOf>
   std::size_t evaluate(ValueOf value_of) const {
     long double sum = 0;

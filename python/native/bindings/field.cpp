@@ -34,7 +34,7 @@ nb::object read_list(const Field& field, char* place, Memory& root) {
   if (kept == nullptr || !kept->pointer.holder.is_valid()) {
     return read_items(element, items, count, root);
   }
-  // The count may not have been set yet, or may have been set too high.
+  // The count field may be unset or too high, so never read past the list that was assigned.
   const std::size_t capacity = kept->pointer.capacity;
   count = count == 0 && !element.takes_address ? capacity : std::min(count, capacity);
   const nb::object holder = kept->pointer.holder;
@@ -62,7 +62,7 @@ void write_count(const Field& field, std::size_t count, char* place, Memory& roo
   write(*number.type, nb::int_(count).ptr(), place + number.distance, root, {field.subject});
 }
 
-/// An array whose count is another field takes any list that fits.
+/// Assigns to an array whose count is another field. Any list that fits is accepted, and sets it.
 void write_counted_array(const Field& field, PyObject* value, char* place, Memory& root) {
   const Type& element = *field.type->element;
   const nb::object items = to_array(element, value, {field.subject});
@@ -124,7 +124,8 @@ void check_kept(const Memory& memory, int depth) {
   for (const Kept& kept : all_kept(memory.root())) {
     const bool is_inside =
         kept.place >= memory.address && kept.place < memory.address + memory.size();
-    const bool is_pointer = (kept.place - memory.address) % 2 == 0;  // See `copy`.
+    // `copy` also keeps owners at odd offsets.
+    const bool is_pointer = (kept.place - memory.address) % 2 == 0;
     if (!is_inside || !is_pointer || kept.pointer.address != address_type().load(kept.place)) {
       continue;
     }

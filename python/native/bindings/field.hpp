@@ -12,7 +12,8 @@ struct Field {
   std::size_t offset;
   const Type* type;
 
-  /// The operands of its extent are indices into `numbers`, which are other fields.
+  /// Another field that the extent's formula uses, at `distance` bytes from this one. The formula's
+  /// operands are indices into `numbers`.
   struct Number {
     std::ptrdiff_t distance;
     const Type* type;
@@ -20,8 +21,9 @@ struct Field {
   Extent extent;
   std::vector<Number> numbers;
 
-  bool sets_count;  ///< Assigning a list also sets the one number that is its extent
-  bool is_output;   ///< CUDA points it to a list. Until then it reads as a list of zeroes.
+  bool sets_count;  ///< Assigning a list also sets the field that counts its items
+  /// CUDA sets this pointer. While it is null, the field reads as a list of zeroes.
+  bool is_output;
 };
 
 void check_kept(const Memory& memory, int depth);

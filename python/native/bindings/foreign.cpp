@@ -10,7 +10,7 @@ nb::object helper(const char* name) {
 }  // namespace
 
 const Type* type_of_foreign_handle(PyObject* value) {
-  // Most comparisons are with None or an integer, and those must not cost an import.
+  // Most comparisons are with None or an integer, so rule those out without importing the helper.
   const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
   if (number == nullptr || number->nb_int == nullptr || number->nb_float != nullptr) return nullptr;
 

@@ -1,12 +1,12 @@
-// The handles and structs of cuda.bindings, which reach softcu in a process that has both packages.
-// softcu/bindings/_foreign.py recognises them.
+// Accepts the handles and structs of cuda.bindings as arguments, for a process that uses both
+// packages. softcu/bindings/_foreign.py recognises their classes.
 #pragma once
 
 #include "bindings/type.hpp"
 
 namespace softcu::python {
 
-/// Null unless `value` is another package's handle.
+/// softcu's type for another package's handle; null if `value` is no such handle.
 const Type* type_of_foreign_handle(PyObject* value);
 
 /// If `value` is another package's struct, or array of structs, of this type: softcu's view of the

@@ -1,5 +1,5 @@
-// What differs in a Python without the GIL. docs/python-internals.md says what guards each shared
-// thing.
+// Support for free-threaded Python. docs/python-internals.md says what protects each piece of
+// shared state when there is no GIL.
 #pragma once
 
 #include <unordered_map>
@@ -16,15 +16,15 @@ constexpr bool is_free_threaded = false;
 #define SOFTCU_GIL_OR_PER_THREAD static
 #endif
 
-/// For a new object that is never freed, and that all threads will use. Counting its references
-/// would make them fight over one cache line.
+/// Makes an object immortal in free-threaded Python. Use it for an object that is never freed and
+/// that all threads use, since counting its references would make them contend for a cache line.
 inline nb::object immortal(nb::object object) {
-  // Free-threaded Python takes a count above 32 bits as the request.
+  // Free-threaded Python treats a count above 32 bits as a request for immortality.
   if (is_free_threaded && object.is_valid()) Py_SET_REFCNT(object.ptr(), Py_ssize_t{1} << 33U);
   return object;
 }
 
-/// A table from classes to what was worked out for them. It keeps the classes alive.
+/// A thread-safe cache of one value for each Python class. It keeps the classes alive.
 template <class Value>
 class ClassCache {
  public:

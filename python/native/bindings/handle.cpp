@@ -22,7 +22,7 @@ PyObject* construct(PyTypeObject* python_class, PyObject* arguments, PyObject* k
     const Word word = to_word(*memory.type, value, {"argument 'init_value'"});
     if (memory.address == nullptr) memory.address = reinterpret_cast<char*>(&memory.cell);
     if (word != 0) std::memcpy(memory.address, &word, memory.type->size);
-    // Such as a ctypes function, whose code goes when it does.
+    // Keep a callable alive: the code of a ctypes function is freed along with the object.
     if (PyCallable_Check(value) != 0) memory.exporter = Py_NewRef(value);
     return handle;
   });
@@ -34,7 +34,7 @@ PyObject* to_int(PyObject* self) {
                                          : PyLong_FromUnsignedLongLong(word);
 }
 
-/// That of its integer, as in cuda.bindings, so that equal handles of both packages hash alike.
+/// The hash of the handle's integer, as in cuda.bindings, so equal handles of both hash alike.
 Py_hash_t hash(PyObject* self) {
   const nb::object number = nb::steal(to_int(self));
   return number.is_valid() ? PyObject_Hash(number.ptr()) : -1;

@@ -7,7 +7,7 @@ namespace softcu::python {
 
 bool is_handle(PyObject* value);
 
-/// Only for a handle.
+/// `handle` must satisfy `is_handle`.
 inline Word value_of(PyObject* handle) {
   return memory_of(handle).type->load(memory_of(handle).address);
 }

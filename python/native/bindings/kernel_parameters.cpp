@@ -25,7 +25,7 @@ const Type* scalar_for(PyObject* ctype, Subject subject) {
   Known& known = cache[word_of(ctype) / alignof(std::max_align_t) % cache.size()];
   if (known.ctype == ctype) return known.scalar;
 
-  // Two classes may share a place in the cache, and asking Python again would be slow.
+  // Two classes may compete for one slot of `cache`. This second level spares asking Python again.
   static auto* const all = new ClassCache<const Type*>;
   known = {ctype, all->get(ctype, [&] { return describe(ctype, subject); })};
   return known.scalar;
@@ -33,7 +33,7 @@ const Type* scalar_for(PyObject* ctype, Subject subject) {
 
 class Packer {
  public:
-  /// Gives where the parameter's value is: in `cell`, or in an object that has C memory itself.
+  /// Returns the address of the parameter's value: `cell`, or the object's own C memory.
   Word pack(PyObject* value, PyObject* ctype, Word& cell, Subject subject) {
     if (ctype == Py_None) return pack_untyped(value, cell, subject);
     const Type* scalar = scalar_for(ctype, subject);
@@ -104,8 +104,8 @@ Pointer pack_all(PyObject* pair, LaunchStorage* storage, Subject subject) {
            PyTuple_GET_SIZE(types.ptr()));
   }
 
-  // The pointers, a null one, then the values. If the kernel takes more parameters than were given,
-  // the driver meets the null pointer rather than stray memory.
+  // The block holds the pointers, a null pointer, and then the values. If the kernel takes more
+  // parameters than were given, the driver thus reads the null pointer rather than stray memory.
   Packer packer;
   const auto words = static_cast<std::size_t>(2 * count + 1);
   Word* pointers = nullptr;

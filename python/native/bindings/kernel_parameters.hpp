@@ -1,4 +1,4 @@
-// The forms that a kernel's parameters may be given in.
+// Converts a kernel's parameters to the array of pointers that cuLaunchKernel takes.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 
 namespace softcu::python {
 
-/// Room for the usual launch, which then allocates nothing.
+/// Enough room for the parameters of most launches, which then need no allocation.
 using LaunchStorage = std::array<Word, 128>;
 
 /// Takes None, an address, a buffer of pointers, or (values, ctypes types). Without `storage`, the

@@ -15,7 +15,8 @@ namespace {
 
 thread_local int own_error = 0;
 
-/// A runtime that cannot start gives the reason as everybody's last error, for ever.
+/// The reason why the runtime cannot start, or 0. Such a runtime reports that reason as its last
+/// error for ever, to all its users, so Python must see it too.
 int failure_to_start() {
   int count = 0;
   return is_pending() ? static_cast<int>(link::cudaGetDeviceCount(&count)) : 0;
@@ -29,7 +30,7 @@ int get() { return own_error != 0 ? std::exchange(own_error, 0) : failure_to_sta
 bool is_pending() { return link::cudaPeekAtLastError() != bind::status::success; }
 
 void take_over(int status, bool was_pending) {
-  // The runtime does not count this answer to a query as an error.
+  // The runtime does not record cudaErrorNotReady as an error, so neither do we.
   constexpr int not_ready = link::value_of("cudaErrorNotReady");
   const int error = was_pending ? status : static_cast<int>(link::cudaGetLastError());
   if (error != 0 && error != not_ready) own_error = error;

@@ -1,10 +1,12 @@
-// Keeps Python's errors of the runtime apart from those of the runtime's other users.
+// Keeps the CUDA runtime's errors from Python's calls apart from those of its other users.
 //
-// A shared runtime has one last error for each thread, and PyTorch, for one, raises whatever it
-// finds there after a launch. So each error of a call from Python is moved to a place of Python's
-// own, which is what Python's cudaGetLastError reads. The runtime cannot be told to set an error.
-// If somebody else's is pending and a call from Python then fails, theirs is overwritten; the new
-// error is left in its place, so that they still learn of a failure.
+// A shared runtime has one last error for each thread, and PyTorch, for example, raises whatever it
+// finds there after a launch. So when a call from Python fails, its error is moved to a variable of
+// our own, which is what Python's cudaGetLastError reads.
+//
+// The runtime has no way to set its last error. If another user's error is pending when a call from
+// Python fails, it is overwritten and cannot be restored. The new error is then left in the runtime
+// too, so that the other user still learns of a failure.
 #pragma once
 
 #include <string_view>

@@ -1,5 +1,5 @@
-// Python takes a slow path to every attribute of a module that has __getattr__, which is much of
-// the time of a short call. Modules of this class look in their dictionary first.
+// Python's attribute lookup takes a slow path on any module that has __getattr__, and that would be
+// much of the time of a short call. Modules of this class try their dictionary first.
 #include "bindings/errors.hpp"
 
 namespace softcu::python {

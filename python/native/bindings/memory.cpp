@@ -11,7 +11,8 @@ namespace {
 
 PyTypeObject* memory_class = nullptr;
 PyTypeObject* record_class = nullptr;
-PyObject* type_attribute = nullptr;  ///< Interned, since only then is a class's lookup cached
+/// "_type", interned because Python caches a class's attribute lookup only for an interned name.
+PyObject* type_attribute = nullptr;
 
 PyTypeObject* class_for(const Type& type, std::size_t count) {
   const bool is_one_handle =
@@ -79,7 +80,7 @@ Memory& checked_record(nb::handle value) {
   return memory_of(value);
 }
 
-/// What the classes of structs that can be arrays are built on.
+/// The functions behind `Records` in _structs.py, whose objects may be arrays of structs.
 void add_array_functions(nb::module_& module) {
   module.def(
       "make_records",
@@ -190,12 +191,13 @@ void keep(Memory& root, char* place, Pointer pointer, const Field* field) {
     if (pointer.capacity == Pointer::unknown && !pointer.holder.is_valid()) return;
     root.kept = new std::vector<Kept>;
   }
-  // They are in the order of their places, so that filling a long list takes linear time.
+  // Entries are sorted by place and searched from the end, so filling a long list takes linear
+  // time.
   auto next = root.kept->end();
   while (next != root.kept->begin() && next[-1].place >= place) --next;
   Kept kept{place, std::move(pointer), field};
   if (next != root.kept->end() && next->place == place) {
-    std::swap(*next, kept);  // The old holder goes last, since that may run any code.
+    std::swap(*next, kept);  // The old holder is released last, as that may run any code.
   } else {
     root.kept->insert(next, std::move(kept));
   }
@@ -207,8 +209,8 @@ std::vector<Kept> all_kept(const Memory& root) {
 }
 
 void copy(const Memory& source, char* destination, Memory& root) {
-  // The bytes and what they point to are taken together, and stored together. Python may let go of
-  // the caller's guard while this waits for the source's.
+  // Take a snapshot of the source first, and only then write. Python may release the caller's guard
+  // on `root` while this thread waits for the source's, so the two steps must not be interleaved.
   std::string bytes;
   std::vector<Kept> shared;
   {
@@ -221,8 +223,9 @@ void copy(const Memory& source, char* destination, Memory& root) {
     if (kept.place < source.address || kept.place >= source.address + source.size()) continue;
     keep(root, destination + (kept.place - source.address), kept.pointer, kept.field);
   }
-  // Another package's struct owns what its fields point to. No pointer starts at an odd place, so
-  // only the next copy to here lets go of it.
+  // A struct of cuda.bindings owns what its fields point to, so the copy must keep that struct
+  // alive. It is recorded at an odd offset, where no pointer can start. Assigning to a field
+  // therefore never releases it; only the next copy to this place does.
   PyObject* exporter = source.root().exporter;
   const bool has_owner =
       exporter != nullptr && exporter != Py_None && !PyMemoryView_Check(exporter);

@@ -5,8 +5,9 @@
 namespace softcu::python {
 namespace {
 
-/// Python shares the bytes objects of one byte or none among all its users, so nothing may write to
-/// them. That is what b" " * n gives for an empty log.
+/// Gives C a scratch copy of a bytes object of length 0 or 1. Python shares those objects across
+/// the whole process, so C must never write to one. A caller passes one as a buffer when it makes
+/// room for an empty log with b" " * n.
 Pointer private_copy(PyObject* bytes) {
   thread_local Word sink = 0;
   sink = static_cast<unsigned char>(PyBytes_AS_STRING(bytes)[0]);
@@ -22,7 +23,7 @@ Pointer to_text(const Type& type, PyObject* value, Subject subject) {
     if (text == nullptr) reject(PyExc_ValueError, subject, "cannot be encoded as UTF-8");
     return {word_of(text), Pointer::unknown, nb::borrow(value)};
   }
-  // Other buffers need not end in a zero byte.
+  // Only these two are sure to end in a zero byte; other buffers are not.
   if (!PyBytes_Check(value) && !PyByteArray_Check(value)) {
     reject_type(subject, type.is_str ? "str" : "bytes", value);
   }
@@ -135,7 +136,7 @@ Pointer to_list(const Type& element, PyObject* value, bool takes_address, Subjec
 }
 
 void add_buffers(nb::module_& module) {
-  // The base of _numbers.py's class. Before 3.12, only C can make a class that is a buffer.
+  // The base of `Numbers` in _numbers.py. Before Python 3.12, only C can define a buffer class.
   PyType_Slot slots[] = {slot(Py_bf_getbuffer, export_list), {0, nullptr}};
   PyType_Spec spec = {"softcu._native.BufferList", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
                       slots};

@@ -10,12 +10,12 @@ struct Pointer {
 
   Word address = 0;
   std::size_t capacity = unknown;  ///< In bytes, or in items for a list
-  nb::object holder;               ///< The address is good while this lives
+  nb::object holder;               ///< Keeps the memory at `address` alive
 };
 
 enum class Access { read, write };
 
-/// NumPy's integers are buffers too, but whoever passes one means its value.
+/// Whether to treat a value as a number. NumPy's scalars are buffers too, but count as numbers.
 bool is_number(PyObject* value);
 
 /// For the kinds `address` and `text`.
@@ -27,7 +27,8 @@ Pointer to_buffer(PyObject* value, Access access, Subject subject);
 /// None and an empty sequence are null. A lone struct or handle is a list of one.
 Pointer to_list(const Type& element, PyObject* value, bool takes_address, Subject subject);
 
-/// A list that lies in a writable buffer of such integers. For anything else it has no holder.
+/// Uses a writable buffer of `element` integers in place. For any other value, the result has no
+/// holder.
 Pointer to_integer_buffer(const Type& element, PyObject* value);
 
 /// Copies a sequence into a new Memory.

@@ -7,8 +7,8 @@
 namespace softcu::python {
 namespace {
 
-// Integers and pointers all travel in whole registers or stack words on the supported processors,
-// so the signatures call each u64. That leaves a few dozen for all functions.
+// On the supported processors every integer or pointer argument takes a whole register or stack
+// word, so the generator spells them all as u64. A few dozen signatures then cover all functions.
 using namespace bind;
 
 template <class Argument>

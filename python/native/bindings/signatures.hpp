@@ -1,4 +1,4 @@
-// Calls a C function whose arguments are known only as words.
+// Calls a C function with arguments that have been converted to 64-bit words.
 #pragma once
 
 #include <string_view>
@@ -7,10 +7,11 @@
 
 namespace softcu::python {
 
-/// A struct is given by its address. `result` has room for the function's.
+/// A struct that is passed by value is given as its address. `result` must have room for the
+/// result.
 using Invoker = void (*)(Word function, const Word* arguments, void* result);
 
-/// By a signature as the generator spells it; null if no table has it.
+/// Looks an invoker up by its signature as the generator spells it; null if no function has it.
 Invoker find_invoker(std::string_view signature);
 
 }  // namespace softcu::python

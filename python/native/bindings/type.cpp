@@ -33,10 +33,12 @@ Word in_range(const Type& type, PyObject* integer, Subject subject) {
          static_cast<long long>(type.least), static_cast<unsigned long long>(type.most), integer);
 }
 
-/// Null if `value` is no number. A float is truncated, as in C, unless it would be a void*.
+/// Converts to a Python int; null if `value` is not a number. A float is truncated, as in C, except
+/// that it is not accepted for a void*.
 nb::object to_integer(const Type& type, PyObject* value, Subject subject) {
   const PyNumberMethods* number = Py_TYPE(value)->tp_as_number;
-  // In the modules whose structs are passed by address, a struct stands for any such address.
+  // In the cuFile and NVML modules pointers are plain integers, and a struct converts to its
+  // address.
   const bool is_address = type.kind == Kind::handle && !type.python_class.is_valid();
   if (number == nullptr || (is_record(value) && !is_address)) return {};
   // The handles of other packages have __int__ alone. Floats also have __float__.
@@ -94,7 +96,8 @@ nb::object from_characters(const Type& type, const char* start, std::size_t coun
                              : PyBytes_FromStringAndSize(start, size));
 }
 
-/// From text, a buffer, or a list of numbers, which may be signed or unsigned as `char` may.
+/// Accepts text, a buffer or a list of numbers. Those may be from -128 to 255, since `char` may be
+/// signed or unsigned.
 nb::object to_bytes(const Type& type, PyObject* value, Subject subject) {
   if (type.is_str && PyUnicode_Check(value)) return checked(PyUnicode_AsUTF8String(value));
   if (PyObject_CheckBuffer(value) != 0) return checked(PyBytes_FromObject(value));
@@ -112,7 +115,7 @@ nb::object to_bytes(const Type& type, PyObject* value, Subject subject) {
 void write_characters(const Type& type, PyObject* value, char* destination, Subject subject) {
   const nb::object copy = to_bytes(type, value, subject);
   const auto size = static_cast<std::size_t>(PyBytes_GET_SIZE(copy.ptr()));
-  // Text needs room for its zero byte. Numbers are the array itself.
+  // Text must leave room for its zero byte. A list of numbers may fill the whole array.
   const bool is_text = PyUnicode_Check(value) || PyBytes_Check(value);
   const std::size_t room = type.size - (type.is_str && is_text ? 1 : 0);
   if (type.ends_at_zero ? size > room : size != type.size) {

@@ -10,7 +10,7 @@ namespace softcu::python {
 
 struct Memory;
 
-/// A scalar of any type. Narrower ones lie in its first bytes.
+/// Holds a scalar of any type. A narrower one occupies the first bytes.
 using Word = std::uint64_t;
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void*) == sizeof(Word));
 
@@ -45,14 +45,17 @@ struct Type {
   std::uint64_t most = 0;
 
   nb::object python_class;
-  nb::object members;  ///< Of an enumeration, by value
+  nb::object members;  ///< For an enumeration, a dict from values to members
   nb::object initial;  ///< The bytes of a new record, unless they are all zero
   const Type* element = nullptr;
-  const Type* original = nullptr;  ///< For a second class of one C type, the first one's Type
+  /// If this is a second Python class for one C type, as cudaStream_t is for CUstream, the first
+  /// class's Type.
+  const Type* original = nullptr;
 
-  bool is_str = false;         ///< Its text is str, not bytes
-  bool ends_at_zero = false;   ///< Its characters are text, not data
-  bool takes_address = false;  ///< An integer may stand for a pointer to it, or for its items
+  bool is_str = false;        ///< Its text is str, not bytes
+  bool ends_at_zero = false;  ///< The array holds text that ends at a zero byte, not data
+  /// An integer is accepted as the address of the value or of its items.
+  bool takes_address = false;
 
   bool is_same_in_c(const Type& other) const {
     return (original != nullptr ? original : this) ==
@@ -103,10 +106,11 @@ Word to_word_slowly(const Type& type, PyObject* value, Subject subject);
 /// For every type that fits a word. The result is a copy.
 nb::object from_word(const Type& type, Word word);
 
-/// Records and handles are views of `root`'s memory.
+/// Reads a value from memory. A struct or a handle is returned as a view of `root`'s memory.
 nb::object read(const Type& type, char* source, Memory& root);
 
-/// `root` holds the destination, and keeps alive whatever it comes to point to.
+/// Writes a value to `destination`, which lies in `root`. If the value is or holds a pointer,
+/// `root` keeps its target alive.
 void write(const Type& type, PyObject* value, char* destination, Memory& root, Subject subject);
 
 }  // namespace softcu::python

@@ -23,7 +23,7 @@ cython::Module module_of(const char* component, const nb::tuple& statuses,
 /// Each row has a function's name, its capsule's name, and its symbols.
 nb::dict make_capsules(const char* component, const nb::tuple& statuses, nb::handle static_runtime,
                        std::size_t first_stub, const nb::list& rows) {
-  share_python_path();  // A first call without the GIL cannot read it.
+  share_python_path();  // Done now, since a first call without the GIL cannot read sys.path.
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): stubs may be called until the very end.
   const auto* module = new cython::Module(module_of(component, statuses, static_runtime));
   nb::dict capsules;

@@ -1,9 +1,9 @@
-// A stub's first call, which may come from any thread.
+// Handles a stub's first call, which may come from any thread.
 //
-// A call that succeeds never waits for the GIL, since the thread that holds it may be waiting for
-// the caller. A call that fails on one of Python's threads takes the GIL to raise, as Cython's code
-// would do next anyway to look for the exception. Other threads have nowhere to put one, and get
-// the library's own status for the failure.
+// A first call that succeeds never waits for the GIL, because the thread that holds it may be
+// waiting for the caller. If the call fails on a Python thread, it takes the GIL and raises;
+// Cython's code would take the GIL next anyway, to check for an exception. Any other thread has
+// nowhere to store an exception, and gets the library's own status code for the failure.
 #include "core.hpp"
 #include "cython/stubs.hpp"
 
@@ -40,7 +40,8 @@ FirstCall without_exception(const Module& module, const Found& found) {
   return {found.address, found.has_library ? module.unsupported : module.absent};
 }
 
-/// It searches again, since sys.path may have changed after the module was imported.
+/// Searches once more with the GIL before raising, since sys.path may have changed after the module
+/// was imported.
 FirstCall find_or_raise(const Function& function) {
   const PyGILState_STATE state = PyGILState_Ensure();
   void* address = nullptr;
@@ -62,7 +63,7 @@ FirstCall find_or_raise(const Function& function) {
 FirstCall prepare_first_call(const Function& function, bool may_raise) noexcept {
   try {
     const PyThreadState* thread = python_thread();
-    // PyGILState_Check says yes to every thread once a subinterpreter has been made.
+    // PyGILState_Check cannot be used: it is true on every thread once a subinterpreter exists.
     const bool holds_gil = thread != nullptr && thread == thread_with_gil();
     const Found found = holds_gil ? find_with_gil(function) : find(function);
     const bool raises = may_raise && function.module.raised != bind::status::success;

@@ -28,7 +28,7 @@ Found find_in_library(const Module& module, const base::Strings& symbols) {
   return binding ? find_in(*binding, symbols) : Found{nullptr, binding.error(), false};
 }
 
-/// Beside the runtime's functions, cyruntime has those that api/cudart.cython adds.
+/// Besides the runtime's own functions, cyruntime has the few that api/cudart.cython adds.
 Found find_in_runtime(const Module& module, const std::string& name) {
   if (name == "getLocalRuntimeVersion") return find_in_library(module, {"cudaRuntimeGetVersion"});
   if (name == "make_cudaExtent" || name == "make_cudaPos")
@@ -37,7 +37,8 @@ Found find_in_runtime(const Module& module, const std::string& name) {
     return {reinterpret_cast<void*>(make_pitched_pointer), {}, true};
 
   link::Api& api = link::runtime_api();
-  // With CUDA switched off, the link layer answers as a runtime does on a machine with no driver.
+  // If softcu is disabled, no runtime is opened, and the entry points report that there is no
+  // driver.
   if (api.handle == nullptr && !loading::why_disabled()) {
     const Result<Library> runtime = open_runtime(module.static_runtime);
     if (!runtime) return {nullptr, runtime.error(), false};

@@ -14,13 +14,14 @@ struct Module {
   std::string static_runtime;
   bind::status absent;
   bind::status unsupported;
-  bind::status raised;  ///< Tells Cython to look for an exception; success if none is ever raised
+  /// The status that makes Cython check for an exception, or success if this module never raises.
+  bind::status raised;
 };
 
 struct Function {
   const Module& module;
   std::string capsule_name;
-  base::Strings symbols;  ///< To try in turn; they have one prototype
+  base::Strings symbols;  ///< Alternatives with the same prototype, to be tried in order
 };
 
 struct Found {

@@ -40,7 +40,7 @@ struct Stub<Result(Arguments...)> {
     const FirstCall found = fill(slot, std::is_same_v<Result, status>);
     if (found.address != nullptr) return reinterpret_cast<Pointer>(found.address)(arguments...);
     if constexpr (std::is_same_v<Result, i64>) {
-      return -static_cast<i64>(found.error);  // As cuFile's counts of bytes report an error
+      return -static_cast<i64>(found.error);  // cuFile reports an error as a negative count
     } else {
       return link::failed<Result>(found.error);
     }
@@ -71,7 +71,7 @@ struct Stub<Result(Arguments...)> {
   }
 };
 
-/// An array of the addresses would have to be relocated at each import of softcu.
+/// A switch and not an array, whose addresses would all be relocated at each import of softcu.
 void* stub(std::size_t index) {
   switch (index) {
 #define STUB(number, kind, ...) \

@@ -9,7 +9,7 @@
 
 namespace softcu::python::cython {
 
-/// Gives a stub its function, and returns its address; null if there is no stub of that number.
+/// Binds stub number `index` to a function. Returns the stub's address, or null if there is none.
 void* assign_stub(std::size_t index, const Function& function);
 
 struct FirstCall {
@@ -17,8 +17,8 @@ struct FirstCall {
   bind::status error;  ///< What to return if there is no address
 };
 
-/// Any thread may call it, with or without the GIL. `may_raise` is whether the stub's caller looks
-/// for an exception.
+/// Finds the function for a stub. Any thread may call this, with or without the GIL. `may_raise`
+/// says whether the stub's caller will check for a Python exception.
 FirstCall prepare_first_call(const Function& function, bool may_raise) noexcept;
 
 }  // namespace softcu::python::cython
