@@ -43,7 +43,7 @@ if(WIN32)
   return()
 endif()
 
-# pyproject.toml has the build fetch the wheel that holds NVIDIA's archive.
+# NVIDIA's archive comes from a wheel that pyproject.toml lists among the build's requirements.
 execute_process(
   COMMAND "${Python_EXECUTABLE}" -c "import sys; print(*sys.path, sep=';', end='')"
   OUTPUT_VARIABLE python_path)
@@ -62,7 +62,7 @@ target_link_libraries(_static_runtime PRIVATE
 add_dependencies(_static_runtime softcu_descriptions)
 install(TARGETS _static_runtime LIBRARY DESTINATION .)
 
-# NVIDIA's terms go with NVIDIA's code.
+# NVIDIA's licence must be shipped with NVIDIA's code.
 get_filename_component(site_packages "${SOFTCU_STATIC_RUNTIME}/../../../.." ABSOLUTE)
 file(GLOB_RECURSE terms "${site_packages}/nvidia_cuda_runtime_cu12-*/License.txt")
 install(FILES ${terms} DESTINATION . RENAME _static_runtime.license.txt)

@@ -1,3 +1,10 @@
+# The bindings have thousands of names, so none is written or compiled one by one. For each library,
+# library.py reads the table (scanned from NVIDIA's headers) and the overlay (rules for what a
+# header cannot say, such as which pointer is an output). c_types.py and functions.py turn those
+# into entries: plain tuples that each describe one enum, struct or function. softcu.bindings makes
+# the object from its entry on first access. The same data gives the type stubs, the Cython
+# declarations and the short list of C signatures that the extension must be able to call.
+
 """Turns the tables and Python overlays under api/ into what the build of the package needs.
 
 docs/python-internals.md and docs/cython.md describe the overlays' rows and the output.
@@ -26,7 +33,7 @@ STATIC_RUNTIME_RELEASE = "12.9"
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """Leaves a file that is current alone, so that nothing is compiled again for it."""
+    """Writes a file only if its content has changed, so that nothing is recompiled needlessly."""
     data = content.encode() if isinstance(content, str) else content
     if not path.exists() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +43,7 @@ def write(path: Path, content: str | bytes) -> None:
 def describe_errors(
     library: Library, entries: Entries, status: str
 ) -> tuple[Entries, dict[int, str]]:
-    """The exception classes, and which one each status raises; 0 stands for all the rest."""
+    """The entries of the exception classes, and the class for each status (key 0: the default)."""
     if not library.is_snake_case:
         return {}, {}
     base, *more = library.overlay("EXCEPTION")[0]
@@ -64,7 +71,7 @@ def write_module(types: Types, folder: Path) -> Entries:
         "too_small": sum(statuses[name] for (name,) in library.overlay("TOO_SMALL")),
         "missing": sum(statuses[name] for (name,) in library.overlay("MISSING_SYMBOL")),
     }
-    # Each entry is packed by itself, so that importing a module unpacks only the names.
+    # Each entry is marshalled separately, so that a module unpacks only those that are used.
     packed = {name: marshal.dumps(entry) for name, entry in sorted(entries.items())}
     write(folder / f"{library.module}.entries", marshal.dumps((facts, packed)))
     write(folder / f"{library.module}.pyi", Stub(entries, status, library.is_snake_case).text())

@@ -11,7 +11,8 @@ import naming
 import windows_types
 from library import Field, Library, OverlayError
 
-# A scalar's name, an entry's name, or a tuple that starts with a kind of type.
+# Describes a type: a scalar's name ("u32"), an entry's name ("CUstream"), or a tuple such as
+# ("array", element, count).
 Description = Any
 Entries = dict[str, tuple[Any, ...]]
 
@@ -47,7 +48,11 @@ def plain(c_type: str) -> str:
 
 class Types:
     def __init__(self, library: Library, driver: Types | None = None) -> None:
-        """Where C shares a type, the runtime has the driver's struct, or a subclass of its handle."""
+        """`driver` is given for the runtime, which shares some of the driver's types.
+
+        Where the two APIs have the same C type, the runtime reuses the driver's class for a struct
+        or an enum, and gets a subclass of it for a handle.
+        """
         self.library = library
         self.driver = driver
         self.entries: Entries = {}
@@ -82,7 +87,7 @@ class Types:
         return self.origin(c_type) in self.library.structs
 
     def public_names(self, origin: str) -> list[str]:
-        """The first is the class's own."""
+        """A type's names in Python. The first names the class, and the rest are aliases."""
         names = [name for name in self.spellings[origin] if not name.endswith("_enum")] or [origin]
         if self.library.is_snake_case:
             names = [name for name in names if name != origin or name.endswith("_t")] or [origin]
@@ -168,7 +173,11 @@ class Types:
     def _add_struct(
         self, origin: str, name: str, fields: list[Field], start: int, path: tuple[str, ...]
     ) -> None:
-        """Fields whose paths go on become a struct of their own, under a private name."""
+        """Adds a struct's entry.
+
+        The members of an unnamed inner struct have dotted paths. They become a struct of their own,
+        with a private name; `path` and `start` say where such a struct lies in `origin`.
+        """
         members: dict[str, list[Field]] = {}
         for field in fields:
             members.setdefault(field.path.split(".")[len(path)], []).append(field)
@@ -195,7 +204,7 @@ class Types:
     def _options(
         self, origin: str, name: str, field: Field, described: tuple[Any, ...]
     ) -> tuple[str, ...]:
-        """The words after a LENGTH row's formula, those that a module implies, and "numpy"."""
+        """A field's options: those in its LENGTH row, those its module implies, and "numpy"."""
         _, _, description, extent, _ = described
         options = (self.library.rule("LENGTH", origin, field.path) or [])[1:] if extent else []
         if self.library.is_snake_case and extent and description[0] in ("list", "array"):
@@ -214,7 +223,7 @@ class Types:
         return tuple(options)
 
     def _initial(self, origin: str, path: tuple[str, ...], size: int, start: int) -> bytes:
-        """A dim3 starts as (1, 1, 1), as in C++."""
+        """The bytes of a new struct, or b"" if all are zero. A dim3 starts as (1, 1, 1)."""
         image = bytearray(size)
         for field in self.library.fields[origin]:
             offset = field.offset - start

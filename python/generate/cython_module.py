@@ -45,7 +45,8 @@ class CythonModule:
         parameters = ", ".join(
             declaration(c_type, identifier(each)) for _, each, c_type in prototype.parameters
         )
-        # Without a value that stands for an exception, Cython would take the GIL after every call.
+        # Without a value that signals an exception, Cython would take the GIL after every call to
+        # check for one.
         value = self.raises if self.raises in self.statuses else f"<{result}>{self.raises}"
         failure = f"except? {value}" if abi == "status" and self.raises else "noexcept"
         return f"cdef {result} {name}({parameters}) {failure} nogil"

@@ -54,7 +54,10 @@ def block(head: str, lines: list[str]) -> list[str]:
 
 
 class CythonTypes:
-    """NVIDIA's header defines the types, except the `own`, whose headers few machines have."""
+    """Types come from NVIDIA's header, except those in the overlay's OWN rows.
+
+    Those are defined in the .pxd file itself, because few machines have their headers.
+    """
 
     def __init__(self, library: Library) -> None:
         self.library = library
@@ -78,7 +81,7 @@ class CythonTypes:
         return re.compile("|".join(pattern for (pattern,) in self.overlay(macro)))
 
     def _c_name(self, name: str) -> str:
-        """Cython's name for a type that cuda.bindings defines itself, rather than a header."""
+        """A type's C name. For an OWN type, that is the one Cython gives it in cuda.bindings."""
         prefix = f"__pyx_t_4cuda_8bindings_{len(self.module)}{self.module}_"
         return prefix + name if self._own.fullmatch(name) else name
 
@@ -86,7 +89,7 @@ class CythonTypes:
         return f'{name} "{self._c_name(name)}"' if self._own.fullmatch(name) else name
 
     def _tag(self, name: str) -> str:
-        """The word that C needs before the name; none for a typedef's."""
+        """The word that C needs before the name (struct, union or enum), if it needs one."""
         if name in self.typedefs or BUILT_IN.fullmatch(name):
             return ""
         if name not in self.library.enums and name not in self.library.structs:
@@ -110,7 +113,7 @@ class CythonTypes:
         return f"{RESPELLED.get(name, name)}{const} {star}{'*' * rest.count('*')}".strip()
 
     def declare(self, c_type: str) -> None:
-        """Each type that this one names, after those that it needs in turn."""
+        """Declares each type that `c_type` names, after the types that it depends on."""
         for name in re.findall(r"\b[A-Za-z_]\w*", c_type):
             if name in self._declared:
                 continue
@@ -135,7 +138,8 @@ class CythonTypes:
         if self._own.fullmatch(enum):
             return [f"{name} = {value}" for name, value in values.items()]
         aliases = [name for name, other in self.library.aliases.items() if other in values]
-        # Some have moved to another enum within the major, and so have a row in each.
+        # An enumerator that moved to another enum within the major has a row in each, but may be
+        # declared only once.
         names = [name for name in dict.fromkeys([*values, *aliases]) if name not in self._declared]
         self._declared.update(names)
         return names
@@ -143,7 +147,7 @@ class CythonTypes:
     def _struct(
         self, head: str, origin: str, name: str, fields: list[Field], depth: int
     ) -> list[str]:
-        """Cython has no unnamed structs, so a member that is one gets a type before this one."""
+        """Cython has no unnamed structs, so such a member's type is named and declared first."""
         inner: list[str] = []
         lines = []
         for member, parts in members_of(fields, depth).items():

@@ -17,7 +17,7 @@ COUNT_LIKE = re.compile(r"(p?[nN]um|nb)[A-Z]\w*|\w*[cC]ount|len(gth)?|iovcnt")
 
 
 def symbols_by_name(library: Library) -> dict[str, str]:
-    """The functions that a program which includes the header can name."""
+    """Maps each function name that the header offers to the symbol that a call of it uses."""
     current = {name: other for name, other in library.aliases.items() if other in library.functions}
     keeps_versions = library.rule("VERSIONED_NAMES") is not None
 
@@ -36,7 +36,7 @@ def symbols_by_name(library: Library) -> dict[str, str]:
 
 
 def signature(prototype: Prototype) -> str:
-    """A C++ function type with the same calling convention."""
+    """A C++ function type that is called the same way, with u64 for all integers and pointers."""
 
     def passed_as(abi: str) -> str:
         return abi if abi.startswith(("record", "f")) else "u64"
@@ -68,7 +68,7 @@ class FunctionPlanner:
         return "function", self.symbols(), *details
 
     def traits(self) -> dict[str, Any]:
-        """How the function is entered, and what `help()` says of it."""
+        """Whether the call releases the GIL, and the prototype and release that `help()` shows."""
         first = self.library.first_release[self.symbol]
         since = f"{first // 1000}.{first % 1000 // 10}"
         parameters = ", ".join(
@@ -91,7 +91,7 @@ class FunctionPlanner:
         return {"guard": how, "attribute": position, "fixed": fixed}
 
     def symbols(self) -> tuple[tuple[str, ...], str]:
-        """Those to try in turn, and the one for the per-thread default stream."""
+        """The symbols to try in order, and the symbol for the per-thread default stream."""
         twins = [self.symbol + end for end in PER_THREAD]
         others = self.library.rule("OTHER_SYMBOLS", self.symbol) or []
         return (
@@ -108,7 +108,11 @@ class FunctionPlanner:
         return "count" if c_type == "ssize_t" else "value", self.types.describe(c_type)
 
     def check_guesses(self, plans: list[Plan]) -> None:
-        """A list that is taken for one value would be overrun, so a new function needs a look."""
+        """Fails if a pointer was assumed to point to one value, but a count suggests a list.
+
+        CUDA would overrun that one value. The overlay must then have an ARGUMENT row for the
+        pointer, or a NO_LIST row for the function.
+        """
         counts = [
             name
             for name, plan in zip(self.c_names, plans, strict=True)
@@ -133,7 +137,7 @@ class FunctionPlanner:
         return ["in" if c_type.startswith("const ") and not c_type.endswith("**") else "out"]
 
     def extent(self, formula: str) -> extents.Extent:
-        """A formula may offer several, for functions that name their counts differently."""
+        """Parses a formula. Of alternatives such as `count|num`, takes the first that fits."""
         for choice in formula.split("|"):
             if set(extents.names_in(choice)) <= set(self.c_names):
                 self.counts_in_use.update(extents.names_in(choice))
@@ -155,7 +159,7 @@ class FunctionPlanner:
         return self.types.describe(plain(c_type)[:-1])
 
     def version(self, c_type: str) -> int:
-        """What NVML wants in a struct's `version`: its size, and the number in its name."""
+        """The value that NVML expects in a struct's `version`: size | version << 24. 0 if none."""
         if self.library.rule("VERSIONED_NAMES") is None or not self.types.is_struct(c_type):
             return 0
         origin = self.types.origin(c_type)
@@ -248,7 +252,7 @@ def choices(types: Types) -> Entries:
 
 
 def request(types: Types, planner: FunctionPlanner, raw: str, rule: list[str]) -> tuple[Any, ...]:
-    """A function whose struct the bindings fill in from arguments, or take one field from."""
+    """The entry for a function with a REQUEST row, whose struct the bindings fill in and read."""
     *leading, last = (plan for plan in planner.entry()[-1] if plan["mode"] != "constant")
     pairs = [(word.partition("=")[0], word.rpartition("=")[2]) for word in rule[0].split()]
     fields = {field[0] for field in types.entries[last["type"]][3]}

@@ -1,4 +1,4 @@
-"""One library's table and Python overlay, as CUDA 13 has it."""
+"""Reads one library's table and Python overlay, and keeps the rows that hold for CUDA 13."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ LATEST = 999_999
 
 
 class OverlayError(Exception):
-    """The overlay does not say enough about the table, or says something that is not so."""
+    """The overlay lacks a rule that the table needs, or has one that does not fit the table."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Library:
         self.oldest = min(scanned)
         self.first_release: dict[str, int] = {}
         for symbol, first, *_ in api_tables.rows(self.api.table, "FUNCTION"):
-            # nvJitLink's symbols once ended in their release.
+            # Older nvJitLink symbols carry their release, as __nvJitLinkCreate_12_0 does.
             symbol = re.sub(r"^__(\w+?)_\d+_\d+$", r"\1", symbol)
             self.first_release[symbol] = min(int(first), self.first_release.get(symbol, LATEST))
         self.typedefs = {name: c_type for name, _, c_type in self._rows("TYPEDEF", 1)}
@@ -80,7 +80,11 @@ class Library:
         self._read_structs()
 
     def _rows(self, macro: str, keys: int) -> list[list[str]]:
-        """Rows of CUDA 13 without their first release, the newest last. An overlay may add some."""
+        """The table's and the overlay's rows that hold in some CUDA 13 release, the newest last.
+
+        `keys` is the number of columns before the first and last release. The first release is
+        dropped from the result.
+        """
         rows = api_tables.rows(self.api.table, macro) + self.overlay(macro)
         recent = [
             [*row[:keys], "LATEST" if release(last) >= self._newest else last, *row[keys + 2 :]]
@@ -108,7 +112,10 @@ class Library:
         return self._overlay[macro]
 
     def rule(self, macro: str, *subjects: str | tuple[str, ...]) -> list[str] | None:
-        """The rest of the first row whose patterns match. A subject may have several spellings."""
+        """Finds the first overlay row that matches `subjects`, and returns its other columns.
+
+        A subject may be a tuple of spellings, of which one must match.
+        """
         spellings = [(subject,) if isinstance(subject, str) else subject for subject in subjects]
         for row in self.overlay(macro):
             if all(

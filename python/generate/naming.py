@@ -16,7 +16,7 @@ ARGUMENTS = {
     "type": "typename",
 }
 
-# A NumPy record has these attributes already.
+# A NumPy record has these attributes already, so a field of such a name gets a trailing "_".
 TAKEN_IN_RECORDS = {"base", "data", "device", "flags", "max", "min", "size", "ptr"}
 
 

@@ -37,7 +37,7 @@ class Stub:
         self.text_type = "str" if is_snake_case else "_bytes"
 
     def given(self, description: Description) -> str:
-        """The type of a value that comes out."""
+        """The annotation for a value that is returned."""
         match description:
             case None:
                 return "_Any"
@@ -53,7 +53,7 @@ class Stub:
         return description if description in self.entries else "_int"
 
     def taken(self, description: Description) -> str:
-        """The types that may go in."""
+        """The annotation for a value that is passed in."""
         if isinstance(description, tuple) and description[0] != "characters":
             element = self.taken(description[1])
             return f"_Sequence[{element}] | {element} | None"

@@ -22,12 +22,12 @@ def rounded_up(size: int, alignment: int) -> int:
 
 
 def lay_out(library: Library, resolve: Callable[[str], str]) -> None:
-    """Changes the structs that hold a `long`, at any depth. `resolve` looks through typedefs."""
+    """Lays out again each struct that holds a `long` at any depth. `resolve` follows typedefs."""
     on_linux = dict(library.structs)
 
     @functools.cache
     def is_resized(name: str) -> bool:
-        """Lays a struct out, after those that it holds."""
+        """Lays out a struct after those that it holds. Returns whether that resized it."""
         elements = {
             field: resolve(field.c_type.partition("[")[0]) for field in library.fields[name]
         }
@@ -41,7 +41,7 @@ def lay_out(library: Library, resolve: Callable[[str], str]) -> None:
 
 
 def _lay_out_struct(library: Library, name: str, elements: dict[Field, str]) -> None:
-    """Fields at one offset are a union, and stay together."""
+    """Recomputes the offsets. Fields that share an offset form a union, and move together."""
     placed: dict[Field, Field] = {}
     end, strictest, end_on_linux = 0, 1, 0
     for start in sorted({field.offset for field in elements}):

@@ -1,4 +1,4 @@
-"""Keeps the callables that the driver is yet to call, each under a number that the driver holds."""
+"""Keeps the callables that the driver has yet to call, each under a number that it was given."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# What a handler gets in place of the stream's status when it will not be called again, or at all.
+# A handler gets this in place of the stream's status when it will not be called any more.
 RELEASED = -1
 _REPLAYED = -2
 _LONGEST_WAIT_AT_EXIT = 5.0
 
 tokens = itertools.count(1)
-# A handler takes the stream's status. A pair is a host function and its argument.
+# Each value is a function that takes the stream's status, or a host function with its argument.
 handlers: dict[int, Callable[[int], object] | tuple[Callable[[Any], object], Any]] = {}
 
 _thread: threading.Thread | None = None
@@ -46,12 +46,15 @@ def _serve() -> None:
         for token, status in events:
             try:
                 _run(token, status)
-            except BaseException:  # From a future's done-callback; the other futures must go on.
+            except BaseException:  # A future's done-callback raised; the other futures must go on.
                 sys.excepthook(*sys.exc_info())
 
 
 def start_thread() -> bool:
-    """It runs queued handlers, and drops those of graphs that are gone. False during exit."""
+    """Starts the thread that runs queued handlers and frees those of destroyed graphs.
+
+    Returns False if the interpreter is exiting.
+    """
     global _thread
     if _thread is None and not _is_closed:
         with _thread_lock:
@@ -73,7 +76,7 @@ def _close() -> None:
 
 
 def _start_afresh() -> None:
-    """A forked child has neither the driver's thread nor ours."""
+    """Resets the state in a forked child, which has neither the driver's thread nor ours."""
     global _thread, _thread_lock
     _thread, _thread_lock = None, threading.Lock()
     handlers.clear()

@@ -58,7 +58,7 @@ class Alias:
     ) -> ModuleSpec | None:
         if not _is_aliased(name):
             return None
-        # softcu's module is only looked for: Python holds its import lock here.
+        # Only find softcu's module. Importing it must wait, as Python holds its import lock here.
         folders = softcu.__path__ if name in PACKAGES else path
         for finder in sys.meta_path:
             own = hasattr(finder, "find_spec") and finder.find_spec(_own_name(name), folders)
@@ -70,7 +70,7 @@ class Alias:
 
     @staticmethod
     def find_distributions(context: DistributionFinder.Context | None = None) -> list[Distribution]:
-        """Only a question by name is answered, so lists of what is installed stay true."""
+        """Answers only a query by name, so that lists of installed packages stay true."""
         name = (context and context.name) or ""
         module = name.lower().replace("-", ".").replace("_", ".")
         if module not in PACKAGES:
@@ -81,19 +81,19 @@ class Alias:
 
     @staticmethod
     def create_module(spec: ModuleSpec) -> ModuleType:
-        """With a placeholder that is replaced later, another thread's import could get that."""
+        """Returns softcu's module itself, since another thread might import a placeholder."""
         module = __import__(_own_name(spec.name), fromlist=["__name__"])
         spec.loader_state = module.__spec__
         return module
 
     @staticmethod
     def exec_module(module: ModuleType) -> None:
-        """Python has just overwritten the module's own spec."""
+        """Restores the module's own `__spec__`, which Python has just replaced with the alias's."""
         module.__spec__ = module.__spec__.loader_state  # type: ignore[union-attr]
 
 
 class Namespace:
-    """The last finder. It supplies `cuda` itself, where no installed package has that folder."""
+    """The last finder on sys.meta_path. It supplies `cuda` if no installed package does."""
 
     @staticmethod
     def find_spec(

@@ -8,7 +8,7 @@ from softcu import _native
 
 
 def on_import(package: str, needs_file: str, folder: str) -> None:
-    """Helps `package`, of which a module is about to be loaded from the sys.path entry `folder`.
+    """Preloads CUDA for `package`, which is about to be imported from the sys.path entry `folder`.
 
     The hooks that earlier releases have stored call this, so its arguments must not change.
     """

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 STORE = "_softcu_fixes"
 FILE_LOADERS = ("SourceFileLoader", "SourcelessFileLoader", "ExtensionFileLoader")
 
-# For each top-level module, the packages that hold it, with the file of their needs.
+# For each top-level module, the fixed packages that provide it, each with its stored needs' path.
 _fixes: "dict[str, dict[str, str]]" = {}
 _helped: "set[tuple[str, str]]" = set()
 _being_found: "set[str]" = set()
@@ -40,7 +40,11 @@ def _help(spec: "ModuleSpec") -> None:
 
 
 def _help_when_loaded(spec: "ModuleSpec") -> None:
-    """Programs also find a spec just to see whether a package is there, which must load nothing."""
+    """Defers the preloading until the module is really created.
+
+    Programs also look for a spec just to see whether a package is installed, and that must not load
+    any library.
+    """
     loader = spec.loader
     if loader is None or type(loader).__name__ not in FILE_LOADERS:
         return
@@ -55,7 +59,10 @@ def _help_when_loaded(spec: "ModuleSpec") -> None:
 
 
 class Finder:
-    """It finds nothing itself. Python holds its import lock here, so nothing may be imported."""
+    """Lets the other finders find a fixed package, and hooks the loader that they return.
+
+    Python holds its import lock during `find_spec`, so nothing may be imported there.
+    """
 
     @staticmethod
     def find_spec(
@@ -64,7 +71,8 @@ class Finder:
         top = name.partition(".")[0]
         if top not in _fixes or name in _being_found:
             return None
-        # Below a namespace package, which has no file, each module may be the first.
+        # Once a regular package is imported, its submodules need no help. A namespace package has
+        # no file to hook, so any module below it may be the first to load.
         if name != top and getattr(sys.modules.get(top), "__file__", None):
             return None
         _being_found.add(name)
@@ -80,7 +88,11 @@ class Finder:
 
 
 def install() -> None:
-    """Each store's .pth file calls this, but Python imports only the first store's copy."""
+    """Reads the fixes of every store on sys.path.
+
+    Each store's .pth file calls this, but Python imports only the first store's copy of this file,
+    so that copy must serve them all.
+    """
     for folder in sys.path:
         store = os.path.join(folder, STORE)
         if not os.path.isfile(f"{store}/fixes.txt"):

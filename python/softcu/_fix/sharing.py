@@ -13,11 +13,11 @@ if sys.platform == "win32":
     import time
     from collections.abc import Callable
 
-    # Windows keeps others from reading locked bytes, so the locked one lies past the file's end.
+    # Windows stops others from reading locked bytes, so we lock a byte past the file's end.
     LOCKED_BYTE = 1 << 30
 
     def _patiently(seconds: float, busy: type[OSError], action: Callable[[], object]) -> None:
-        """Windows denies access to what another process has open, and offers no way to wait."""
+        """Retries `action`, as Windows denies access to a file in use and has no way to wait."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             with contextlib.suppress(busy):
@@ -28,7 +28,10 @@ if sys.platform == "win32":
 
     @contextlib.contextmanager
     def locked(site: Path) -> Iterator[None]:
-        """Windows cannot lock a folder. This file stands for it, as its softcu has one store."""
+        """Windows cannot lock a folder, so this locks its own source file instead.
+
+        That is enough, because one installation of softcu has only one store.
+        """
         with open(__file__, "rb", buffering=0) as file:
             file.seek(LOCKED_BYTE)
             _patiently(60, OSError, lambda: msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1))
@@ -45,7 +48,7 @@ else:
 
     @contextlib.contextmanager
     def locked(site: Path) -> Iterator[None]:
-        """Keeps other commands out. The lock leaves no file, and ends with its process."""
+        """Locks out other `softcu fix` commands. The lock leaves no file behind."""
         descriptor = os.open(site, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX)

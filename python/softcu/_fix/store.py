@@ -42,8 +42,9 @@ def normalised(name: str) -> str:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """Another Python may start at any moment, and must see the old file or the new one."""
-    # Samba and Wine mark a name that starts with a dot as hidden, and Python skips hidden .pth files.
+    """Replaces a file atomically, since another Python may start and read it at any moment."""
+    # The name has no leading dot. Samba and Wine would mark such a file as hidden, and Python skips
+    # a hidden .pth file.
     staged = path.with_name(f"{path.name}.new")
     try:
         with staged.open("wb") as file:
@@ -66,7 +67,7 @@ class Store:
         self.hook = self.folder / "__init__.py"
 
     def read(self) -> dict[str, list[str]]:
-        """Each fixed package with its top-level modules, of which a damaged index leaves none."""
+        """Maps each fixed package to its top-level modules: none, if the index is damaged."""
         fixes: dict[str, list[str]] = {file.stem: [] for file in self.folder.glob("*.json")}
         if not self.index.is_file() or self.index.stat().st_size > LARGEST_INDEX:
             return fixes
@@ -79,12 +80,12 @@ class Store:
         return fixes
 
     def starts_with_python(self) -> bool:
-        """Whether the hook ran in this very process, which started as any other would."""
+        """Whether the hook ran when this process started, and so will in other processes too."""
         return hasattr(sys.modules.get(hook.STORE), "install")
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[dict[str, list[str]]]:
-        """Gives the fixes, and keeps other commands from changing them."""
+        """Yields the current fixes, and holds the lock that keeps other commands out."""
         try:
             with sharing.locked(self.site):
                 yield self.read()
@@ -141,7 +142,10 @@ class Store:
 
 
 def matching(fixes: dict[str, list[str]], name: str, modules: list[str]) -> list[str]:
-    """A package goes by two names, as onnxruntime-gpu is imported as onnxruntime."""
+    """The stored fixes for a package, which goes by its distribution's name or its import name.
+
+    The two may differ: onnxruntime-gpu is imported as onnxruntime.
+    """
     return [
         known
         for known, its_modules in fixes.items()

@@ -1,4 +1,4 @@
-"""What PyInstaller cannot see: modules that are imported by name, and the files that they open."""
+"""Tells PyInstaller what it cannot see: modules imported by name, and the files that they open."""
 
 from pathlib import Path
 

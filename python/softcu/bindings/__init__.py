@@ -1,3 +1,4 @@
 """The calls of cuda.bindings 13, on CUDA 12 and 13. No library is loaded before its first call."""
 
-__version__ = "13.5.1"  # Its model's, since callers compare it to learn which calls there are
+# The release of cuda.bindings whose calls these match. Callers compare it to learn which exist.
+__version__ = "13.5.1"

@@ -33,7 +33,7 @@ def capsules(module: str) -> dict[str, object]:
 
 
 class FunctionPointers:
-    """A library's own addresses, by `__` and the symbol; 0 for a function that it lacks."""
+    """The addresses of a library's own functions, keyed by "__" + symbol; 0 if one is missing."""
 
     def __init__(self, module: str) -> None:
         self._module = module

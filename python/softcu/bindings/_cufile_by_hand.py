@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# StatsLevel1 grew at its end in CUDA 13.4, which moved what follows it in the other two levels.
+# StatsLevel1 grew in CUDA 13.4. The other two levels start with it, so an older cuFile writes their
+# remaining fields at lower offsets, and `_get_stats` moves them up.
 VERSION_WITH_LONG_LEVEL1 = 1190
 SHORT_LEVEL1_BYTES = 512
 

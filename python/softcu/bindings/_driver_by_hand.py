@@ -34,7 +34,7 @@ def cuLinkCreate(
 
 def cuLinkDestroy(state: Any) -> tuple[driver.CUresult]:
     """Calls cuLinkDestroy. Returns status."""
-    # Taken out first, since another thread's new link may get the same address.
+    # Remove the entry before the call: afterwards another thread's new link may reuse the address.
     options = _link_options.pop(int(driver.CUlinkState(state)), None)
     (status,) = driver._cuLinkDestroy(state)
     del options

@@ -38,7 +38,10 @@ class Enum(int, metaclass=EnumType):
     name: str
 
     def __init_subclass__(cls) -> None:
-        """Under the alias, cuda.core writes `class` statements. A value may come with its text."""
+        """Supports enums made by a `class` statement, as cuda.core makes them under the alias.
+
+        A member is given as a value, or as (value, docstring).
+        """
         if "__members__" in vars(cls):
             return
         given = {name: each for name, each in vars(cls).items() if isinstance(each, int | tuple)}

@@ -52,7 +52,11 @@ def make_error(module: Module, name: str, base: str) -> type:
 
 
 def error_for(module: Module, status: int, detail: int) -> StatusError:
-    """`detail` is errno where cuFile gives a count of -1, and else may be the driver's status."""
+    """Makes the exception for a status.
+
+    `detail` is used only for cuFile: it is errno if the status is a count of -1, and the driver's
+    status if cuFile reports a driver error.
+    """
     cuda_error = None
     if module.component == "cufile":
         if status < 0:

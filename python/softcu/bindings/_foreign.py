@@ -1,7 +1,7 @@
 """Recognises the handles and structs of cuda.bindings, without importing it.
 
-A class counts as one of softcu's if it has that class's name, in a module of the same name, as
-`cuda.bindings.driver.CUstream` has.
+A class corresponds to one of softcu's if the class and its module have the same names, as
+`cuda.bindings.driver.CUstream` and `softcu.bindings.driver.CUstream` do.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _counterparts(foreign_class: type) -> tuple[Any, Any]:
-    """The base that has a counterpart in softcu, and that counterpart; or None twice."""
+    """The first base class that has a counterpart in softcu, and that counterpart; or two Nones."""
     for base in foreign_class.__mro__:
         package, _, module = str(base.__module__).rpartition(".")
         if package.endswith(".bindings") and module in MODULES:
@@ -39,17 +39,17 @@ def _memory_of(value: Any, base: type, own_size: int) -> tuple[int, int, int]:
         sizeof = getattr(sys.modules.get(base.__module__), "sizeof", None)
         try:
             return value.getPtr(), 1, sizeof(base) if sizeof else own_size
-        except TypeError:  # It does not know the members of unions.
+        except TypeError:  # cuda.bindings' sizeof does not know the members of unions.
             return value.getPtr(), 1, own_size
     count = len(value) if hasattr(value, "__len__") else 1
     try:
         return value.ptr, count, memoryview(value).nbytes // count if count else own_size
-    except (ValueError, TypeError):  # A struct with a union is no buffer.
+    except (ValueError, TypeError):  # A struct that holds a union does not export a buffer.
         return value.ptr, count, own_size
 
 
 def view(struct: Any, value: object, subject: str) -> _native.Record | None:
-    """`value` as an object of the class `struct`, in the same memory; None if it is another thing."""
+    """A `struct` that shares the memory of `value`; None if `value` is not that struct."""
     base, own = _counterparts(type(value))
     if own is not struct:
         return None

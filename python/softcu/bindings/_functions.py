@@ -44,7 +44,7 @@ def make_function(
     for index, plan in enumerate(inputs):
         plan["input"] = index
     for plan in plans:
-        # All that can be wrong with a list that is returned is the length that was asked for.
+        # An output list is no argument, so errors about it name the argument that gives its length.
         lengths = plan["extent"][1][0][1] if plan["mode"] == "output_list" else ()
         plan["subject"] = f"{name}() argument {(plans[lengths[0]] if lengths else plan)['name']!r}"
         is_array = module.is_snake_case and plan["mode"] == "output_list"
@@ -105,7 +105,7 @@ def make_request(
     fields: tuple[tuple[str, str], ...],
     returned: tuple[str, ...],
 ) -> Callable[..., Any]:
-    """For a function of NVML's that takes its inputs, or gives its output, inside a struct."""
+    """Wraps an NVML function that takes its inputs, or returns its outputs, inside a struct."""
     function, struct_class = module.get(raw), module.get(struct)
     entry = module.entry(struct)
     by_offset = {field[1]: field[0] for field in entry[3]}
@@ -135,7 +135,7 @@ def make_request(
             try:
                 function(*arguments[: len(leading)], request)
             except _errors.StatusError as error:
-                # NVML may find a null list too small even for no items.
+                # NVML may report "too small" for a null list even if there are no items.
                 is_empty = bool(lists) and not any(getattr(request, count) for *_, count in lists)
                 if error.status != module.too_small or not (is_empty or is_short(request)):
                     raise
@@ -150,7 +150,7 @@ def make_request(
                 return getattr(request, field)[: getattr(request, count)]
         return request
 
-    # Python itself then checks the arguments, and shows them to `inspect`.
+    # With the real parameter names, Python checks the arguments and `inspect` can show them.
     names = ", ".join([*leading, *(argument for argument, _ in fields)])
     wrapper: Callable[..., Any] = eval(f"lambda {names}: call({names})", {"call": call})
     wrapper.__name__ = wrapper.__qualname__ = name

@@ -37,7 +37,11 @@ class SharedHandleType(type):
 
 
 def make_shared_handle(module: Module, name: str, other_module: str, other: str) -> Any:
-    """The runtime's class for a handle of the driver's. Registries by class need two of them."""
+    """The runtime's class for a handle that it shares with the driver.
+
+    It is a subclass and not an alias, because callers that keep a registry by class need
+    cudaStream_t and CUstream to be distinct.
+    """
     base = getattr(sibling(other_module), other)
     handle: Any = SharedHandleType(name, (base,), {"__module__": module.name, "__slots__": ()})
     handle._type = _native.make_alias_type(base._type, handle)

@@ -1,4 +1,4 @@
-"""Checks that an overlay's PREPARE rows run on an argument. Each gives what to pass instead."""
+"""The hooks that PREPARE rows name. Each checks an argument, and returns what to pass to C."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Call:
         self.arguments = arguments
 
     def check_length(self, value: object, needed: int, item: int | None = None) -> None:
-        """Only a buffer tells its length. An address is taken on trust, unless it is null."""
+        """Raises if a buffer is too short. A non-null address has no known length, so passes."""
         subject = self.subject if item is None else f"{self.subject}, item {item},"
         length = _native.buffer_length(value, subject)
         if length is not None and length < needed:
@@ -29,7 +29,7 @@ class Call:
 
 
 def sized_by(call: Call, value: object, suffix: str) -> object:
-    """For a function that writes as much as its twin, such as nvrtcGetPTXSize, says."""
+    """Checks a buffer against the size that a second function, such as nvrtcGetPTXSize, gives."""
     twin = call.function + suffix if call.function + suffix in call.module.entries else suffix
     size = call.module.get(twin)(next(iter(call.arguments.values())))
     call.check_length(value, size if call.module.is_snake_case else size[1] or 0)
@@ -46,7 +46,10 @@ def sized_buffers(call: Call, buffers: object, sizes: str) -> object:
 
 
 def option_values(call: Call, values: Any, options: str, enum: str) -> _native.Memory | None:
-    """Numbers travel in the pointers themselves, and the length of a log is another option."""
+    """Converts JIT option values to an array of void*, and checks the log buffers' lengths.
+
+    A number is stored in the pointer itself, and a log's length is the value of another option.
+    """
     if values is None:
         return None
     keys = call.arguments[options]
@@ -55,7 +58,7 @@ def option_values(call: Call, values: Any, options: str, enum: str) -> _native.M
         values = [int(value) if isinstance(value, float) else value for value in values]
         given = dict(zip(keys, values, strict=False))
         for option in call.module.get(enum):
-            # In both APIs a log's length is the next option.
+            # In both APIs, the option for a log's length follows the option for its buffer.
             if option.name.upper().replace("_", "").endswith("LOGBUFFER") and option in given:
                 length = given.get(option + 1, 0)
                 if hasattr(length, "__int__"):

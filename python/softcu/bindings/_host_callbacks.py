@@ -16,7 +16,7 @@ _launchers: dict[str, tuple[int, Any, tuple[Any], str]] = {}
 
 
 def _find_launcher(api: Any, name: str) -> tuple[int, Any, tuple[Any], str]:
-    """Its address, the class of its status, its result on success, and its name for a stream."""
+    """The C function's address, its status class, its result on success, and its stream's label."""
     module = api._module
     address = _libraries.address_of(module, (name,), f"{name}_ptsz")
     statuses = module.get(module.status)

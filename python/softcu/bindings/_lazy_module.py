@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Types refer to each other, also across modules, and no thread may see one half made.
+# Objects are made under one lock, because types refer to each other, also across modules, and no
+# thread may see one half made.
 _making = RLock()
 if sys.platform != "win32":
     os.register_at_fork(
@@ -32,18 +33,19 @@ class LazyModule(Module):
     def attribute(self, name: str) -> Any:
         if name == "__all__":
             return self.public_names()
-        # Importing asks for names such as __path__, which must not cost reading the entries.
+        # The import system asks for names such as __path__, and that must not read the entries
+        # file.
         if name.startswith("__") or name not in self.entries:
             raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
         value = self.namespace[name] = self.get(name)
         return value
 
     def get(self, name: str) -> Any:
-        from softcu.bindings import _makers  # Not before it is needed, to keep the import quick.
+        from softcu.bindings import _makers  # Imported late, to keep the module's import quick.
 
         kind, *details = self.entry(name)
         make = getattr(_makers, f"make_{kind}")
-        # These may import, which must not happen under the lock.
+        # These kinds may import a module, which must not happen while the lock is held.
         if kind in ("alias", "by_hand", "dtype"):
             return make(self, name, *details)
         with _making:

@@ -12,7 +12,7 @@ from softcu.bindings._module import Module, entries_path
 MODULES = ("driver", "runtime", "nvrtc", "nvvm", "nvjitlink", "nvfatbin", "cufile", "nvml")
 STATIC_RUNTIME = os.path.join(os.path.dirname(softcu.__file__), "_static_runtime.so")
 
-# The first that is set decides. It is read once, so that all calls agree on what stream 0 is.
+# The first variable that is set decides. It is read once, so all calls agree on what stream 0 is.
 PER_THREAD_VARIABLES = (
     "SOFTCU_PER_THREAD_DEFAULT_STREAM",
     "CUDA_PYTHON_CUDA_PER_THREAD_DEFAULT_STREAM",
@@ -32,7 +32,7 @@ def features() -> dict[str, bool]:
 
 
 def not_found(error: softcu.Error) -> softcu.Error:
-    """As the exception that callers of cuda.bindings catch."""
+    """Converts an error to the exception that callers of cuda.bindings catch."""
     from softcu.pathfinder import DynamicLibNotFoundError
 
     return DynamicLibNotFoundError(error.cause, error.fix)
@@ -56,7 +56,7 @@ def address_of(module: Module, symbols: tuple[str, ...], per_thread_symbol: str)
             raise not_found(error) from None
 
     library = load(module.component)
-    # Nearly all of cuFile's functions open its driver if it is closed.
+    # cuFile can hang as it opens its driver, which nearly all of its functions do on first use.
     if not symbols[0].startswith(("cuFileGetVersion", "cuFileGetParameter", "cuFileSetParameter")):
         _native.check_for_hang(library)
     errors = []

@@ -1,4 +1,4 @@
-"""One function for each kind of entry. docs/python-internals.md describes them."""
+"""Makes the object that an entry describes. Each kind of entry has a `make_KIND` function."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def make_by_hand(module: Module, name: str, file: str) -> Any:
     function = getattr(sibling(file), name)
     if f"_{name}" in module.entries:
         origin = _help.origin(module, name, module.entry(f"_{name}")[-2])
-        if origin not in (text := function.__doc__ or ""):  # It may have been asked for before.
+        if origin not in (text := function.__doc__ or ""):  # An earlier access may have added it.
             function.__doc__ = f"{text}\n\n{origin}"
     return function
 
@@ -90,7 +90,7 @@ def make_struct(
     struct._fields = tuple(field[0] for field in fields)
     struct._lists = {field[0] for field in fields if field[2][0] == "list"}
     struct._dtype = staticmethod(lambda: make_dtype(module, "", name))
-    module.made[name] = struct  # A field may point to another of its kind.
+    module.made[name] = struct  # Registered early, since a field may point to this same struct.
     for field, offset, description, extent, numbers in fields:
         chosen = options.get(field, ())
         attribute = _native.make_field(

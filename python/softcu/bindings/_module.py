@@ -1,4 +1,4 @@
-"""What the build wrote of one module: facts about its library, and an entry for each name."""
+"""Reads a module's generated file: facts about its library, and an entry for each name."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Module:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            """Reads the file at the first use, since many programs import more than they use."""
+            """Reads the file on first use, as many programs import modules they never use."""
             if name not in Module.__annotations__:
                 raise AttributeError(name)
             with open(entries_path(self.name.rpartition(".")[2]), "rb", buffering=0) as file:

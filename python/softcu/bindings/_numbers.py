@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-# The code of C's int64_t. A `long` has only 32 bits on Windows.
+# The buffer format code for int64_t. A `long` has only 32 bits on Windows.
 _WIDE = "q" if sys.platform == "win32" else "l"
 CODES = {
     **dict(zip(("i8", "i16", "i32", "i64"), "bhi" + _WIDE, strict=True)),
@@ -30,7 +30,7 @@ class Numbers(_native.BufferList):
         self._code = code
 
     def _packed(self) -> object:
-        """What a reader of the buffer gets. It is a copy, so the list may change meanwhile."""
+        """The array that the buffer protocol exports: a copy, so the list may still change."""
         from array import array
 
         return array(self._code, self)

@@ -43,7 +43,7 @@ def device_get_field_values(device: int, values: Fields) -> nvml.FieldValue:
     """`values` is a FieldValue array, or a list of field ids or of (field id, scope id)."""
     records = _field_values(values)
     if len(records):
-        for index in range(len(records)):  # One that NVML skips must not pass for a success.
+        for index in range(len(records)):  # A field that NVML skips must not look like a success.
             records[index].nvml_return = nvml.Return.ERROR_UNKNOWN
         nvml._device_get_field_values(device, len(records), records)
     return records

@@ -36,7 +36,10 @@ BY_CODE = {
 
 
 def of_ctype(ctype: object) -> _native.Type | bool | None:
-    """None for a type of ctypes that is no number or c_void_p; False for anything else."""
+    """softcu's type for a ctypes number or c_void_p.
+
+    Returns None for any other ctypes type, and False for what is not a ctypes type at all.
+    """
     import ctypes
 
     if not isinstance(ctype, type) or not issubclass(ctype, ctypes.Array.__mro__[1]):
@@ -48,10 +51,13 @@ def of_ctype(ctype: object) -> _native.Type | bool | None:
 
 
 def as_ctype(value: Any, ctype: Any) -> object:
-    """A kernel's parameter that is a character, or has another of ctypes' types; or None."""
+    """Converts a kernel parameter to `ctype`, or returns None if it cannot be converted.
+
+    This is the slow path, for characters and for values that have a different ctypes type.
+    """
     import ctypes
 
-    # The host's text would mean nothing to a kernel.
+    # Refuse types such as c_char_p: a pointer to the host's text means nothing to a kernel.
     if getattr(ctype, "_type_", None) not in (*BY_CODE, "c", "u", "g"):
         return None
     is_simple = isinstance(value, ctypes.c_int.__mro__[1])
@@ -64,5 +70,5 @@ def as_ctype(value: Any, ctype: Any) -> object:
 
 
 def integer(value: object, subject: str) -> int:
-    """For functions that are written by hand: an argument as the others would take it."""
+    """Converts an integer argument for a hand-written function, as the generated ones would."""
     return _native.to_integer(TYPES["i64"], value, subject)

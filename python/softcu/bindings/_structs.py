@@ -133,7 +133,7 @@ class Records(_native.Record):
 
 
 def _as_numpy(field: Any, records: Records, name: str) -> Any:
-    """An array in one struct, as a view. NumPy is optional, so without it this is a list."""
+    """An array field of one struct as a NumPy view, or as a list if NumPy is not installed."""
     try:
         return records._numpy()[name][0]
     except ModuleNotFoundError:
@@ -141,7 +141,7 @@ def _as_numpy(field: Any, records: Records, name: str) -> Any:
 
 
 def column(name: str, field: Any, description: Any, is_numpy: bool) -> property:
-    """A field of Records: as it is in a single struct, and a NumPy array over several."""
+    """The property for a field of Records: a plain value for one struct, else a NumPy array."""
     code = CODES.get(description[1]) if description[0] in ("array", "list") else None
     is_numpy_record = is_numpy and code is None
 

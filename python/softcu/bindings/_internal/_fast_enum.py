@@ -1,4 +1,4 @@
-"""cuda.core derives enums from this class, and numba-cuda knows the bindings' enums by it."""
+"""cuda.core derives enums from this class; numba-cuda recognises the bindings' enums by it."""
 
 from softcu.bindings._enum import Enum as FastEnum
 from softcu.bindings._enum import EnumType as FastEnumMetaclass
