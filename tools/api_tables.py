@@ -14,10 +14,11 @@ API = Path(__file__).resolve().parent.parent / "api"
 # Every library's headers include some of these.
 COMMON_PARTS = ("cuda-runtime", "cuda-crt", "cuda-cccl")
 
-# The runtime and NVRTC of older majors can serve a program, but none is built for them.
+# The oldest CUDA major that programs can be built for. An older major's runtime and NVRTC can still
+# serve them.
 OLDEST_BUILT_FOR = 12
 
-# Stands for the declarations of the calls that nvcc generates; see `generated_code_header`.
+# The name of the header that `generated_code_header` writes, for the calls that nvcc generates.
 GENERATED_CODE_HEADER = "nvcc_generated_calls.h"
 
 
@@ -50,7 +51,7 @@ def holds(first: str, last: str, release: str) -> bool:
 
 
 def generated_code_header(release: str) -> Path:
-    """Lifts the runtime's `__cuda` declarations out of headers that only nvcc can compile."""
+    """Writes a header with the `__cuda` declarations, whose own headers only nvcc can compile."""
     crt = nvidia_wheels.interface(release, "cuda-crt") / "include" / "crt"
     exports = (nvidia_wheels.interface(release, "cuda-runtime") / "exports.txt").read_text().split()
     source = (crt / "host_runtime.h").read_text() + (crt / "device_functions.h").read_text()
@@ -104,7 +105,7 @@ class Api:
 
     @property
     def majors(self) -> list[int]:
-        """Those that the table has rows for."""
+        """The CUDA majors that the table has rows for."""
         return sorted({int(number) // 1000 for (number,) in rows(self.table, "RELEASE")})
 
     @property
@@ -130,7 +131,7 @@ class Api:
         return [each for each in self.releases if nvidia_wheels.major_of(each) == major][-1]
 
     def soname_number(self, release: str) -> str:
-        """From the name of the library's file in the wheel; "" if that does not tell."""
+        """The 9 of libcudnn.so.9, from the wheel's file names; "" if they do not show it."""
         files = (nvidia_wheels.interface(release, self.parts[0]) / "files.txt").read_text()
         found = re.search(rf"/lib{self.component}\.so\.(\d+)", files)
         return found[1] if found else ""
@@ -154,7 +155,7 @@ class RocmApi(Api):
         return list(rocm_packages.SUITES)
 
     def soname_number(self, release: str) -> str:
-        return ""  # It is ROCm's major, which has its own bounds.
+        return ""  # The number is ROCm's major, which is already bounded elsewhere.
 
     def include_folders(self, release: str) -> list[Path]:
         return [rocm_packages.headers(release)]
@@ -165,7 +166,7 @@ def rocm_apis() -> list[Api]:
 
 
 def all_apis() -> list[Api]:
-    """Those of CUDA."""
+    """CUDA's libraries, without ROCm's."""
     return [Api(overlay.stem) for overlay in sorted(API.glob("*.overlay"))]
 
 

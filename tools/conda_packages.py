@@ -10,7 +10,10 @@ from nvidia_wheels import DEPS, DOWNLOAD_SECONDS, alone
 
 
 def environment(name: str, packages: list[str], sign: str) -> Path | None:
-    """The prefix, which is installed unless it has the file `sign`; None without micromamba."""
+    """Returns a conda prefix under .deps, and creates it unless it already has the file `sign`.
+
+    Returns None if it would have to be created, but micromamba is not installed.
+    """
     prefix = DEPS / name
     with alone(name):
         if not (prefix / sign).exists():

@@ -13,7 +13,7 @@ def main() -> None:
     parser.add_argument("release", help="such as 12.9")
     parser.add_argument("names", nargs="+", help="the libraries, as named under api/")
     arguments = parser.parse_args()
-    # Each part costs a start of pip, so they are fetched side by side.
+    # Each part needs its own run of pip, so they are fetched in parallel.
     parts = {*COMMON_PARTS, *(part for name in arguments.names for part in Api(name).parts)}
     nvidia_wheels.requirements(arguments.release)
     with ThreadPoolExecutor(4) as pool:

@@ -1,5 +1,5 @@
-// What nvcc gives every .cu file without being asked, so that clang-tidy can read them. Clang's own
-// wrappers know only older CUDA releases.
+// The declarations that nvcc implicitly gives every .cu file, so that clang-tidy can read such
+// files. Clang's own CUDA wrappers support only older releases.
 #pragma once
 #pragma clang system_header
 
@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-// These need the above.
+// These headers need the macros above.
 #include <__clang_cuda_builtin_vars.h>
 #include <cuda_runtime.h>
 

@@ -1,4 +1,4 @@
-"""Reads the rows of src/catalog/majors.def, whose head describes them."""
+"""Reads the rows of src/catalog/majors.def. The comment at its head describes them."""
 
 from __future__ import annotations
 

@@ -44,8 +44,9 @@ SEPARATE_PARTS = {
     },
 }
 
-# Parts that a release pins, but whose wheels could not be had. Their tables leave that release out.
-# They are listed, and not found out by asking, so that no table depends on what a mirror holds.
+# Parts that a release pins, but whose wheels could not be downloaded. Their tables leave that
+# release out. The list is fixed, not probed, so that no table depends on what a mirror happens to
+# hold.
 UNAVAILABLE = {"13.5": ["npp", "nvjpeg"]}
 
 DOWNLOAD_SECONDS = 1200
@@ -75,7 +76,7 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 
 @contextlib.contextmanager
 def alone(name: str) -> Iterator[None]:
-    """Tests that run side by side may want the same download."""
+    """Holds a lock of this name, since tests that run in parallel may want the same download."""
     (DEPS / "locks").mkdir(parents=True, exist_ok=True)
     with (DEPS / "locks" / name).open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -136,7 +137,7 @@ def interface_folder(requirement: str) -> Path:
 
 
 def write_lines(path: Path, lines: Iterable[str], scratch: str) -> None:
-    """The file appears whole or not at all, since its presence says that the work is done."""
+    """Writes atomically, because the file's presence marks the download as complete."""
     staged = Path(scratch) / path.name
     staged.write_text("".join(f"{line}\n" for line in lines))
     staged.replace(path)

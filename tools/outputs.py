@@ -1,7 +1,8 @@
 """Works out from a table which of each function's arguments are outputs that softcu can zero.
 
 A pointer's type does not say whether it is an output, an array, or on the device. Writing through
-the wrong one could crash a program, so these rules take only what is sure to be one value on the host.
+the wrong one could crash a program, so these rules accept only what is sure to be one value on the
+host.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ Parameter = tuple[str, str, str]
 
 
 def parameters_of(row: list[str]) -> list[Parameter]:
-    """Each has its abi, its name and its C type."""
+    """The parameters in a FUNCTION row, each as (ABI type, name, C type)."""
     pieces = [
         split_arguments(piece) for piece in re.split(r"\)\((?=\w+[<,])", row[4][1:-1]) if piece
     ]
@@ -33,7 +34,7 @@ def parameters_of(row: list[str]) -> list[Parameter]:
 
 @functools.cache
 def sizes_by_value() -> dict[str, int]:
-    """A type that some function takes by value shows its size there."""
+    """The size of each C type that some function takes by value, as its ABI type gives it."""
     return {
         c_type: SCALARS[abi]
         for api in [*typed_apis(), *rocm_apis()]
@@ -44,7 +45,10 @@ def sizes_by_value() -> dict[str, int]:
 
 
 def struct_sizes(api: Api) -> dict[str, int]:
-    """The least of any release. A struct that states its version or size may be an older one."""
+    """Each struct's smallest size in any release, which is always safe to zero.
+
+    Structs with a version or size field are left out, since the caller may pass an older layout.
+    """
     versioned = {row[0] for row in rows(api.table, "FIELD") if row[1] in SELF_DESCRIBING}
     sizes: dict[str, int] = {}
     for name, _, _, size, _ in rows(api.table, "STRUCT"):
@@ -54,7 +58,7 @@ def struct_sizes(api: Api) -> dict[str, int]:
 
 
 def pointee(parameter: Parameter) -> str:
-    """What a pointer to something writable points to; else ""."""
+    """The type that a parameter points to, if it points to something writable; otherwise ""."""
     match = re.fullmatch(r"(?!const [^*]*\*$)(.*)\*", parameter[2])
     return match[1].strip() if match and not match[1].endswith("const") else ""
 
@@ -108,7 +112,7 @@ def outputs_of(row: list[str], structs: dict[str, int]) -> list[int | str]:
 
 
 def outputs_file(api: Api) -> str:
-    """The text of api/NAME.outputs. A function with a rule in the overlay keeps that one."""
+    """The text of api/NAME.outputs. It skips functions that have a RULE in the overlay."""
     ruled = {row[0] for row in rows(api.overlay, "RULE")}
     structs = struct_sizes(api)
     lines = ["// Written by tools/outputs.py; `make tables` regenerates it.", "#ifdef RULE"]

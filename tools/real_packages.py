@@ -34,5 +34,5 @@ def installed(requirement: str, *options: str) -> Path:
 
 
 def frameworks() -> Path:
-    """All in one folder, with the wheels of CUDA 13 that they require: 6 GB."""
+    """Installs FRAMEWORKS in one folder, with the CUDA 13 wheels that they require: 6 GB."""
     return install("frameworks", "--no-compile", *FRAMEWORKS)

@@ -35,7 +35,7 @@ def output_of(*command: str | Path, cwd: Path | None = None) -> str:
 
 
 def download(release: str, packages: list[str], folder: Path) -> list[Path]:
-    """From the mirror that this machine uses, without touching the machine's own apt lists."""
+    """Downloads from this machine's Debian mirror, without touching its own apt lists."""
     mirrors = output_of("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
     if not mirrors:
         sys.exit("HIP's packages come from a Debian mirror, and apt knows none; run apt-get update")

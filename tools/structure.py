@@ -1,11 +1,11 @@
-"""The rules of docs/architecture.md that can be read off the source. Each gives its breaches."""
+"""Checks the rules of docs/architecture.md that show in the source. Each check lists breaches."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
-# Each may use those before it.
+# Each layer may use only those that come before it.
 LAYERS = [
     "base",
     "os",
@@ -26,7 +26,8 @@ LAYERS = [
     "cli",
 ]
 
-# The layer os implements the lookup, and search.cpp hands the public Library.symbol to Python.
+# Besides bind and load, the os layer implements symbol lookup, and search.cpp exposes the public
+# Library.symbol to Python.
 MAY_LOOK_UP = ("src/bind/", "src/load/", "src/os/", "python/native/search.cpp")
 LOOKUP = re.compile(
     r"\b(?:find_symbol|softcu_symbol|dlv?sym|GetProcAddress|Library::symbol)\b|(?:\.|->)symbol *\("
@@ -56,7 +57,7 @@ def layers_out_of_order(root: Path) -> list[str]:
 
 
 def stray_lookups(root: Path) -> list[str]:
-    """A symbol that is looked up past the layer bind can be called with the wrong ABI."""
+    """Finds symbol lookups that bypass src/bind, whose result may be called with the wrong ABI."""
     return [
         f"{name}:{number} looks a symbol up with `{found[0]}`; go through src/bind"
         for name, text in sources(root, "src", "python/native", "python/softcu").items()

@@ -1,6 +1,7 @@
-"""Gets a CUDA toolkit to build with. As a program, it prints a PYTHONPATH for `softcu run --toolkit`.
+"""Gets a CUDA toolkit to build with.
 
-That is empty if the machine has a toolkit, and else a folder with NVIDIA's wheels.
+As a program, it prints a PYTHONPATH for `softcu run --toolkit`: nothing if the machine has a
+toolkit, and otherwise a folder with NVIDIA's wheels.
 """
 
 import json
@@ -35,7 +36,7 @@ def wheels() -> Path:
 
 
 def from_wheels(softcu: Path) -> Path:
-    """The CUDA_HOME that the softcu command makes of them."""
+    """The CUDA_HOME that `softcu env --toolkit` makes from those wheels."""
     variables = {"PYTHONPATH": str(wheels()), "XDG_CACHE_HOME": str(nvidia_wheels.DEPS / "cache")}
     command = [str(softcu), "env", "--toolkit", "--json"]
     made = subprocess.run(command, env=variables, stdout=subprocess.PIPE, check=True, timeout=60)

@@ -39,7 +39,8 @@ class Platform:
         """A conda prefix with glibc 2.28 and the libstdc++ of GCC 8, for this Linux platform."""
         packages = ["sysroot_%=2.28", "kernel-headers_%=4.18", "libstdcxx-devel_%=8.5"]
         packages = [package.replace("%", self.conda_name) for package in packages]
-        # Only the package for cross compilers has the shared library beside the headers.
+        # On x86-64 the shared libraries come separately. The package for cross compilers includes
+        # them.
         packages += ["libstdcxx-ng=8.5", "libgcc-ng=8.5"] if self.processor == "x86_64" else []
         sign = f"{self.processor}-conda-linux-gnu/sysroot/lib64/libc.so.6"
         return conda(f"sysroot-{self.processor}", packages, sign, "--no-deps")
@@ -96,7 +97,7 @@ class Target:
         return f"{self.abi_tag}-{self.platform.tag}"
 
     def interpreter(self) -> Path:
-        """conda-forge's, for the platform. Building needs only its headers; the tests run it."""
+        """The target's Python from conda-forge. The build needs only its headers; tests run it."""
         program = "python.exe" if self.platform.is_windows else "bin/python"
         packages = [
             f"python={self.python.removesuffix('t')}",
@@ -107,7 +108,7 @@ class Target:
         return conda(name, packages, program, "--platform", self.platform.conda_name) / program
 
     def cmake_settings(self) -> dict[str, str | Path]:
-        """Those that python/target_python.cmake reads, with the platform's."""
+        """The platform's settings, and those that python/target_python.cmake reads."""
         digits = self.abi_tag.removeprefix("cp")
         folder = self.interpreter().parent
         if self.platform.is_windows:
@@ -124,7 +125,7 @@ class Target:
         return self.platform.cmake_settings() | own
 
     def wheel(self) -> Path:
-        """Where tools/wheels.py has put it."""
+        """The wheel that tools/wheels.py has built for this target."""
         return next((ROOT / "dist").glob(f"softcu-*-{self.name}.whl"))
 
 

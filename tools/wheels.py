@@ -22,7 +22,7 @@ BUILD_SECONDS = 3600
 
 
 def run_tool(*arguments: str | Path) -> None:
-    """The tools stay in one folder, since a new path for each build would rebuild everything."""
+    """Runs a build tool from a fixed folder. A new path each time would rebuild everything."""
     folder = DEPS / "wheel-tools" / "_".join(BUILD_TOOLS).replace("==", "-")
     if not folder.exists():
         pip("install", "--target", folder, *BUILD_TOOLS)

@@ -82,7 +82,7 @@ const Type* TypeConverter::convert(CXType type) {
   const auto [entry, is_new] = known_.emplace(take(clang_getTypeSpelling(type)), nullptr);
   if (is_new) {
     Type& result = storage_.emplace_back();
-    entry->second = &result;  // Before describing it: structs may point to themselves.
+    entry->second = &result;  // Registered first, since a struct may point to itself.
     describe(type, result);
   }
   return entry->second;

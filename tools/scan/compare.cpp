@@ -11,21 +11,23 @@ namespace {
 using Kind = Type::Kind;
 
 bool is_filler(const Field& field) {
-  // The whole name counts: reservedSharedMemPerBlock is no filler.
+  // Match whole names only: reservedSharedMemPerBlock is a real field.
   static const std::regex filler(
       R"((^|\.)_*(reserved|pad|padding|rsvd|unused|internal_padding|oversize)[_\d]*(\.|$))",
       std::regex::icase);
   return std::regex_search(field.path, filler);
 }
 
-/// Such as cudaDevAttrMax: it moves whenever an enumerator is added, and is never passed.
+/// Whether an enumerator only marks the end of its enum, as cudaDevAttrMax does. Its value changes
+/// whenever one is added, but callers never pass it, so that is no change of the ABI.
 bool is_end_marker(const std::string& enumerator) {
   static const std::regex marker(
       "(Max|MAX|MAX_ERROR|Count|COUNT|NumResults|NUM_[A-Z]+|numTypes|_num[A-Z]\\w*)$");
   return std::regex_search(enumerator, marker);
 }
 
-/// cuBLASLt's descriptors: only the library looks inside, and it is told how much room there is.
+/// Whether a type points to one of cuBLASLt's opaque descriptors. Their size may change safely,
+/// since only the library looks inside, and it is told how much room there is.
 bool is_handle(const Type& type) {
   return type.kind == Kind::pointer && type.parts.front()->name.find("Opaque") != std::string::npos;
 }
@@ -40,8 +42,8 @@ std::int64_t end_of(const Field& field) {
   return field.bit_offset + (field.bit_width != 0 ? field.bit_width : field.type->size * 8);
 }
 
-/// Whether `other` keeps something else in the bytes of a field that it lacks. Union members
-/// overlap by design, and filler is there to be given a meaning later.
+/// For a field that `other` lacks: whether `other` uses the same bytes for something else. Union
+/// members do not count, as they overlap by design, nor does filler, which is meant to be reused.
 bool is_displaced(const Field& field, const Type& other) {
   return !field.in_union &&
          std::any_of(other.fields.begin(), other.fields.end(), [&](const Field& rival) {
@@ -52,7 +54,8 @@ bool is_displaced(const Field& field, const Type& other) {
 
 class Comparison {
  public:
-  /// A union's member `may_grow`: the union keeps its size, and callers must zero all of it.
+  /// `may_grow` is set for a member of a union. It may change size as long as the union does not,
+  /// since callers must zero the whole union.
   std::string difference(const Type& first, const Type& second, bool may_grow = false) {
     if (!visited_.emplace(&first, &second, may_grow).second) return "";
     if (is_integer(first) && is_integer(second) && first.size == second.size) {

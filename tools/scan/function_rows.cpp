@@ -32,7 +32,7 @@ int major_of(const Run& run) { return run.front().release->major(); }
 std::string calling_convention(const Function& function) {
   std::string text = function.result.abi;
   for (const Parameter& parameter : function.parameters) text += " " + parameter.abi;
-  std::replace(text.begin(), text.end(), 'u', 'i');  // Signedness does not move an argument.
+  std::replace(text.begin(), text.end(), 'u', 'i');  // Signedness does not change how it is passed.
   return text;
 }
 
@@ -54,7 +54,8 @@ std::vector<Run> runs_by_major(const std::string& name, const Run& all, bool com
   return runs;
 }
 
-/// Any minor of one major can meet any minor of another, so every pair must agree.
+/// A program built for any minor of one major may get any minor of the other, so every pair of
+/// declarations must agree.
 std::string difference_between(const Run& older, const Run& newer) {
   for (const Declaration& first : older) {
     for (const Declaration& second : newer) {
@@ -101,9 +102,10 @@ const Run* run_in(const Symbols& symbols, const std::string& name, int major) {
   return nullptr;
 }
 
-/// Names under which a symbol's function may live on in another major.
+/// The name under which a symbol's function may be found in the major `other`; "" if there is none.
 std::string counterpart(const Symbols& symbols, const std::string& name, int major, int other) {
-  // nvJitLink puts its release into each name, and every minor also exports the first one's.
+  // nvJitLink's symbols end in a release, such as _12_0. Later minors also export the names of
+  // earlier ones, so the earliest is the one to use.
   static const std::regex release_suffix(R"(_\d\d_\d+$)");
   if (std::regex_search(name, release_suffix)) {
     for (int minor = 0; minor < 20; ++minor) {
@@ -113,7 +115,8 @@ std::string counterpart(const Symbols& symbols, const std::string& name, int maj
     }
     return "";
   }
-  // A new major gives the plain name to what was the last _vN.
+  // A new major gives the plain name to what was the last _vN: cudaGetDeviceProperties_v2 in CUDA
+  // 12 is cudaGetDeviceProperties in CUDA 13.
   static const std::regex parts(R"((.*?)(_v\d+)?(_pt[sd][sz])?)");
   std::smatch match;
   std::regex_match(name, match, parts);
@@ -133,7 +136,8 @@ std::string difference_from(const Run& own, const Run& other) {
                                          : difference_between(other, own);
 }
 
-/// How the calls of `own` reach major `found`, which its FUNCTION row does not span.
+/// The ROUTE rows for callers built against `own` that get a library of major `found`, which their
+/// FUNCTION row does not span.
 std::string route_rows(const Symbols& symbols, const std::string& name, const Run& own, int found) {
   const std::string start =
       "ROUTE(" + name + ", " + std::to_string(major_of(own)) + ", " + std::to_string(found) + ", ";
@@ -145,7 +149,7 @@ std::string route_rows(const Symbols& symbols, const std::string& name, const Ru
   }
   if (const Run* namesake = run_in(symbols, name, found)) {
     const std::string difference = difference_from(own, *namesake);
-    // A symbol that changed, and then changed back, is not trusted either.
+    // No difference here means that the symbol changed and then changed back. It is still refused.
     rows += start + "refused, " + (difference.empty() ? "prototype" : difference) + ")\n";
   }
   return rows;
@@ -164,12 +168,13 @@ void write_sections(const char* macro, const Sections& sections, std::ostream& o
   if (!text.empty()) out << "\n#ifdef " << macro << "\n" << text << "#endif\n";
 }
 
-/// What a call without its library returns; see link/stand_in.hpp.
+/// What a function returns when its library is absent; see link/stand_in.hpp.
 std::string failure_of(const std::string& name, const Parameter& result) {
   if (result.abi == "status" || result.abi == "text") return result.abi;
   if (result.abi.rfind("record", 0) == 0)
     throw std::runtime_error(name + " returns a struct, so it needs a typed entry point");
-  // Callers read such a struct without a check, since the real library always has one.
+  // A const pointer gets a block of zeros, not null. Callers do not check it, since the real
+  // library never returns null there.
   return result.abi == "ptr" && result.spelling.rfind("const ", 0) == 0 ? "zeros" : "zero";
 }
 

@@ -10,8 +10,8 @@ namespace {
 constexpr std::string_view value_probe = "softcu_value_";
 constexpr std::string_view text_probe = "softcu_text_";
 
-/// Whether a macro's body could be an integer or a name, and cannot upset the lines after its
-/// probe.
+/// Whether a macro's body could be an integer or a name. Any other is skipped, since its probe
+/// might break the parse of the lines that follow.
 bool is_worth_probing(CXCursor macro) {
   CXTranslationUnit unit = clang_Cursor_getTranslationUnit(macro);
   CXToken* tokens = nullptr;

@@ -16,8 +16,9 @@ class NameCollector {
   /// Ignores a cursor of any other kind.
   void add(CXCursor cursor);
 
-  /// Only the compiler can say what a macro stands for. These lines, parsed after the headers, make
-  /// it say so to `read_probes`. Those that do not fit their macro are errors, and give nothing.
+  /// Source lines that make the compiler evaluate each macro, since only it can say what a macro
+  /// stands for. They are parsed after the headers, and `read_probes` collects the results. A line
+  /// that does not suit its macro fails to compile, and is ignored.
   const std::string& probes() const { return probes_; }
 
  private:

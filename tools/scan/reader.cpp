@@ -76,7 +76,7 @@ class Collector {
       } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
                  cursor.kind == CXCursor_EnumDecl) {
         if (wants_types_ && is_own(cursor) && !recipe_.is_untyped) add_type(cursor);
-        // It may come from another library's header, as cuBLASLt's does.
+        // The status type may come from another library's header, as cuBLASLt's does.
         if (cursor.kind == CXCursor_EnumDecl &&
             spelling_of(clang_getCursorType(cursor)) == recipe_.status_type)
           add_type(cursor);
@@ -171,7 +171,8 @@ void read_headers(const Recipe& recipe, const std::vector<std::string>& include_
   for (const Unit& unit : recipe.units) {
     const Parsed parsed = parse(index.get(), unit, include_folders);
     check_compiles(parsed);
-    // Defines uncover more functions, but also types that programs never see.
+    // A unit with defines uncovers more functions, but also types that programs never see, so only
+    // its functions are taken.
     Collector collector(recipe, own_files, unit.defines.empty(), release);
     collector.visit(clang_getTranslationUnitCursor(parsed.get()));
     if (const std::string probes = collector.names().probes(); !probes.empty()) {

@@ -9,7 +9,7 @@
 namespace scan {
 namespace {
 
-/// Rows about types: each stands once for every unbroken run of releases that has it.
+/// Collects rows about types. A row is written once for each unbroken run of releases that has it.
 class Rows {
  public:
   Rows(std::string macro, const std::deque<Release>& releases)
