@@ -1,5 +1,5 @@
-// A program that knows nothing of softcu. It compiles a kernel if it can, and else takes its CPU
-// path.
+// A program that knows nothing of softcu. It compiles a kernel if it can, and otherwise falls back
+// to the CPU.
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
 

@@ -27,7 +27,7 @@ class Doctor : public ExaminedMachine {
     kernel_module(version);
   }
 
-  /// Does what the one finding's fix says, if that is to change a variable.
+  /// Applies the first finding's fix, which must be a change to an environment variable.
   void apply_variable_fix() {
     const std::string fix = report().findings.at(0).fix;
     const std::vector<std::string_view> words = base::split(fix, ' ');

@@ -1,4 +1,4 @@
-// A driver for CUDA 12.4 with one sm_86 GPU, and none of the other functions. As the real one does,
+// A fake driver for CUDA 12.4 with one sm_86 GPU, and only the functions below. Like the real one,
 // it fails in a child that was forked after cuInit.
 #include <cuda.h>
 #include <unistd.h>

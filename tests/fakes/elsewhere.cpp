@@ -1,2 +1,3 @@
-// What unloadable.cpp imports. Windows cannot link a DLL without it, so it lies where none looks.
+// Defines what unloadable.cpp imports. Windows cannot link a DLL with an undefined import, so this
+// library exists, but in a folder that is never searched.
 extern "C" int nowhere_to_be_found() { return 0; }

@@ -44,7 +44,7 @@ void for_each_field(Struct& value, Visitor visit) {
 #undef FIELD
 }
 
-/// Gives each field bytes of its own, and leaves rubbish in the padding.
+/// Fills each field with distinct bytes, and the padding with rubbish.
 template <class Struct>
 void fill(Struct& value) {
   std::memset(static_cast<void*>(&value), 0xee, sizeof value);

@@ -18,14 +18,16 @@ thread_local cudaError_t last_error;
 std::atomic<bool> is_ready;
 bool is_torn_down;
 
-/// Like the real one, it is built when it is loaded and torn down among the exit handlers.
+/// Like the real runtime, the fake is initialised when it is loaded and torn down by an exit
+/// handler.
 struct Lifetime {
   Lifetime() {
     if (const char* signal = std::getenv("FAKE_LOADING_SIGNAL")) {
       static_cast<void>(::write(std::atoi(signal), "", 1));
       ::usleep(300'000);
     }
-    // ThreadSanitizer cannot see the linker's lock, which orders this before other threads' calls.
+    // The dynamic loader's lock orders this before other threads' calls, but ThreadSanitizer cannot
+    // see that lock.
     const std::lock_guard lock(log_mutex);
     is_ready = true;
   }
@@ -64,7 +66,8 @@ const char* fake_take_calls() { return take(calls); }
 const char* fake_take_structs() { return take(structs); }
 void fake_fail_next(cudaError_t result) { planned_result = result; }
 
-// Tests pass a name for the fat binary. Only a handle from here leads back to it.
+// Tests pass a name in place of the fat binary. The name can be recovered only from a handle that
+// this function returned.
 void** __cudaRegisterFatBinary(void* name) {
   void** handle = new void* [2] { nullptr, name };
   fakes::log_call("open " + name_in(handle));
@@ -102,8 +105,8 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
   return fakes::next_result();
 }
 
-/// An attribute's value is 1000 more than its number. Like an old driver, it knows none from 130
-/// on.
+/// An attribute's value is its number plus 1000. Before 12.9 the fake knows no attribute from 130
+/// on, like an old driver.
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
   if (CUDART_VERSION < 12090 && static_cast<int>(attribute) >= 130)
     return last_error = cudaErrorInvalidValue;

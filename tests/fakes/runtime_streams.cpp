@@ -1,4 +1,5 @@
-// The fake runtime's functions that have a _ptsz twin. This is compiled once for each kind.
+// The fake runtime's functions that have a _ptsz variant. This file is compiled twice: for the
+// legacy default stream and for the per-thread one.
 #include "fakes/echo.hpp"
 
 ECHO(cudaMemPrefetchAsync)
@@ -6,7 +7,7 @@ ECHO(cudaSignalExternalSemaphoresAsync)
 ECHO(cudaWaitExternalSemaphoresAsync)
 ECHO(cudaGetDriverEntryPoint)
 
-// Early headers forget to rename this one, though the libraries have the twin.
+// Early headers do not rename this function, although their libraries export the _ptsz variant.
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(cudaStreamUpdateCaptureDependencies)
 extern "C" cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t, cudaGraphNode_t*,
                                                                 size_t, unsigned);

@@ -1,4 +1,4 @@
-// libFuzzer's entry point for each reader of foreign bytes. SOFTCU_FUZZ_READER picks one.
+// libFuzzer's entry point for each parser of untrusted files. SOFTCU_FUZZ_READER picks the parser.
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -18,7 +18,10 @@ from api_tables import all_apis, rows  # noqa: E402
 
 
 def library_headers(release):
-    """The newest of the major; but nvJitLink's names would then need the newest library too."""
+    """The major's newest headers, except that nvJitLink's are those of `release`.
+
+    nvJitLink's symbols carry the release, so newer headers would need a newer library too.
+    """
     major = nvidia_wheels.major_of(release)
     folders = [nvidia_wheels.interface(release, "nvjitlink") / "include"]
     folders += [
@@ -28,7 +31,7 @@ def library_headers(release):
 
 
 def real_libraries(release):
-    """Those that have a bridge. Of CUDA 13's, the programs use only the runtime."""
+    """The libraries that have a bridge. Of CUDA 13's, the programs use only the runtime."""
     paths = []
     for api in all_apis():
         for built_for, _, soname, _ in rows(api.overlay, "BRIDGE"):
@@ -56,7 +59,7 @@ def build_with(root, release, build):
 
 
 def fetch_headers():
-    """Side by side, since most of the time goes into waiting for the index."""
+    """Fetches in parallel, since most of the time goes into waiting for the package index."""
     wanted = {
         nvidia_wheels.requirements(release)[api.parts[0]]: (release, api.parts[0])
         for api in all_apis()

@@ -1,6 +1,6 @@
-// Real work in cuBLAS, cuFFT and cuSPARSE, and a real call in each other library. The arguments
-// name those to try. The handles live in globals, so that they are destroyed after the libraries'
-// own.
+// Does real work in cuBLAS, cuFFT and cuSPARSE, and makes a real call in each other library. The
+// arguments name the libraries to try. The handles are kept in globals, so that they are destroyed
+// after the libraries' own globals.
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>

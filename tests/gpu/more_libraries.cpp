@@ -33,7 +33,7 @@ std::string first_pixel(const Npp8u* image) {
   return " " + std::to_string(pixel);
 }
 
-/// The size and the context travel by value, the second on the stack.
+/// NPP takes the size and the stream context by value, and the context goes on the stack.
 std::string images() {
   int step = 0;
   Npp8u* image = grey_image(30, step);

@@ -1,4 +1,5 @@
-// Has no CUDA of its own. A count that starts afresh shows that the plug-in was really unloaded.
+// A host with no CUDA of its own, which loads a plug-in repeatedly. If the plug-in's count starts
+// afresh each time, it was really unloaded.
 #include <dlfcn.h>
 
 #include "check.hpp"

@@ -14,7 +14,7 @@ using softcu::callback::enqueue;
 std::atomic<int> runs;
 std::atomic<int> frees;
 
-/// It can only be moved.
+/// Returns a move-only callable that counts its destruction.
 auto counted() {
   const auto count = [](const int* freed) {
     delete freed;
@@ -99,7 +99,7 @@ SCENARIO(many_callbacks_leak_nothing) {
   };
   const std::size_t before = enqueue_many(2000);
   const std::size_t after = enqueue_many(100'000);
-  // A leak of the smallest block for each would make 3,200,000 bytes.
+  // Leaking even the smallest heap block for each callback would add 3,200,000 bytes.
   show(after < before + 400'000 ? "steady" : "growing");
 }
 

@@ -1,4 +1,4 @@
-// A part of a plug-in, which leaves the driver and the process with pointers to its code.
+// Part of a plug-in. It leaves the driver and the process holding pointers into the plug-in's code.
 #include <unistd.h>
 
 #include <cstdio>

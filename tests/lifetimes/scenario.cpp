@@ -42,7 +42,7 @@ void in_threads(int count, const std::function<void(int)>& work) {
   std::vector<std::thread> threads;
   for (int index = 0; index < count; ++index) {
     threads.emplace_back([&, index] {
-      // Relaxed, so that the start hides no race from ThreadSanitizer.
+      // Relaxed ordering, so that this barrier hides no race from ThreadSanitizer.
       ready.fetch_add(1, std::memory_order_relaxed);
       while (ready.load(std::memory_order_relaxed) < count) std::this_thread::yield();
       work(index);

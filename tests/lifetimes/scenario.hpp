@@ -14,7 +14,7 @@
 
 void require(bool holds, const char* text, int line);
 
-/// Makes a scenario known by its name. `argument` is the program's second, or "".
+/// Registers a scenario under its name. `argument` is the program's second argument, or "".
 struct Scenario {
   Scenario(const char* name, void (*run)(const std::string& argument));
 };
@@ -27,7 +27,7 @@ struct Scenario {
 /// Starts CUDA, and gives a new stream.
 CUstream start_cuda();
 
-/// Starts them together, and waits for them.
+/// Runs `work` in `count` threads that start at the same moment, and waits for them.
 void in_threads(int count, const std::function<void(int index)>& work);
 
 /// Requires that a forked child gets through `work` and its exit handlers.

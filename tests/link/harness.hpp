@@ -19,7 +19,7 @@ constexpr const char* other_release = own_major == 12 ? "13.0" : "12.9";
 
 inline std::string fake_folder(const std::string& name) { return FAKES_FOLDER "/" + name; }
 
-/// With a fake as the only runtime, and no driver to rule it out.
+/// Runs a test with a fake as the only runtime, and with no driver that could rule it out.
 inline void on_runtime(const std::string& release, const std::function<void()>& test) {
   SCOPED_TRACE("runtime " + release);
   isolated([&] {
@@ -56,7 +56,7 @@ inline int version_in(void* plugin) {
   return function_in<int()>(plugin, "plugin_runtime_version")();
 }
 
-/// What the fake runtime was asked since the last time.
+/// The calls that the fake runtime has received since this was last asked.
 inline std::string calls() {
   return function_in<const char*()>(loaded_runtime(), "fake_take_calls")();
 }

@@ -21,8 +21,8 @@ void close_module(void* module);
 void* loaded_library(const std::string& file_name);
 void* symbol_in(void* library, const char* name);
 
-/// Whether the linker has an error for the program, from dlerror or GetLastError. It is cleared.
+/// Whether dlerror or GetLastError has an error pending for the program. This clears it.
 bool take_linker_error();
 
-/// Memory of at least 4096 bytes, after whose end any access is a crash. It is never freed.
+/// Returns the end of at least 4096 bytes of memory; any access past it crashes. It is never freed.
 char* end_of_guarded_page();

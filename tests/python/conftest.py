@@ -7,7 +7,7 @@ from support import HERE, ROOT, execute, run, wheels
 
 @pytest.fixture(scope="session")
 def gpu_problem():
-    # The peer is asked, so that a fault in softcu cannot pass for a missing GPU.
+    # Ask cuda.bindings, so that a fault in softcu cannot pass for a missing GPU.
     result = run("from cuda.bindings import driver; assert driver.cuInit(0)[0] == 0", check=False)
     return result.stderr.strip().rpartition("\n")[2] if result.returncode else ""
 
@@ -33,13 +33,13 @@ def build_fake(folder, table, source, soname, without, more_flags):
             for name in sorted(set(symbols) - set(without))
         )
     )
-    # With less code for each function, softcu would take it for one of NVIDIA's stubs.
+    # With less code for each function, softcu would mistake the fake for one of NVIDIA's stubs.
     flags = ["-shared", "-fPIC", "-O1", "-falign-functions=64", f"-Wl,-soname,{soname}"]
     execute("cc", *flags, *more_flags, HERE / "fakes" / source, rest, "-o", folder / soname)
 
 
 def build_fakes(folder, without, *flags):
-    """Gives the variables under which both packages find the driver and NVML, and softcu cuFile."""
+    """Returns the variables that lead to the fake driver and NVML, and softcu also to cuFile."""
     build_fake(folder, "cuda_driver.table", "driver.c", "libcuda.so.1", without, flags)
     build_fake(folder, "nvml.table", "nvml.c", "libnvidia-ml.so.1", without, flags)
     build_fake(folder, "cuFile.table", "cufile.c", "libcufile.so.0", without, flags)
@@ -60,7 +60,7 @@ def fakes(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def idle_fakes(tmp_path_factory):
-    """Their functions succeed without touching an argument."""
+    """Fakes whose functions succeed without touching any argument."""
     return build_fakes(tmp_path_factory.mktemp("idle_fakes"), (), "-DONLY_SUCCEED")
 
 
@@ -74,7 +74,7 @@ def fake_runtime(fakes, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def streaming_fakes(tmp_path_factory):
-    """Those of tests/lifetimes, which run streams."""
+    """The fakes of tests/lifetimes, which really run the work in their streams."""
     folder = tmp_path_factory.mktemp("streaming_fakes")
     flags = ["-std=c++17", "-shared", "-fPIC", f"-I{wheels(13)}/nvidia/cu13/include"]
     for source, soname in [

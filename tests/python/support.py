@@ -1,4 +1,4 @@
-"""Runs Python in a process of its own, since a process settles on its libraries once."""
+"""Runs Python in a new process, since a process chooses its CUDA libraries only once."""
 
 import os
 import subprocess
@@ -17,7 +17,8 @@ IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 # No machine has this major, so no shared runtime is usable.
 WITHOUT_SHARED_RUNTIME = {"SOFTCU_CUDA_MAJOR": 98}
 
-# Values, sizes and habits change between releases, and softcu follows the newest.
+# Values, sizes and behaviour change between releases of cuda.bindings, and softcu follows the
+# newest.
 needs_newest_peer = pytest.mark.skipif(
     sys.version_info < (3, 11), reason="the newest cuda.bindings needs Python 3.11"
 )

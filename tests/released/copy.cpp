@@ -1,5 +1,5 @@
-// One copy of softcu with a kernel. The host and the plug-in each hold this, from their own
-// release.
+// One copy of softcu, with a kernel. The host and the plug-in are each built from this file,
+// against their own release of softcu.
 #include "released/copy.hpp"
 
 #include <cuda_runtime_api.h>

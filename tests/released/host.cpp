@@ -14,7 +14,7 @@ Signature* function_in(void* library, const char* name) {
   return reinterpret_cast<Signature*>(::dlsym(library, name));
 }
 
-/// What the fake runtime was asked since the last time.
+/// The calls that the fake runtime has received since this was last asked.
 const char* calls() {
   void* runtime = ::dlopen("libcudart.so.13", RTLD_NOW | RTLD_NOLOAD);
   if (runtime == nullptr) runtime = ::dlopen("libcudart.so.12", RTLD_NOW | RTLD_NOLOAD);

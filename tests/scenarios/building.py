@@ -5,7 +5,7 @@ from harness import FAKES, PREFIX, assert_free_of_cuda, fake_library, run
 SOFTCU = PREFIX / "bin/softcu"
 NO_DRIVER = {"SOFTCU_CUDA_PATH": "/no/driver"}
 
-# It exits with the status of one cuBLAS call, or with the fake's number if the call gets through.
+# `work` returns the status of one cuBLAS call if that fails, and otherwise the fake's value.
 CALLER = """int cublasGetProperty(int, int*);
 int work(void) { int value = 0, status = cublasGetProperty(0, &value); return status ? status : value; }
 """
@@ -73,7 +73,7 @@ double variadic(int count, ...) {
   return sum;
 }"""
 )
-# The first call of each function and the later ones take different ways.
+# A function's first call takes a different path from its later ones.
 CALLS = (
     SIGNATURES
     + """int printf(const char*, ...);

@@ -49,7 +49,7 @@ def own_cache(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def driver_only():
-    """The start of a command line, for whose rest the machine's own runtimes are out of sight."""
+    """A command prefix that runs the rest with the machine's own runtimes hidden."""
     listing = json.loads(run(PREFIX / "bin/softcu", "list", "--json").stdout)
     files = {
         component["path"]

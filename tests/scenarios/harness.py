@@ -59,7 +59,7 @@ def copy_of_the_tree(folder):
 
 
 def fake_library(path, source="", *flags):
-    """Its file's name is its soname. It has too much code to be taken for a stub."""
+    """Builds a library whose soname is its file name, with too much code to pass for a stub."""
     path.parent.mkdir(parents=True, exist_ok=True)
     compiler = ["gcc", "-w", "-shared", "-fPIC", f"-Wl,-soname,{path.name}", "-o", path]
     run(*compiler, "-xc", "-", "-xnone", *flags, stdin=f'asm(".text\\n.skip 65536"); {source}')
@@ -67,7 +67,10 @@ def fake_library(path, source="", *flags):
 
 
 def fake_driver(folder, cuda=13000, gpus=(90,)):
-    """Enough for the doctor's probe. It has one GPU of each architecture, and heeds one visible device."""
+    """A driver that suffices for the doctor's probe, with one GPU for each of `gpus`.
+
+    It honours a CUDA_VISIBLE_DEVICES that names one device.
+    """
     source = f"""char* getenv();
     static int all[] = {{{", ".join(map(str, gpus))}}};
     static char* visible() {{ return getenv("CUDA_VISIBLE_DEVICES"); }}
@@ -93,14 +96,14 @@ def place_for_fake(api, major, folder):
     numbers = dict(rows(api.table, "SONAME") + rows(api.overlay, "SONAME"))
     number = numbers.get(str(major)) or max(numbers.values())
     name = "nvidia-ml" if api.name == "nvml" else api.component
-    # A wheel's folder tells the major also of libraries whose names do not.
+    # A wheel's folder shows the CUDA major even for a library whose name does not.
     path = folder / f"site-packages/nvidia/cu{major}/lib/lib{name}.so.{number}"
     path.parent.mkdir(parents=True)
     return path, {"SOFTCU_CUDA_PATH": "/no/driver", f"SOFTCU_{api.component.upper()}_PATH": path}
 
 
 def require(condition, reason, variable="CI"):
-    """Skips, except where a variable says that the machine is meant to have what it takes."""
+    """Skips the test, or fails it if `variable` says that this machine must meet the condition."""
     if not condition:
         is_required = os.environ.get(variable, "").lower() not in ("", "0", "false", "no", "off")
         (pytest.fail if is_required else pytest.skip)(reason)

@@ -51,7 +51,7 @@ class FakeMachine {
   void remove(const std::string& path) const;
   void truncate(const std::string& path) const;
 
-  /// Each "/" that starts a path in `value` gets the temporary folder before it.
+  /// Sets a variable. Each absolute path in `value` gets the temporary folder put before it.
   void set(const std::string& variable, const std::string& value);
   void load(const std::string& path) { machine.loaded.push_back(on_disk(path)); }
   void run_from(const std::string& path);

@@ -1,4 +1,4 @@
-// It shares no structs with the reader, so that a mistake in one does not hide in the other.
+// This shares no structs with the reader, so that a mistake in one cannot hide in the other.
 #include "support/pe_writer.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 namespace softcu::testing {
 
-/// How many rounds a repetitive test makes, of the number that it makes without an emulator.
+/// How many rounds a repetitive test makes: `natively`, or fewer under an emulator.
 constexpr int rounds(int natively) {
 #ifdef SOFTCU_EMULATED
   return (natively + 19) / 20;

@@ -67,7 +67,7 @@ def _link_or_copy(source, destination):
     try:
         os.link(source, destination)
     except FileExistsError:
-        pass  # Writing to it would change the download that it is a link to.
+        pass  # Writing to it would change the downloaded file that it is a link to.
     except OSError:
         shutil.copy2(source, destination)
 
@@ -79,7 +79,7 @@ class Environment:
         self.interpreter = folder / "Scripts/python.exe"
         python = TARGET.interpreter()
         execute(WINE, python, "-m", "venv", "--without-pip", native(folder))
-        # This machine's pip does it, since one that runs under Wine sometimes hangs.
+        # Use this machine's pip, since one that runs under Wine sometimes hangs.
         tags = ["--platform", TARGET.platform.tag, "--python-version", TARGET.python]
         options = ["--no-deps", "--no-compile", "--target", self.site]
         nvidia_wheels.pip("install", *tags, *options, TARGET.wheel())

@@ -24,7 +24,7 @@ class WindowsMachine : public ExaminedMachine {
     write(folder + "/" + spec.name, pe_bytes(spec));
   }
 
-  /// 581.08 has the numbers 15 and 8108.
+  /// Takes the last two numbers of the DLL's version. Driver 581.08 has 15 and 8108.
   void install_driver(std::uint16_t build, std::uint16_t revision) const {
     dll(system32, {"nvcuda.dll", {}, {"cuInit"}, "NVIDIA CUDA Driver", {32, 0, build, revision}});
   }
@@ -73,7 +73,7 @@ class WindowsMachine : public ExaminedMachine {
     for (const char* name : {"/bin/nvcc.exe", "/bin/ptxas.exe"}) write(root + name, pe_bytes({""}));
   }
 
-  /// Gives the folder of its DLLs.
+  /// Returns the folder of the wheel's DLLs.
   std::string install_wheel(const std::string& package, const std::string& release,
                             const std::string& names) const {
     const bool is_old = release < "13";

@@ -1,6 +1,6 @@
-// A cuFile with the faults that real ones have shown. It aborts if it is open at its teardown, or
-// called after that or after CUDA's; it counts nothing; and it takes settings only while closed.
-// With OLD it lacks what cuFile 1.5 does.
+// A fake cuFile with the faults that real ones have shown. It aborts if it is still open at its
+// teardown, or is called after its own teardown or CUDA's. It does not count how often it was
+// opened, and accepts settings only while closed. With OLD defined, it lacks what cuFile 1.5 lacks.
 #include <cuda.h>
 #include <cufile.h>
 #include <unistd.h>
@@ -15,7 +15,8 @@ constexpr CUfileDrvProps_t defaults = {{0, 0, 4, 16384, 0, 2}, 15, 131072, 1024,
 
 std::atomic<pid_t> opened_by;
 bool is_torn_down;
-// These are not atomic, so that ThreadSanitizer sees an opening that races with a closing.
+// These are deliberately not atomic, so that ThreadSanitizer reports an open that races with a
+// close.
 CUfileDrvProps_t current;
 CUfileDrvProps_t next = defaults;
 
@@ -106,7 +107,8 @@ CUfileError_t cuFileHandleRegister(CUfileHandle_t* handle, CUfileDescr_t* descri
 void cuFileHandleDeregister(CUfileHandle_t handle) { delete static_cast<int*>(handle); }
 
 ssize_t cuFileRead(CUfileHandle_t handle, void* buffer, size_t size, off_t from, off_t to) {
-  // It is made after the opening, and so destroyed before any handler that was registered then.
+  // This static is constructed after the driver was opened, and so is destroyed before any exit
+  // handler that was registered at the opening runs.
   static const Teardown buffer_pool;
   return ::pread(*static_cast<int*>(handle), static_cast<char*>(buffer) + to, size, from);
 }

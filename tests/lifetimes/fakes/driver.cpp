@@ -45,7 +45,8 @@ struct Device {
 };
 
 Device* const device = new Device;
-// ThreadSanitizer cannot see the linker's lock, which orders the line above before any call.
+// The dynamic loader's lock orders the line above before any call, but ThreadSanitizer cannot see
+// that lock. This atomic gives it the same ordering.
 std::atomic<bool> is_built;
 [[maybe_unused]] const bool was_built = is_built.exchange(true);
 std::once_flag started;
@@ -69,7 +70,8 @@ void work() {
   }
 }
 
-/// Its thread goes on for a moment, so callbacks also come after all else has been destroyed.
+/// The driver's thread keeps running for a moment, so callbacks also arrive after everything else
+/// has been destroyed.
 void tear_down() {
   is_torn_down = true;
   ::usleep(20'000);
@@ -95,7 +97,7 @@ CUresult submit(CUstream stream, Work next) {
   return CUDA_SUCCESS;
 }
 
-/// Later, and on the driver's thread.
+/// Destroys the object later, on the driver's thread.
 template <class Object>
 CUresult destroy(Object* object) {
   return submit(nullptr, [object] { delete object; });

@@ -1,4 +1,4 @@
-// The runtime's two ways to a host callback, on the fake driver.
+// The runtime's two functions that queue a host callback, built on the fake driver.
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 

@@ -36,7 +36,7 @@ SECONDS_FOR_A_CASE = 20
 
 
 def load_fake(module, folder):
-    """cuda.bindings takes a library that is loaded already; softcu is told by a variable."""
+    """cuda.bindings uses a library that is already loaded; softcu is sent to it by a variable."""
     name, soname, _ = LIBRARIES[module]
     table = Table(name)
     recorder.build(table, folder / soname)
@@ -82,8 +82,9 @@ def main(module, seed, folder, *chosen):
     supervisor = Supervisor()
     cases = Cases(modules, LIBRARIES[module][2], fake, seed, supervisor.guard)
     if module == "runtime":
-        # cuda.bindings has its runtime built in, so no fake can stand behind it. Over a driver with
-        # no functions that runtime fails every call, and softcu's fake is made to fail alike.
+        # cuda.bindings has its runtime built in, so no fake can replace it. Over a driver with no
+        # functions, that runtime fails every call, and softcu's fake is made to fail in the same
+        # way.
         recorder.load_empty(Path(folder) / "libcuda.so.1")
         fake.status_of_all = int(modules[1].cudaGetDeviceCount()[0])
         assert fake.status_of_all != 0

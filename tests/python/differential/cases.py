@@ -29,22 +29,22 @@ class Outcome(NamedTuple):
     result: object = None
     reached_c: object = None
     arguments: object = None  # As they are after the call
-    owner: object = None  # Of the memory that the others may point into
+    owner: object = None  # Keeps alive the memory that the others may point into
 
 
 class Largest(random.Random):
-    """An enum's largest value is the one that may not fit."""
+    """Always chooses the largest value, since that is the one of an enum's that may not fit."""
 
     def choice(self, values):
         return max(values)
 
 
 class Crashed(Exception):
-    """Stands for a case that has ended an earlier process."""
+    """Raised for a case that has crashed an earlier process."""
 
 
 def verdicts(ours, theirs, own_module):
-    """The kind of each difference, and words for it."""
+    """The kind of each difference, with a description."""
     own, peers = (type(each.raised).__name__ for each in (ours, theirs))
     for outcome, kind in (ours, "softcu crashes"), (theirs, "the peer crashes"):
         if isinstance(outcome.raised, Crashed):

@@ -32,7 +32,7 @@ def fields(theirs):
 
 
 def parts(kind, ours, theirs, own_module, is_result):
-    """Pairs that must be alike in turn, each with its name."""
+    """The parts of two values that must be compared in turn, each with its name."""
     match kind:
         case "tuple" | "list":
             yield "length", len(ours), len(theirs)
@@ -66,7 +66,7 @@ def parts(kind, ours, theirs, own_module, is_result):
 
 
 def differences(ours, theirs, own_module, is_result=False, path=""):
-    """Words for each."""
+    """A description of each difference between two values."""
     kind = kind_of(theirs)
     if kind_of(ours) == "Numbers" and kind in ("buffer", "NumPy's array", "list"):
         if kind != "list" and ours and memoryview(ours).itemsize != memoryview(theirs).itemsize:

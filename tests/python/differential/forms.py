@@ -11,7 +11,7 @@ import memory
 import numpy
 from tables import bare, comparable, is_count
 
-# For arguments that are no parameters in C, so that they can be recognised inside a struct
+# Values for arguments that are not parameters in C, so that they can be recognised inside a struct
 MARKS = range(1_000_001, 1_000_009)
 
 
@@ -27,7 +27,7 @@ class Pair(ctypes.Structure):
 
 
 class OnlyInt:
-    """As the handles of other packages are."""
+    """Converts to an integer only through `__int__`, as the handles of other packages do."""
 
     def __init__(self, value):
         self.value = value
@@ -99,14 +99,14 @@ def address_of(value):
 
 
 def zeroed(struct, size):
-    """What a new struct holds is a case of its own."""
+    """Makes a zeroed struct. What a new struct holds by default is tested separately."""
     value = struct()
     ctypes.memset(address_of(value), 0, size)
     return value
 
 
 class Forms:
-    """The first of each list is the most likely to be accepted."""
+    """In each list of forms, the first is the most likely to be accepted."""
 
     def __init__(self, table, random):
         self.table, self.random = table, random

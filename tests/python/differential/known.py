@@ -1,4 +1,4 @@
-"""The differences that are meant. Each key is the subject of a row in docs/python-compatibility.md.
+"""The intended differences. Each key is the subject of a row in docs/python-compatibility.md.
 
 A difference is the line `module.name(argument) | form | kind | detail`.
 """

@@ -26,7 +26,7 @@ def address(random):
 
 
 def read(start, size):
-    """Gives no bytes for a bad address, where following it would crash."""
+    """Reads memory. A bad address gives no bytes, where following it would crash."""
     if os.getpid() not in _own_memory:
         _own_memory[os.getpid()] = os.open("/proc/self/mem", os.O_RDONLY)
     try:
@@ -40,7 +40,7 @@ def text_at(start):
 
 
 def place(word):
-    """An address in one package's own memory says nothing about the other's."""
+    """Describes an address in terms that do not depend on which package owns the memory."""
     if ARENA <= word < ARENA + ARENA_BYTES:
         return f"arena+{word - ARENA}"
     return "elsewhere" if read(word, 1) else word

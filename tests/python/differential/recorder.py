@@ -43,7 +43,7 @@ def build(table, path):
 
 
 def load_empty(path):
-    """Takes a soname, so that no real library of that name is reached."""
+    """Loads an empty library with this soname, so that no real one of that name is reached."""
     _compile("", path)
     ctypes.CDLL(str(path))
 
@@ -132,7 +132,7 @@ class Recorder:
         return [memory.value_at(table, element, word + n * size) for n in range(form.items)]
 
     def _answer(self, name, c_type, word, form):
-        """Of a list, it writes only the first item, since it cannot tell a list from one value."""
+        """Writes an output. It cannot tell a list from one value, so it writes only one item."""
         if name in OPAQUE or (form and (name == "value" or form.sizes is not None)):
             return
         element = bare(c_type)[:-1].strip()

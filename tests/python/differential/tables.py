@@ -29,7 +29,7 @@ def bare(c_type):
 
 @functools.cache
 def comparable(name):
-    """C's spelling of a name and Python's become the same."""
+    """Normalises a name, so that its spellings in C and in Python are equal."""
     return name.replace("_", "").lower()
 
 
@@ -105,7 +105,7 @@ class Table:
         return element + rest, int(count)
 
     def leaves(self, c_type):
-        """Of an array, only the first two items count."""
+        """The scalars inside a value. Only the first two items of an array are included."""
         kind = self.kind(c_type)
         if kind == "struct":
             parts = self.fields.get(self.resolve(c_type), [])

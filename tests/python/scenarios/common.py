@@ -6,7 +6,7 @@ import sys
 
 PACKAGE = sys.argv[1]
 
-# The peer asks `site` where the wheels are, and the tests put them on sys.path.
+# cuda.bindings asks `site` where the wheels are, but the tests put them on sys.path.
 site.getsitepackages = lambda: sys.path
 
 
@@ -15,7 +15,7 @@ def bindings(*names):
 
 
 def plain(value):
-    """Without what differs between processes, such as addresses."""
+    """Removes from a value whatever differs between processes, such as addresses."""
     if isinstance(value, list | tuple):
         return type(value)(map(plain, value))
     if isinstance(value, int) and hasattr(value, "name"):

@@ -53,7 +53,7 @@ def refused(exception, words, function, *arguments):
 
 
 class Tracked:
-    """A callable whose end can be seen."""
+    """A callable whose destruction can be observed."""
 
     alive = weakref.WeakSet()
 

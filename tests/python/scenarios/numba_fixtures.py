@@ -9,5 +9,5 @@ vars(numpy).setdefault("row_stack", numpy.vstack)
 
 @pytest.fixture(scope="class")
 def initialize_from_pytest_config(request):
-    """The tests ask for it, and their wheel does not hold it."""
+    """numba-cuda's tests ask for this fixture, but their wheel does not include it."""
     request.cls._dump_failed_filechecks = False

@@ -10,12 +10,12 @@ from softcu.bindings import nvml as ours
 
 
 def outcome(function, *arguments):
-    """Readings change, so this gives only their form."""
+    """Returns only the form of a result, since the readings themselves change."""
     try:
         return form(function(*arguments))
     except (
         Exception
-    ) as error:  # For a function that the driver lacks, the peer raises no NvmlError.
+    ) as error:  # For a function that the driver lacks, cuda.bindings raises no NvmlError.
         return type(error).__name__
 
 
@@ -50,7 +50,7 @@ except nvml.InvalidArgumentError as error:
     show("error", error.status, str(error))
 
 for name in sorted(set(dir(peer)) & set(dir(ours))):
-    if name == "device_get_gsp_firmware_version":  # It crashes the peer.
+    if name == "device_get_gsp_firmware_version":  # It crashes cuda.bindings.
         continue
     function = getattr(ours, name)
     if name.startswith("device_get_") and list(inspect.signature(function).parameters) == [

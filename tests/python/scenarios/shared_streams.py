@@ -10,7 +10,7 @@ if sys.argv[1] == "cupy":
     import cupy
 
     values = cupy.zeros(4)
-    values += 1  # It compiles, which it must not do during a capture.
+    values += 1  # This compiles a kernel, which must not happen during a capture.
 
     def enqueue(stream):
         with cupy.cuda.Stream.from_external(stream):
