@@ -82,7 +82,8 @@ Strings texts_of(const base::JsonValue& list) {
 }
 
 /// Makes one line for each statement, which names all the outputs that it applies to. Outputs that
-/// no longer exist, such as a configure script's probes, are counted but not named.
+/// no longer exist, such as a configure script's probes, are not named; if none exists, they are
+/// counted.
 Strings grouped(const std::vector<Outcome>& outcomes, Strings (*statements_of)(const Outcome&)) {
   struct Group {
     Strings names;

@@ -67,7 +67,8 @@ struct Needs {
   /// The files that are loaded directly, in order. For a package, only those that lead to CUDA.
   base::Strings roots;
 
-  /// The roots and the libraries that they load, except system libraries that do not use CUDA.
+  /// The roots and the libraries that they load. Left out are the catalog's libraries, and system
+  /// libraries that do not use CUDA.
   std::vector<Binary> binaries;
   std::vector<Stamp> stamps;
 

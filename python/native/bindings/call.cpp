@@ -1,6 +1,6 @@
 // The path of every call from Python into CUDA.
 //
-// Thousands of functions share this one body, `call`, which follows the function's plan
+// All the bindings' functions share one body, `call`, which follows the function's plan
 // (function.hpp). It puts the arguments in order, converts each to a 64-bit word, calls C through
 // an invoker for the signature (signatures.hpp), and builds the result.
 //
