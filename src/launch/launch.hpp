@@ -1,4 +1,5 @@
-// Carries a plan out for a program that knows nothing of softcu, through the loader's search path.
+// Carries out a plan (subject/plan.hpp) for `softcu run` and `softcu env`. The program knows
+// nothing of softcu, so the chosen libraries reach it through the dynamic loader's search path.
 #pragma once
 
 #include <softcu/softcu.hpp>
@@ -17,7 +18,7 @@ struct Options {
 
 struct Environment {
   os::Environment::Variables variables;  ///< Only those that must change
-  base::Strings bridges;                 ///< A sentence for each
+  base::Strings bridges;                 ///< One sentence for each bridge that will be used
   base::Strings warnings;
 };
 
