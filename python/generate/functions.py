@@ -13,7 +13,7 @@ from library import Library, OverlayError, Prototype
 Plan = dict[str, Any]
 
 PER_THREAD = ("_ptsz", "_ptds")
-COUNT_LIKE = re.compile(r"(p?[nN]um|nb)[A-Z]\w*|\w*[cC]ount|len(gth)?|iovcnt")
+COUNT_LIKE = re.compile(r"(p?[nN]um|nb)[A-Z]\w*|\w*[cC]ount|len(gth)?|iovcnt|n(um)?")
 
 
 def symbols_by_name(library: Library) -> dict[str, str]:
