@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-static __global__ void greet() { printf("Hello from the GPU\n"); }
+__global__ void idle() {}
 
 int main() {
   int major = 0;
@@ -14,6 +14,7 @@ int main() {
     std::printf("Using the CPU: %s\n", cudaGetErrorString(status));
     return 0;
   }
-  greet<<<1, 1>>>();
+  idle<<<1, 1>>>();
+  std::puts("Using the GPU");
   return cudaDeviceSynchronize();
 }
