@@ -1,6 +1,16 @@
+#[[.rst:
+.. variable:: SOFTCU_INSTALL
+
+  An option of softcu's own build. If it is on, every archive and the ``softcu`` command are built,
+  and ``cmake --install`` installs them with the headers and the files for CMake and pkg-config.
+
+  It is on by default when softcu is the top-level project. Under ``add_subdirectory`` it is off, so
+  only the archives that your project links are built, and nothing of softcu is installed.
+#]]
 include(CMakePackageConfigHelpers)
 
-# The folders are fixed, so that the prefix can be moved and the documented paths always hold.
+# These folders do not follow GNUInstallDirs. With a fixed layout the prefix can be moved, and the paths
+# in the manual hold on every system.
 install(TARGETS softcu_core ${SOFTCU_ARCHIVES} EXPORT softcu-archives ARCHIVE DESTINATION lib)
 install(TARGETS softcu_command RUNTIME DESTINATION bin)
 install(FILES

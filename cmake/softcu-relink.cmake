@@ -1,10 +1,12 @@
-# softcu_relink. See docs/linking.md.
+# Defines softcu_relink, which is documented at the end of this file.
 #
-# Where it can, it makes softcu the target's linker and leaves the target's libraries as they are.
-# Elsewhere it swaps the target's own CUDA::x for softcu::x, and warns of what that leaves linked.
+# It has two methods. Where it can, it makes softcu the target's linker, and leaves the target's libraries
+# as they are. Elsewhere it swaps each CUDA::x that the target names for softcu::x, and warns about the
+# CUDA libraries that remain.
 
-# Sets `twin` to a target that stands in for `name`, such as CUDA::cublas, and brings all else that the
-# original brings. It is the original itself if softcu has no table for it.
+# Sets `twin` to the replacement for a target such as CUDA::cublas. The replacement links softcu's archive,
+# and keeps the original's include folders, definitions and dependencies. If softcu does not cover the
+# library, `twin` is the original.
 function(_softcu_twin_of name)
   string(REPLACE "CUDA::" "softcu::" own "${name}")
   string(REPLACE "CUDA::" "softcu::as_" made "${name}")
@@ -28,8 +30,9 @@ function(_softcu_twin_of name)
   set(twin "${made}" PARENT_SCOPE)
 endfunction()
 
-# Sets `choice` to what a target's interface names. Once the project is installed, its users get softcu's
-# target if they have found softcu, and else the original.
+# Sets `choice` to a generator expression for a target's INTERFACE_LINK_LIBRARIES. In the build tree it
+# gives `here`. In the installed project it gives softcu's target `own` to users who have found softcu, and
+# `original` to the others, so that the installed project does not depend on softcu.
 function(_softcu_choose_for_interface here own original)
   set(installed "$<IF:$<TARGET_EXISTS:${own}>,${own},${original}>")
   set(choice "$<BUILD_INTERFACE:${here}>$<INSTALL_INTERFACE:${installed}>" PARENT_SCOPE)
@@ -100,7 +103,8 @@ function(_softcu_find_unswappable target)
   set(left "${left}" PARENT_SCOPE)
 endfunction()
 
-# Appends to what the target links, and to what a static library's users link on its behalf.
+# Links `item` into the target. A static, object or interface library has no link step of its own, so it
+# passes the item on to the targets that link it.
 function(_softcu_link target item)
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(NOT type STREQUAL "INTERFACE_LIBRARY")
@@ -115,13 +119,14 @@ function(_softcu_link target item)
   endif()
 endfunction()
 
-# softcu's runtime and the device runtime take the place of what CMake would have linked by itself.
+# softcu_relink has stopped CMake from linking the CUDA runtime. This links softcu's runtime target and
+# NVIDIA's device runtime in its place.
 function(_softcu_replace_runtime target had_runtime)
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(NOT CMAKE_CUDA_COMPILER_LOADED OR type STREQUAL "INTERFACE_LIBRARY")
     return()
   endif()
-  # Where the shared runtime is named too, the linker would have taken that one.
+  # If the target also names the shared runtime, an ordinary link would have used that and not the static one.
   get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
   string(TOUPPER "${had_runtime}" had_runtime)
   set(runtime softcu::cudart)
@@ -140,7 +145,8 @@ function(_softcu_relink_now target had_runtime)
   get_property(directory TARGET ${target} PROPERTY SOURCE_DIR)
   string(COMPARE EQUAL "${directory}" "${CMAKE_CURRENT_SOURCE_DIR}" is_here)
   _softcu_find_unswappable(${target})
-  # A copy of softcu inside the project would have to be built whole, so there the swap comes first.
+  # Under add_subdirectory, using softcu as the linker means building all of softcu. So there the targets
+  # are swapped instead, wherever that is enough.
   set(can_link FALSE)
   if(NOT TARGET softcu_command OR left OR NOT is_here)
     _softcu_prepare_linker(${target})
@@ -159,7 +165,8 @@ function(_softcu_relink_now target had_runtime)
       "or call softcu_relink for the dependencies too.")
   endif()
   if(can_link AND NOT is_here)
-    # That directory may have a toolkit and targets that this one cannot see. The linker sees them.
+    # The target's directory may have a toolkit and imported targets that are not visible from here, so
+    # leave all the replacing to softcu as the linker.
     set_property(TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY ${had_runtime})
     return()
   endif()
@@ -188,8 +195,36 @@ function(_softcu_require target)
   endforeach()
 endfunction()
 
-# Makes a target load CUDA through softcu. It may stand before or after target_link_libraries.
-# With REQUIRE, the target sees no GPU unless all those libraries can be loaded.
+#[[.rst:
+.. command:: softcu_relink
+
+  Makes a target load CUDA's libraries through softcu, each at its first call, so that the program
+  starts on a machine that lacks them.
+
+  .. code-block:: cmake
+
+    softcu_relink(<target> [REQUIRE <library>...])
+
+  ``<target>``
+    An executable or a library. Call the function for each executable and shared library that uses
+    CUDA, either before or after ``target_link_libraries``. On a static library, it affects every
+    target that links that library.
+
+  ``REQUIRE <library>...``
+    The libraries that the target cannot use a GPU without, such as ``cublas nvrtc``. They are loaded
+    at the first call to the runtime or the driver. If one of them is unusable, the program sees no
+    GPU, and the error text names that library. This option needs GCC or Clang.
+
+  On Linux, the function makes the ``softcu`` command the target's linker, which replaces the CUDA
+  libraries in the link wherever they came from. That is not possible on Windows, in a cross build, or
+  if the linker is named by its path. There it swaps each ``CUDA::x`` that the target itself names for
+  ``softcu::x``, and warns about the CUDA libraries that remain. Under ``add_subdirectory`` it also
+  swaps wherever that is enough, to avoid building all of softcu.
+
+  If the target used the static CUDA runtime, as nvcc does by default, it keeps that runtime on Linux:
+  see ``softcu::cudart_static``. To leave it out, link ``CUDA::cudart``, or set the target's
+  ``CUDA_RUNTIME_LIBRARY`` to ``Shared`` before the call.
+#]]
 function(softcu_relink target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" REQUIRE)
   if(NOT TARGET ${target} OR given_UNPARSED_ARGUMENTS)

@@ -1,8 +1,77 @@
-# The softcu::x targets that stand in for CUDA::x. See docs/linking.md.
+#[[.rst:
+Targets
+-------
+
+Link one of these targets in place of NVIDIA's ``CUDA::`` target of the same name. It provides the
+library's functions, and loads the real library at the first call. It also adds the CUDA toolkit's
+include folders, and uses the ABI of that toolkit's CUDA major version. You need not name these
+targets if you call :command:`softcu_relink`.
+
+``softcu::cuda_driver``, ``softcu::nvml``
+  The libraries that come with the NVIDIA driver.
+
+``softcu::cudart``
+  The shared CUDA runtime.
+
+``softcu::cudart_static``
+  The same, but on Linux it also links the toolkit's ``libcudart_static.a``. The program falls back on
+  that copy if it finds no suitable shared runtime.
+
+``softcu::nvrtc``, ``softcu::nvvm``, ``softcu::nvJitLink``, ``softcu::nvfatbin``
+  The compiler libraries.
+
+``softcu::cublas``, ``softcu::cublasLt``, ``softcu::cufft``, ``softcu::curand``, ``softcu::cusparse``, ``softcu::cusolver``
+  The maths libraries. As with NVIDIA's targets, cuBLAS also links cuBLASLt, and cuSOLVER also links
+  cuBLAS and cuSPARSE.
+
+``softcu::cufftw``, ``softcu::cusolverMg``, ``softcu::nvjpeg``, ``softcu::cupti``, ``softcu::cuFile``
+  The toolkit's other libraries.
+
+``softcu::nppc``, ``softcu::nppial``, ``softcu::nppicc``, ``softcu::nppidei``, ``softcu::nppif``, ``softcu::nppig``, ``softcu::nppim``, ``softcu::nppist``, ``softcu::nppisu``, ``softcu::nppitc``, ``softcu::npps``
+  NPP. These targets do not exist on Windows.
+
+``softcu::cudnn``, ``softcu::nccl``, ``softcu::cutensor``, ``softcu::cudss``, ``softcu::cusparseLt``
+  Libraries that are not part of the toolkit, so you must add their include folders yourself.
+  ``softcu::cusparseLt`` does not exist on Windows.
+
+``softcu::hip``, ``softcu::hiprtc``
+  AMD's HIP runtime and its compiler. These add HIP's include folder, and define
+  ``__HIP_PLATFORM_AMD__``.
+
+``softcu::softcu``
+  softcu's own C and C++ interface. It replaces no library, and needs no CUDA headers.
+
+Variables
+---------
+
+softcu reads these variables at the end of the directory that found or added it, so you may set them
+before or after ``find_package(softcu)``.
+
+.. variable:: SOFTCU_CUDA_INCLUDE_DIRS
+
+  The folders of the CUDA headers that the targets add. softcu reads the CUDA version from the
+  ``cuda.h`` in them. By default it takes the headers of ``find_package(CUDAToolkit)``, or else those of
+  the CUDA compiler.
+
+.. variable:: SOFTCU_CUDA_MAJOR
+
+  The CUDA major version that your code is compiled for, such as 12. Set it if you add CUDA's include
+  folders yourself. It is an error if softcu finds headers of another major version.
+
+  With no headers and neither of these two variables, linking a target whose ABI depends on the major
+  version is an error, since a guess could give the wrong ABI.
+
+.. variable:: SOFTCU_HIP_INCLUDE_DIRS
+
+  The folders in which to look first for HIP's headers, whose major version selects the ABI. After them
+  softcu tries the folders of ``find_package(hip)``, ``ROCM_PATH``, ``HIP_PATH``, ``/opt/rocm`` and the
+  system's.
+#]]
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
-# Sets `folders` to the CUDA headers that this project compiles with, and `major` and `minor` to theirs.
+# Sets `folders` to the CUDA include folders that this project compiles with, and `major` and `minor` to
+# the CUDA version of those headers.
 function(_softcu_find_headers)
   set(folders "")
   if(SOFTCU_CUDA_INCLUDE_DIRS)
@@ -53,7 +122,7 @@ function(_softcu_fill_hip_targets)
     file(STRINGS "${folder}/hip/hip_version.h" line REGEX "^#define HIP_VERSION_MAJOR +[0-9]+")
     string(REGEX MATCH "[0-9]+" major "${line}")
   endif()
-  # The last archive serves all later majors.
+  # The newest archive also serves every later major version of HIP.
   while(major GREATER 5 AND NOT TARGET softcu::link${major}_hip)
     math(EXPR major "${major} - 1")
   endwhile()
@@ -85,14 +154,16 @@ function(_softcu_fill_static_runtime folders)
     "$<HOST_LINK:LINKER:SHELL:\"@${data}/wrap-runtime.flags\" --whole-archive \"${archive}\" --no-whole-archive>")
 endfunction()
 
-# The project may choose its toolkit after it has found softcu, so look when a directory is done.
+# The project may choose its toolkit after it has found softcu, so the targets are filled in only when
+# CMake reaches the end of `directory`.
 function(_softcu_fill_targets_after directory apis scope)
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${directory}]] CALL _softcu_fill_targets [[${apis}]] [[${scope}]])")
 endfunction()
 
 function(_softcu_fill_targets apis scope)
-  # A directory such as third_party may know nothing of the toolkit that those above it choose.
+  # If softcu was added from a directory such as third_party, a parent directory may be the one that
+  # chooses the toolkit. Then try again at the end of the parent.
   get_directory_property(parent PARENT_DIRECTORY)
   if(scope STREQUAL "GLOBAL" AND parent AND NOT (SOFTCU_CUDA_INCLUDE_DIRS OR SOFTCU_CUDA_MAJOR
       OR CUDAToolkit_INCLUDE_DIRS OR CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES
@@ -102,7 +173,7 @@ function(_softcu_fill_targets apis scope)
   endif()
   _softcu_fill_hip_targets()
   _softcu_find_headers()
-  # As with CUDA's own targets, these bring the libraries whose types they use.
+  # As with NVIDIA's targets, each of these also links the libraries whose types it uses.
   set(brought_by_cublas softcu::cublasLt)
   set(brought_by_cusolver softcu::cublas softcu::cusparse)
   set(brought_by_cusolverMg softcu::cusolver)
@@ -112,7 +183,8 @@ function(_softcu_fill_targets apis scope)
     elseif(TARGET softcu::link${major}_${api})
       set(archive softcu::link${major}_${api})
     else()
-      # A guess could give the wrong ABI. CMake shows this name, and only if the target is used.
+      # A guess could give the wrong ABI. No target has this name, so CMake prints it as an error, but only
+      # if the project links this library.
       set(archive softcu::needs_headers_of_a_known_CUDA_major__set_SOFTCU_CUDA_INCLUDE_DIRS)
     endif()
     if(api MATCHES "^npp[is]")

@@ -1,4 +1,5 @@
-/// Runs C++ callables in CUDA streams.
+/// @file
+/// Runs a C++ callable on the host when a CUDA stream reaches it.
 #pragma once
 
 #include <memory>
@@ -23,12 +24,19 @@ constexpr bool is_per_thread = false;
 
 }  // namespace detail
 
-/// Calls `callable()` on a thread of the driver's, after the work that is in `stream`, a CUstream
-/// or a cudaStream_t. Later work waits for it. Neither it nor its destructor may call CUDA.
+/// Calls `callable()` on one of the driver's threads, after the work that is now in `stream`. Later
+/// work in the stream waits until the call returns.
 ///
-/// It is destroyed exactly once: after it has run, or without running if this call or the stream
-/// fails. If it is captured into a graph it runs at each launch, and lives as long as the graph and
-/// its executables. What it throws goes to stderr and to `last_error`.
+/// The stored callable is destroyed exactly once: after it has run, or without running if this call
+/// or the stream fails. If it is captured into a graph, it runs at each launch, and lives as long
+/// as the graph and its executable graphs. If it throws, the exception's message goes to stderr and
+/// to softcu::last_error().
+/// @tparam per_thread Whether the null stream means the calling thread's own stream. By default it
+///     does if `CUDA_API_PER_THREAD_DEFAULT_STREAM` is defined.
+/// @param stream A `CUstream` or a `cudaStream_t`. The null stream needs a current context.
+/// @param callable It is moved or copied, and takes no arguments. Neither it nor its destructor may
+///     call CUDA.
+/// @return `std::nullopt` on success, and otherwise why the callable could not be enqueued.
 template <class Callable, bool per_thread = detail::is_per_thread>
 std::optional<Error> enqueue(void* stream, Callable&& callable) {
   struct Holder final : detail::Task {

@@ -1,42 +1,60 @@
-/// Examines the machine as `softcu doctor` does, for a library's own diagnostics.
+/// @file
+/// Runs the checks of `softcu doctor`, so that your program can show them in its own diagnostics.
 #pragma once
 
 #include <softcu/softcu.hpp>
 
 namespace softcu::doctor {
 
-enum class Severity { error, warning, note };
-
-struct SOFTCU_ABI Finding {
-  std::string id;  ///< Such as "driver-too-old"; docs/doctor.md lists them
-  Severity severity = Severity::note;
-  std::string message;
-  std::string fix;  ///< May be empty
+/// How serious a finding is.
+enum class Severity {
+  error,    ///< Something will not work until this is fixed.
+  warning,  ///< Something may go wrong, or may not work as the user expects.
+  note,     ///< This is only for information.
 };
 
+/// One problem or fact that the checks have found.
+struct SOFTCU_ABI Finding {
+  /// A stable identifier, such as "driver-too-old". docs/doctor.md lists them all.
+  std::string id;
+  /// How serious it is.
+  Severity severity = Severity::note;
+  /// What was found, in words for the user.
+  std::string message;
+  /// A command or advice that may fix it, or "" if none is known.
+  std::string fix;
+};
+
+/// What to examine, and how.
 struct SOFTCU_ABI Options {
-  /// A binary's path or a Python package's name, to check what it needs. It is only read.
+  /// The path of a binary or the name of a Python package, whose needs are then checked too. Its
+  /// files are read, and never run. With "", only the machine is examined.
   std::string subject;
 
-  /// Whether to open the libraries, and to compile and run a kernel. That happens in child
-  /// processes, so this process loads nothing and cannot be crashed by it.
+  /// Whether to run the probes, which open the libraries, and compile and run a kernel. They run in
+  /// child processes, so this process loads nothing, and a broken library cannot crash it.
   bool probes = true;
-  int timeout_seconds = 30;  ///< For each probe
+  /// The time limit for each probe.
+  int timeout_seconds = 30;
 
-  /// The softcu command, which runs the probes. By default it is looked for beside this binary,
-  /// then on PATH.
+  /// The command line that starts the `softcu` command, which runs the probes. If it is empty,
+  /// softcu looks beside this binary and then on `PATH`, and skips the probes if it finds nothing.
   std::vector<std::string> command;
 
-  bool redact = false;  ///< Hides user and host names
+  /// Whether to hide user and host names in the report.
+  bool redact = false;
 };
 
+/// The result of an examination, in three forms.
 struct SOFTCU_ABI Report {
-  std::vector<Finding> findings;  ///< Worst first
-  std::string text;               ///< Starts with the verdict
-  std::string json;
+  std::vector<Finding> findings;  ///< The findings, with the most serious first.
+  std::string text;               ///< What `softcu doctor` prints. It starts with the verdict.
+  std::string json;               ///< What `softcu doctor --json` prints.
 };
 
-/// Fails only if the subject cannot be found or read.
+/// Examines the machine, and the program or package in Options::subject if there is one.
+/// @return The report, also when CUDA is broken or absent. The result is an Error only if the
+///     program or package cannot be found or read.
 Result<Report> examine(const Options& options = {});
 
 }  // namespace softcu::doctor

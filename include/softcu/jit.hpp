@@ -1,3 +1,4 @@
+/// @file
 /// Compiles CUDA C++ at run time, with NVRTC and the headers that match it. It needs no GPU.
 #pragma once
 
@@ -5,33 +6,52 @@
 
 namespace softcu::jit {
 
+/// The kind of code to produce.
 enum class Format {
-  /// Cubin for an "sm_" architecture, else PTX; but cubin wherever the driver is too old to read
-  /// this NVRTC's PTX. With no architecture, that cubin is for the first GPU.
+  /// Produce a cubin for an "sm_" architecture, and otherwise PTX. If the driver is too old to read
+  /// this NVRTC's PTX, produce a cubin for the first GPU instead.
   automatic,
+  /// PTX text, which the driver compiles when it loads the module.
   ptx,
+  /// Machine code for one architecture. If Options::arch is empty, that is the first GPU's.
   cubin,
 };
 
+/// The settings of one compilation.
 struct SOFTCU_ABI Options {
-  std::string name = "kernel.cu";  ///< What the log calls the source
-  std::string arch;                ///< Such as "sm_90" or "compute_80"; "" for NVRTC's default
+  /// The source's file name in the compiler's messages.
+  std::string name = "kernel.cu";
+  /// The GPU architecture, such as "sm_90" or "compute_80". With "", PTX is for NVRTC's default.
+  std::string arch;
+  /// Whether to produce PTX or a cubin.
   Format format = Format::automatic;
-  std::vector<std::string> flags;  ///< For NVRTC, such as "-I/my/headers" or "-DN=4"
-  int cuda_major = 0;              ///< As in Query
+  /// More flags for NVRTC, such as "-I/my/headers" or "-DN=4".
+  std::vector<std::string> flags;
+  /// Use the NVRTC of this CUDA major version, such as 12. With 0, softcu chooses.
+  int cuda_major = 0;
 };
 
+/// The result of a successful compilation.
 struct SOFTCU_ABI Output {
-  std::string code;  ///< Give code.data() to cuModuleLoadData
+  /// The PTX or the cubin. Pass `code.data()` to `cuModuleLoadData`.
+  std::string code;
+  /// Which of the two `code` holds. It is never Format::automatic.
   Format format = Format::ptx;
-  std::string log;  ///< The compiler's warnings
+  /// NVRTC's log, which holds its warnings about the source.
+  std::string log;
+  /// The NVRTC library that compiled the source.
   Component compiler;
-  std::vector<std::string> warnings;  ///< softcu's, such as about headers of another release
+  /// softcu's own warnings, for example that the headers are from another CUDA release.
+  std::vector<std::string> warnings;
 };
 
-/// `source` is UTF-8, or UTF-16 with a byte order mark, with any line endings. If it does not
-/// compile, the error's cause holds the log. It may initialise CUDA, as NVRTC itself does from 12.9
-/// on unless it is given the flag "--no-cache".
+/// Compiles CUDA C++ to PTX or a cubin.
+///
+/// This may initialise CUDA. NVRTC 12.9 and later do so themselves, unless Options::flags holds
+/// "--no-cache".
+/// @param source The source text: UTF-8, or UTF-16 with a byte order mark, with any line endings.
+/// @param options The architecture, the format and more flags.
+/// @return The code, or an Error. If the source does not compile, Error::cause holds NVRTC's log.
 Result<Output> compile(std::string_view source, const Options& options = {});
 
 }  // namespace softcu::jit

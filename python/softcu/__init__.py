@@ -1,4 +1,8 @@
-"""Finds CUDA's components, picks a set that works together, and loads it on first use."""
+"""Finds the components of CUDA, chooses a set that works together, and loads it on first use.
+
+A component is a library such as "nvrtc", a program such as "ptxas", or another file of a CUDA
+installation. Importing softcu loads no CUDA library.
+"""
 
 # The package imports little of the standard library: `typing` alone would triple its import time.
 from __future__ import annotations
@@ -30,7 +34,12 @@ _SUBMODULES = ("bindings", "callback", "cufile_driver", "jit", "pathfinder")
 
 
 class Error(RuntimeError):
-    """Says why something could not be found, loaded or compiled, and what may fix that."""
+    """Raised when something cannot be found, loaded or compiled. It is a `RuntimeError`.
+
+    Attributes:
+        cause: What went wrong.
+        fix: A command or advice that may fix it, or "" if none is known.
+    """
 
     def __init__(self, cause: str, fix: str = "") -> None:
         super().__init__(cause, fix)
@@ -55,17 +64,34 @@ def _query(name: str, cuda_major: int, min_version: str) -> tuple[str, int, str]
 def find(
     name: str, *, cuda_major: int = 0, min_version: str = "", headers: bool = False
 ) -> Component:
-    """Chooses a component, or the folder of its headers, without loading it. Raises Error."""
+    """Chooses a copy of a component, without loading it.
+
+    Args:
+        name: The component, such as "nvrtc", "driver" or "ptxas".
+        cuda_major: Accept only this CUDA major version, such as 12. With 0, softcu chooses.
+        min_version: The minimum version of the component itself, such as "9.10".
+        headers: Look for the folder of the component's headers instead of its file.
+
+    Raises:
+        Error: The name is unknown, or no copy is usable.
+    """
     return _native.find(*_query(name, cuda_major, min_version), bool(headers))
 
 
 def load(name: str, *, cuda_major: int = 0, min_version: str = "") -> Library:
-    """Chooses a library and loads it, after all that it needs. Raises Error."""
+    """Chooses a library as `find` does, and loads it after the libraries that it depends on.
+
+    Raises:
+        Error: No copy can be found and loaded.
+    """
     return _native.load(*_query(name, cuda_major, min_version))
 
 
 def explain(name: str, *, cuda_major: int = 0, min_version: str = "", headers: bool = False) -> str:
-    """Every candidate for a component, and why it is taken or passed over."""
+    """Returns the text of `softcu explain`: every candidate, and why it was chosen or rejected.
+
+    The arguments are those of `find`.
+    """
     return _native.explain(*_query(name, cuda_major, min_version), bool(headers))
 
 
@@ -76,10 +102,19 @@ def doctor(
     timeout: int = 30,
     redact: bool = False,
 ) -> dict[str, Any]:
-    """The report of `softcu doctor --json`, with the screen of `softcu doctor` under "text".
+    """Checks whether CUDA, or one program or package, will run on this machine.
 
-    `subject` is a binary's path or a package's name. Raises Error if it cannot be found.
-    Each probe gets `timeout` seconds.
+    Args:
+        subject: The path of a binary or the name of a package. With "", only the machine is checked.
+        probes: Whether to open the libraries and run a kernel. That happens in child processes.
+        timeout: The time limit for each probe, in seconds.
+        redact: Whether to hide user and host names.
+
+    Returns:
+        The report of `softcu doctor --json`. One more key, "text", has what `softcu doctor` prints.
+
+    Raises:
+        Error: The program or package cannot be found or read.
     """
     import json
     import os
@@ -95,8 +130,13 @@ def doctor(
 def prepare(package: str) -> list[dict[str, Any]]:
     """Loads the CUDA libraries that a package would not find. Call it before importing the package.
 
-    Each library gets a dictionary with "soname", "path", "bridged" and "text". The list is empty if
-    the package needs no help. Raises Error if it cannot be helped.
+    Returns:
+        One dictionary for each library that softcu provided, so none if the package needs no help.
+        "soname" is the name that the package asks for, "path" is the file that serves it, "bridged"
+        says whether calls go through a bridge to that file, and "text" describes this in words.
+
+    Raises:
+        Error: The package is not installed, or softcu cannot provide what it needs.
     """
     if not isinstance(package, str):
         raise TypeError(f"package must be a name, not {type(package).__name__}")
@@ -104,9 +144,12 @@ def prepare(package: str) -> list[dict[str, Any]]:
 
 
 def alias_cuda() -> None:
-    """From now on, importing `cuda.bindings` or `cuda.pathfinder` gives softcu's modules.
+    """Makes later imports of `cuda.bindings` and `cuda.pathfinder` give softcu's modules.
 
-    Raises Error if either is imported already. A second call does nothing.
+    A second call does nothing.
+
+    Raises:
+        Error: One of the two packages has already been imported.
     """
     from softcu import _alias
 
@@ -114,7 +157,11 @@ def alias_cuda() -> None:
 
 
 def features() -> dict[str, bool]:
-    """Says which parts this build of the package holds. It loads no CUDA library."""
+    """Returns which parts this build of the package has, without loading a CUDA library.
+
+    The keys are the modules of `softcu.bindings` ("driver", "nvrtc" and so on), "static_runtime"
+    for the built-in CUDA runtime, and "archives" for the libraries that C and C++ code links.
+    """
     from softcu.bindings import _libraries
 
     return _libraries.features()

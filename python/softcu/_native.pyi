@@ -10,24 +10,42 @@ version: str
 largest_stored_needs: int
 
 class Component:
+    """The copy of a component that `find` has chosen.
+
+    It can be used as a path, and can be pickled. Two are equal if their names and paths are equal.
+    """
+
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The component's name, in softcu's own spelling."""
     @property
-    def path(self) -> str: ...
+    def path(self) -> str:
+        """The absolute path of the file, or of the folder of headers."""
     @property
-    def version(self) -> str: ...
+    def version(self) -> str:
+        """The version, as exactly as the installed files give it. It is empty if they do not."""
     @property
-    def cuda_major(self) -> int: ...
+    def cuda_major(self) -> int:
+        """The CUDA major version. It is 0 if that is unknown, and for the driver's libraries."""
     @property
-    def source(self) -> str: ...
+    def source(self) -> str:
+        """Where it was found, such as "wheel nvidia-cuda-nvrtc-cu12" or "CUDA_HOME"."""
     @property
-    def warnings(self) -> list[str]: ...
+    def warnings(self) -> list[str]:
+        """Warnings about this choice, to show to the user."""
     def __fspath__(self) -> str: ...
 
 class Library(Component):
+    """A `Component` that `load` has loaded. It is never unloaded, and cannot be pickled."""
+
     @property
-    def handle(self) -> int: ...
-    def symbol(self, name: str) -> int | None: ...
+    def handle(self) -> int:
+        """The handle from `dlopen` or `LoadLibrary`."""
+    def symbol(self, name: str) -> int | None:
+        """Returns the address of a symbol, or None if the library lacks it.
+
+        Give the name as the library exports it, such as "cuMemAlloc_v2".
+        """
 
 @final
 class Type:

@@ -1,4 +1,7 @@
-"""Runs Python callables after a CUDA stream's work, in a way that cannot deadlock."""
+"""Runs a Python callable after the work in a CUDA stream, without risk of a deadlock on the GIL.
+
+The driver's thread only queues an event, and a thread of softcu's runs the callable.
+"""
 
 from __future__ import annotations
 
@@ -16,15 +19,20 @@ _Result = TypeVar("_Result")
 
 
 class Future(concurrent.futures.Future[_Result]):
-    """It can also be awaited. An exception that nobody asks for goes to sys.unraisablehook."""
+    """The result of `enqueue`: a `concurrent.futures.Future` that can also be awaited.
+
+    If it holds an exception that is never retrieved, that exception goes to `sys.unraisablehook`.
+    """
 
     _unseen: BaseException | None = None
 
     def result(self, timeout: float | None = None) -> _Result:
+        """Waits up to `timeout` seconds, then returns the function's result or raises its error."""
         self.exception(timeout)
         return super().result()
 
     def exception(self, timeout: float | None = None) -> BaseException | None:
+        """Waits up to `timeout` seconds, then returns the function's exception, or None."""
         error = super().exception(timeout)
         self._unseen = None
         return error
@@ -48,7 +56,8 @@ class _Call:
         self.arguments = arguments
 
     def __call__(self, status: int) -> None:
-        # A graph's later launches get futures that nobody holds, which report their exceptions.
+        # A graph calls this at each launch. Only the first launch has the caller's future. Later
+        # ones get a temporary future, whose destructor reports any exception.
         future, self.future = self.future or Future(), None
         if status == _callbacks.RELEASED:
             future.cancel()
@@ -63,21 +72,33 @@ class _Call:
             future.set_exception(error)
         else:
             future.set_result(result)
-        del future  # A traceback holds this frame, and a cycle would put the report off.
+        # An exception's traceback holds this frame. If the frame kept the future, the cycle would
+        # delay the report of an unretrieved exception until the next garbage collection.
+        del future
 
 
 def _handle_of(stream: Any) -> int:
     if protocol := getattr(stream, "__cuda_stream__", None):
         return int(protocol()[1])
-    # PyTorch's streams and CuPy's, from before that protocol
+    # Older releases of PyTorch and CuPy lack __cuda_stream__, and have these attributes instead.
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     return _native.to_address(handle, "enqueue() argument 'stream'")
 
 
 def enqueue(stream: Any, function: Callable[..., _Result], /, *arguments: Any) -> Future[_Result]:
-    """Calls `function(*arguments)` on softcu's thread, once the stream has done its work so far.
+    """Calls `function(*arguments)` on softcu's thread, after the work that is now in the stream.
 
-    The stream does not wait for it, and it may call CUDA. Raises softcu.Error if CUDA refuses.
+    The stream does not wait for the function, and the function may call CUDA. Functions run one at
+    a time, so one must not wait for a later one. In a captured graph it runs at each launch.
+
+    Args:
+        stream: A stream's handle, or a stream object of PyTorch, CuPy or cuda.core.
+
+    Returns:
+        A future for the function's result. If the stream fails, the future gets a `softcu.Error`.
+
+    Raises:
+        softcu.Error: There is no driver, or it refused the callback.
     """
     if not callable(function):
         raise TypeError(f"function must be callable, not {type(function).__name__}")

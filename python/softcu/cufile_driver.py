@@ -1,6 +1,6 @@
-"""Opens, closes and configures cuFile's driver, with the calls of kvikio.cufile_driver.
+"""Opens, closes and configures cuFile's driver, with the same API as `kvikio.cufile_driver`.
 
-Without a usable cuFile they raise softcu.Error, which is a RuntimeError.
+If there is no usable cuFile, the functions raise `softcu.Error`, which is a `RuntimeError`.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ __all__ = [
     "set",
 ]
 
-# In the order of softcu::cufile::Setting.
+# The index of each name is its value in the C++ enum softcu::cufile::Setting.
 _SETTABLE = (
     "poll_mode",
     "poll_thresh_size",
@@ -50,12 +50,12 @@ _initialized: list[_native.CufileDriver] = []
 
 
 def driver_open() -> None:
-    """Opens the driver. It stays open until each call has had its `driver_close`, or until exit."""
+    """Opens the driver. It stays open until every call is matched by `driver_close`, or exit."""
     _opened.append(_native.cufile_open())
 
 
 def driver_close() -> None:
-    """Undoes one `driver_open`."""
+    """Undoes one `driver_open`, and raises `softcu.Error` if there is none to undo."""
     try:
         driver = _opened.pop()
     except IndexError:
@@ -65,7 +65,7 @@ def driver_close() -> None:
 
 
 def initialize() -> None:
-    """Keeps the driver open until the interpreter exits. Calling it again does nothing."""
+    """Opens the driver and keeps it open until the interpreter exits. Later calls do nothing."""
     if not _initialized:
         _initialized.append(_native.cufile_open())
 
@@ -80,13 +80,13 @@ atexit.register(_close_all)
 
 
 def libcufile_version() -> tuple[int, int]:
-    """Such as (1, 15); (0, 0) for a release before 1.8, which cannot tell."""
+    """Returns cuFile's version, such as (1, 15). Releases before 1.8 give (0, 0)."""
     version = _native.cufile_version()
     return version // 1000, version % 1000 // 10
 
 
 def get(config_name: str) -> Any:
-    """One of the driver's properties. Sizes are in KiB."""
+    """Returns one of the driver's `properties` by name. An unknown name raises `KeyError`."""
     if config_name not in _NAMES:
         raise KeyError(f"{config_name!r} is none of {', '.join(_NAMES)}")
     return _native.cufile_properties()[config_name]
@@ -114,7 +114,10 @@ def _put(name: str, value: int) -> bool:
 
 
 class ConfigContextManager:
-    """Sets properties at once, all or none, and restores them at the end of a `with` block."""
+    """Sets properties when it is created, and restores them at the end of a `with` block.
+
+    `set` returns one. If any property cannot be set, those that were set are restored.
+    """
 
     def __init__(self, config: Mapping[str, Any]) -> None:
         values = {name: _checked(name, value) for name, value in config.items()}
@@ -140,7 +143,12 @@ class ConfigContextManager:
 
 
 def set(*config: Any) -> ConfigContextManager:
-    """Takes a name and a value, or one dict of them."""
+    """Changes `properties`: call it as `set(name, value)` or `set({name: value, ...})`.
+
+    In a `with` statement, the old values are restored at the end of the block. Set properties before
+    you open the driver. Recent releases keep their old values while they are open, and this function
+    then gives a `RuntimeWarning`. An unknown or read-only name raises `KeyError`.
+    """
     match config:
         case (dict(values),):
             return ConfigContextManager(values)
@@ -167,3 +175,11 @@ class _Properties:
 
 
 properties = _Properties()
+"""The driver's properties as attributes, such as `properties.poll_mode`. Sizes are in KiB.
+
+These can be read and assigned: `poll_mode`, `poll_thresh_size`, `max_direct_io_size`,
+`max_device_cache_size` and `max_pinned_memory_size`.
+
+These can only be read: `is_gds_available`, `major_version`, `minor_version`, `allow_compat_mode`
+and `per_buffer_cache_size`.
+"""

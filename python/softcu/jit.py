@@ -14,7 +14,15 @@ __all__ = ["Output", "compile"]
 
 @dataclass(frozen=True)
 class Output:
-    """Give `code` to cuModuleLoadData. `log` has the compiler's warnings, `warnings` softcu's."""
+    """The result of a successful compilation. It can be pickled.
+
+    Attributes:
+        code: The PTX or the cubin. Pass it to `cuModuleLoadData`.
+        format: Which of the two `code` holds.
+        log: NVRTC's log, which holds its warnings about the source.
+        compiler: The NVRTC library that compiled the source.
+        warnings: softcu's own warnings, for example that the headers are from another release.
+    """
 
     code: bytes = field(repr=False)
     format: Literal["ptx", "cubin"]
@@ -32,10 +40,20 @@ def compile(
     flags: Iterable[str] = (),
     cuda_major: int = 0,
 ) -> Output:
-    """Raises softcu.Error, with the log, if the source does not compile.
+    """Compiles CUDA C++ to PTX or a cubin.
 
-    `arch` is such as "sm_90" or "compute_80". With no `format`, an "sm_" architecture gives cubin
-    and any other PTX; but it is cubin wherever the driver is too old for this NVRTC's PTX.
+    Args:
+        source: The source text.
+        name: The source's file name in the compiler's messages.
+        arch: The GPU architecture, such as "sm_90" or "compute_80". With "", PTX is for NVRTC's
+            default architecture, and a cubin is for the first GPU.
+        format: By default an "sm_" architecture gives a cubin, and any other gives PTX. If the
+            driver is too old to read this NVRTC's PTX, the default is a cubin for the first GPU.
+        flags: More flags for NVRTC, such as "-I/my/headers" or "-DN=4".
+        cuda_major: Use the NVRTC of this CUDA major version, such as 12. With 0, softcu chooses.
+
+    Raises:
+        softcu.Error: NVRTC is missing, or the source does not compile. The message has NVRTC's log.
     """
     softcu._query(name, cuda_major, "")
     if not isinstance(source, str | bytes):

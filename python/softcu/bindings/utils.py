@@ -1,4 +1,4 @@
-"""Helpers, as cuda.bindings.utils has them."""
+"""Helpers for handles, PTX versions and NVVM, with the same API as `cuda.bindings.utils`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ __all__ = [
     "warn_if_cuda_major_version_mismatch",
 ]
 
-# For each major of PTX, the CUDA release that brought each of its minors.
+# _CUDA_FOR_PTX[major][minor] is the CUDA release that introduced that version of PTX.
 _CUDA_FOR_PTX = {
     1: (1000, 1010, 2000, 2010, 2020),
     2: (3000, 3010, 3020, 4000),
@@ -53,16 +53,19 @@ define void @empty() {{
 _OLDEST_DRIVER_MAJOR = 12
 
 _handle_getters: dict[type, Callable[[Any], int]] = {}
-_version_checked = allocate_lock()  # Whoever takes it does the check, and keeps it.
+_version_checked = allocate_lock()  # Never released, so only the first caller does the check.
 
 
 def _add_cuda_native_handle_getter(t: type, getter: Callable[[Any], int]) -> None:
-    """Other packages register their own classes through this."""
+    """Lets another package register its own class with `get_cuda_native_handle`."""
     _handle_getters[t] = getter
 
 
 def get_cuda_native_handle(obj: Any) -> int:
-    """The value that C has for a handle, which may also be one of cuda.bindings."""
+    """Returns the C value of a handle, such as a `CUstream`, as an integer.
+
+    The handle may come from softcu or from cuda.bindings. Other objects raise `TypeError`.
+    """
     from softcu.bindings import _foreign
 
     if type(obj) in _handle_getters:
@@ -73,7 +76,10 @@ def get_cuda_native_handle(obj: Any) -> int:
 
 
 def get_ptx_ver(ptx: str) -> str:
-    """What the `.version` directive of some PTX says, such as "8.8"."""
+    """Returns the version in the `.version` directive of PTX text, such as "8.8".
+
+    Raises `ValueError` if the text has no such directive.
+    """
     import re
 
     if not isinstance(ptx, str):
@@ -85,7 +91,10 @@ def get_ptx_ver(ptx: str) -> str:
 
 
 def get_minimal_required_cuda_ver_from_ptx_ver(ptx_version: str) -> int:
-    """The first CUDA release that reads this version of PTX: 12090 for "8.8"."""
+    """Returns the first CUDA release that reads a version of PTX, such as 12090 for "8.8".
+
+    Raises `ValueError` if the version is unknown.
+    """
     for major, releases in _CUDA_FOR_PTX.items():
         for minor, release in enumerate(releases):
             if ptx_version == f"{major}.{minor}":
@@ -94,7 +103,7 @@ def get_minimal_required_cuda_ver_from_ptx_ver(ptx_version: str) -> int:
 
 
 def check_nvvm_compiler_options(options: Sequence[str]) -> bool:
-    """Whether NVVM compiles an empty kernel with these options. False if there is no NVVM."""
+    """Returns whether NVVM compiles an empty kernel with these options; False without NVVM."""
     from softcu.bindings import nvvm
 
     try:
@@ -113,7 +122,10 @@ def check_nvvm_compiler_options(options: Sequence[str]) -> bool:
 
 
 def envvar_bool(name: str, default: bool = False) -> bool:
-    """An environment variable as a switch: off for zero, false, no and off; `default` if blank."""
+    """Reads an environment variable as a switch, and returns `default` if it is unset or blank.
+
+    Zero, "false", "no" and "off" mean False, in any letter case. Any other value means True.
+    """
     text = os.environ.get(name, "").strip().lower()
     if not text:
         return default
@@ -124,9 +136,9 @@ def envvar_bool(name: str, default: bool = False) -> bool:
 
 
 def warn_if_cuda_major_version_mismatch() -> None:
-    """Warns, once in a process, if the driver is of an older major than softcu can serve.
+    """Warns, once in a process, if the driver does not support CUDA 12 or later.
 
-    CUDA_PYTHON_DISABLE_MAJOR_VERSION_WARNING=1 switches the warning off.
+    `CUDA_PYTHON_DISABLE_MAJOR_VERSION_WARNING=1` switches the warning off.
     """
     import warnings
 

@@ -1,4 +1,8 @@
-"""The calls of cuda.pathfinder, answered by softcu's search."""
+"""The API of `cuda.pathfinder`, implemented with softcu's search.
+
+In each result, `found_via` is "site-packages", "conda", "CUDA_PATH" or "system-search". For a library
+that the process had already loaded, it is "was-already-loaded-from-elsewhere".
+"""
 
 from __future__ import annotations
 
@@ -34,7 +38,8 @@ __all__ = [
     "locate_nvidia_header_directory",
     "locate_static_lib",
 ]
-__version__ = "1.10.2"  # Its model's, since callers compare it to learn which calls there are
+# The version of cuda.pathfinder that this matches. Callers compare it to learn which functions exist.
+__version__ = "1.10.2"
 
 _CATALOG = _native.catalog()
 
@@ -45,20 +50,25 @@ def _names(kind: str, only_toolkit: bool = False) -> tuple[str, ...]:
 
 
 SUPPORTED_BINARY_UTILITIES = _names("program")
+"""The names that `find_nvidia_binary_utility` accepts."""
 SUPPORTED_BITCODE_LIBS = tuple(name.removeprefix("lib") for name in _names("bitcode"))
+"""The names that `find_bitcode_lib` and `locate_bitcode_lib` accept."""
 SUPPORTED_NVIDIA_LIBNAMES = _names("library", only_toolkit=True)
+"""The toolkit's libraries on this platform. `load_nvidia_dynamic_lib` also accepts others."""
 SUPPORTED_STATIC_LIBS = _names("static library")
+"""The names that `find_static_lib` and `locate_static_lib` accept."""
 SUPPORTED_HEADERS_CTK = {
     name.lower(): file for kind, name, file, in_kit, _ in _CATALOG if kind == "headers" and in_kit
 }
+"""Maps each part of the toolkit that has headers to the header file that identifies its folder."""
 
 
 class DynamicLibNotFoundError(softcu.Error):
-    """There is no usable copy of the library."""
+    """There is no usable copy of the library. This is a `softcu.Error`."""
 
 
 class DynamicLibNotAvailableError(DynamicLibNotFoundError):
-    """The library is not made for this platform, as cuFile is not for Windows."""
+    """The library does not exist for this platform. For example, Windows has no cuFile."""
 
 
 class DynamicLibUnknownError(DynamicLibNotFoundError):
@@ -74,7 +84,7 @@ class StaticLibNotFoundError(softcu.Error):
 
 
 class UnsupportedArchError(RuntimeError):
-    """The processor is unknown to Windows' search. softcu never raises it."""
+    """softcu never raises this. It exists for code that catches cuda.pathfinder's exception."""
 
 
 class UnsupportedBinaryError(Exception):
@@ -96,6 +106,14 @@ class _Result:
 
 
 class LoadedDL(_Result):
+    """The result of `load_nvidia_dynamic_lib`.
+
+    Attributes:
+        abs_path: The absolute path of the library.
+        was_already_loaded_from_elsewhere: Whether the process had loaded it before the call.
+        found_via: Where it was found.
+    """
+
     def __init__(
         self,
         abs_path: str | None,
@@ -110,6 +128,13 @@ class LoadedDL(_Result):
 
 
 class LocatedHeaderDir(_Result):
+    """The result of `locate_nvidia_header_directory`.
+
+    Attributes:
+        abs_path: The absolute path of the folder.
+        found_via: Where it was found.
+    """
+
     def __init__(self, abs_path: str | None, found_via: str) -> None:
         self.abs_path = abs_path
         self.found_via = found_via
@@ -124,20 +149,34 @@ class _LocatedFile(_Result):
 
 
 class LocatedBitcodeLib(_LocatedFile):
-    pass
+    """The result of `locate_bitcode_lib`.
+
+    Attributes:
+        name: The name that was asked for.
+        abs_path: The absolute path of the file.
+        filename: The last part of that path.
+        found_via: Where it was found.
+    """
 
 
 class LocatedStaticLib(_LocatedFile):
-    pass
+    """The result of `locate_static_lib`.
+
+    Attributes:
+        name: The name that was asked for.
+        abs_path: The absolute path of the file.
+        filename: The last part of that path.
+        found_via: Where it was found.
+    """
 
 
 def _path_of(component: softcu.Component) -> str:
-    """With the system's own separator, as cuda.pathfinder gives it."""
+    """Returns the path with the system's own separator, as cuda.pathfinder does."""
     return component.path.replace("/", os.sep)
 
 
 def _found_via(component: softcu.Component) -> str:
-    """cuda.pathfinder's word for where it was found."""
+    """Translates the component's source into cuda.pathfinder's word for it."""
     source = component.source
     if source.startswith(("wheel", "site-packages")):
         return "site-packages"
@@ -147,7 +186,7 @@ def _found_via(component: softcu.Component) -> str:
 
 
 def _unknown(name: str, what: str, known: tuple[str, ...]) -> str:
-    """An error's message if `name` is not among those known, in any letter case; else ""."""
+    """Returns an error message if `name` is not in `known`, ignoring case, and otherwise ""."""
     if not isinstance(name, str):
         raise TypeError(f"the name of a {what} must be str, not {type(name).__name__}")
     if name.lower() in map(str.lower, known):
@@ -159,7 +198,14 @@ _loaded: dict[str, LoadedDL] = {}
 
 
 def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
-    """Loads a library, and makes its symbols visible to those that are loaded later."""
+    """Loads a library such as "nvrtc", and makes its symbols visible to libraries loaded later.
+
+    A second call with the same name returns the same result.
+
+    Raises:
+        DynamicLibNotFoundError: No copy is usable. Its subclasses `DynamicLibUnknownError` and
+            `DynamicLibNotAvailableError` mean an unknown name and an unsupported platform.
+    """
     if isinstance(libname, str) and libname in _loaded:
         return _loaded[libname]
     if problem := _unknown(libname, "library", _names("library")):
@@ -185,7 +231,10 @@ def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
 
 
 def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
-    """The folder of a library's headers, and where it was found; None if there is none."""
+    """Returns the folder of a library's headers and where it was found, or None if it is missing.
+
+    An unknown name raises `RuntimeError`.
+    """
     if problem := _unknown(libname, "library with headers", _names("headers")):
         raise RuntimeError(problem)
     try:
@@ -196,13 +245,16 @@ def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
 
 
 def find_nvidia_header_directory(libname: str) -> str | None:
-    """The folder of a library's headers; None if there is none."""
+    """Like `locate_nvidia_header_directory`, but returns only the folder's path, or None."""
     located = locate_nvidia_header_directory(libname)
     return located.abs_path if located else None
 
 
 def find_nvidia_binary_utility(utility_name: str) -> str | None:
-    """The path of a program such as nvcc; None if there is none."""
+    """Returns the path of a program such as "nvcc", or None if it is missing.
+
+    An unknown name raises `UnsupportedBinaryError`.
+    """
     if problem := _unknown(utility_name, "program", SUPPORTED_BINARY_UTILITIES):
         raise UnsupportedBinaryError(problem)
     try:
@@ -224,31 +276,40 @@ def _locate_file(
 
 
 def locate_bitcode_lib(name: str) -> LocatedBitcodeLib:
-    """A bitcode library such as "device", and where it was found."""
+    """Returns the path of a bitcode library such as "device", and where it was found.
+
+    A missing library raises `BitcodeLibNotFoundError`, and an unknown name raises `ValueError`.
+    """
     return LocatedBitcodeLib(
         *_locate_file(name, "bitcode library", SUPPORTED_BITCODE_LIBS, BitcodeLibNotFoundError)
     )
 
 
 def find_bitcode_lib(name: str) -> str:
-    """The path of a bitcode library such as "device"."""
+    """Like `locate_bitcode_lib`, but returns only the path."""
     return locate_bitcode_lib(name).abs_path
 
 
 def locate_static_lib(name: str) -> LocatedStaticLib:
-    """A static library such as "cudadevrt", and where it was found."""
+    """Returns the path of a static library such as "cudadevrt", and where it was found.
+
+    A missing library raises `StaticLibNotFoundError`, and an unknown name raises `ValueError`.
+    """
     return LocatedStaticLib(
         *_locate_file(name, "static library", SUPPORTED_STATIC_LIBS, StaticLibNotFoundError)
     )
 
 
 def find_static_lib(name: str) -> str:
-    """The path of a static library such as "cudadevrt"."""
+    """Like `locate_static_lib`, but returns only the path."""
     return locate_static_lib(name).abs_path
 
 
 def get_cuda_path_or_home() -> str | None:
-    """CUDA_PATH, else CUDA_HOME. It warns if they name different folders."""
+    """Returns the value of `CUDA_PATH`, or else of `CUDA_HOME`, or None if neither is set.
+
+    It warns if the two name different folders.
+    """
     path, home = os.environ.get("CUDA_PATH"), os.environ.get("CUDA_HOME")
     if path and home and os.path.realpath(path) != os.path.realpath(home):
         import warnings

@@ -1,4 +1,4 @@
-"""A private module of cuda.pathfinder that cuda.core imports under the alias."""
+"""A private module of cuda.pathfinder. cuda.core imports it, so `softcu.alias_cuda` needs it too."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def _optional_cuda_import(
     fully_qualified_modname: str, *, probe_function: Callable[[ModuleType], object] | None = None
 ) -> ModuleType | None:
-    """None if there is no such module, or if the probe finds that its library is missing."""
+    """Imports a module. Returns None if it is missing, or if the probe finds no library for it."""
     try:
         module = importlib.import_module(fully_qualified_modname)
     except ModuleNotFoundError as error:
