@@ -6,7 +6,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 CTEST := ctest --parallel $(JOBS)
 
 .PHONY: release demo configure develop sanitized gpu-programs check test test-slow test-cross \
-  test-full fuzz lint format wheels bench tables clean
+  test-full docs fuzz lint format wheels bench tables clean
 # The targets share build folders, and each one keeps all cores busy by itself.
 .NOTPARALLEL:
 
@@ -51,6 +51,19 @@ test-full: sanitized gpu-programs
 	$(MAKE) test-cross wheels
 	tests/cross/with_wine.sh .deps/venv/bin/pytest -ra tests/wheels
 
+# The command's reference is its --help, and the preset `check` builds the command soonest. To use one
+# that you already have, name it, as in `make docs DOCS_COMMAND=build-develop/bin/softcu`.
+docs:
+	tools/setup.sh docs
+ifndef DOCS_COMMAND
+	cmake --preset check --log-level=WARNING
+	timeout 1200 cmake --build --preset check --target softcu_command
+endif
+	rm -rf build-docs
+	timeout 600 .deps/docs-venv/bin/sphinx-build --quiet --fail-on-warning --conf-dir tools/docs \
+	  --define softcu_command="$(or $(DOCS_COMMAND),build-check/bin/softcu)" . build-docs
+	@echo "The manual is in build-docs/index.html"
+
 fuzz:
 	tools/setup.sh develop
 	$(PYTHON) tests/fuzz/run.py build-fuzz --seconds 600
@@ -85,4 +98,4 @@ tables:
 	mv build-scan/versions-table.md docs/versions-table.md
 
 clean:
-	rm -rf $(addprefix build-,release develop check scan windows aarch64 fuzz wheel) dist
+	rm -rf $(addprefix build-,release develop check scan windows aarch64 fuzz wheel docs) dist

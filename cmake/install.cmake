@@ -1,5 +1,5 @@
 #[[.rst:
-.. variable:: SOFTCU_INSTALL
+.. cmake:variable:: SOFTCU_INSTALL
 
   An option of softcu's own build. If it is on, every archive and the ``softcu`` command are built,
   and ``cmake --install`` installs them with the headers and the files for CMake and pkg-config.

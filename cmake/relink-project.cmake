@@ -9,7 +9,7 @@ in which softcu is installed:
 
 It works by making the ``softcu`` command the project's linker. So it needs a native build on Linux,
 an installation that has the command, and a build folder that can hold symbolic links. Otherwise
-it stops with an error, and you must call :command:`softcu_relink` for each target instead.
+it stops with an error, and you must call :cmake:command:`softcu_relink` for each target instead.
 #]]
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/softcu-linker.cmake")

@@ -196,7 +196,7 @@ function(_softcu_require target)
 endfunction()
 
 #[[.rst:
-.. command:: softcu_relink
+.. cmake:command:: softcu_relink
 
   Makes a target load CUDA's libraries through softcu, each at its first call, so that the program
   starts on a machine that lacks them.

@@ -1,11 +1,8 @@
 #[[.rst:
-Targets
--------
-
 Link one of these targets in place of NVIDIA's ``CUDA::`` target of the same name. It provides the
 library's functions, and loads the real library at the first call. It also adds the CUDA toolkit's
 include folders, and uses the ABI of that toolkit's CUDA major version. You need not name these
-targets if you call :command:`softcu_relink`.
+targets if you call :cmake:command:`softcu_relink`.
 
 ``softcu::cuda_driver``, ``softcu::nvml``
   The libraries that come with the NVIDIA driver.
@@ -40,32 +37,6 @@ targets if you call :command:`softcu_relink`.
 
 ``softcu::softcu``
   softcu's own C and C++ interface. It replaces no library, and needs no CUDA headers.
-
-Variables
----------
-
-softcu reads these variables at the end of the directory that found or added it, so you may set them
-before or after ``find_package(softcu)``.
-
-.. variable:: SOFTCU_CUDA_INCLUDE_DIRS
-
-  The folders of the CUDA headers that the targets add. softcu reads the CUDA version from the
-  ``cuda.h`` in them. By default it takes the headers of ``find_package(CUDAToolkit)``, or else those of
-  the CUDA compiler.
-
-.. variable:: SOFTCU_CUDA_MAJOR
-
-  The CUDA major version that your code is compiled for, such as 12. Set it if you add CUDA's include
-  folders yourself. It is an error if softcu finds headers of another major version.
-
-  With no headers and neither of these two variables, linking a target whose ABI depends on the major
-  version is an error, since a guess could give the wrong ABI.
-
-.. variable:: SOFTCU_HIP_INCLUDE_DIRS
-
-  The folders in which to look first for HIP's headers, whose major version selects the ABI. After them
-  softcu tries the folders of ``find_package(hip)``, ``ROCM_PATH``, ``HIP_PATH``, ``/opt/rocm`` and the
-  system's.
 #]]
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)

@@ -20,6 +20,7 @@ from api_tables import Api
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sys.executable).parent
+DOCS_PYTHON = ROOT / ".deps/docs-venv/bin/python"
 SECONDS = 900
 FOR_EACH_TABLE = ("link/entry_points.cpp", "link/required.cpp")
 
@@ -122,6 +123,9 @@ def main() -> int:
         "ruff format": lambda: passes(TOOLS / "ruff", "format", "--check"),
         "mypy": lambda: passes(
             TOOLS / "mypy", "--strict", *Path().glob("tools/*.py"), *Path().glob("bench/*.py")
+        ),
+        "mypy on the site's tools": lambda: passes(
+            TOOLS / "mypy", "--strict", f"--python-executable={DOCS_PYTHON}", "tools/docs"
         ),
         "layers": lambda: has_none(structure.layers_out_of_order(ROOT)),
         "symbol lookups": lambda: has_none(structure.stray_lookups(ROOT)),

@@ -54,6 +54,7 @@ case "$1" in
   check) for_unit_tests ;;
   scan) for_scanner ;;
   develop) for_unit_tests; for_scanner; for_scenarios ;;
+  docs) for_unit_tests; need_program doxygen doxygen ;;  # The preset `check` needs GoogleTest.
   lint)
     need_program clang-format-14 clang-format-14
     need_program clang-tidy-22 clang-tidy-22
@@ -65,7 +66,7 @@ case "$1" in
     need_program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
     need_program qemu-aarch64 qemu-user
     ;;
-  *) echo "usage: $0 build|python|check|scan|develop|lint|cross" >&2; exit 2 ;;
+  *) echo "usage: $0 build|python|check|scan|develop|docs|lint|cross" >&2; exit 2 ;;
 esac
 
 if [ ${#missing[@]} -gt 0 ]; then
@@ -79,10 +80,22 @@ if [ ${#missing[@]} -gt 0 ]; then
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
 fi
 
-[ "$1" != check ] || exit 0
-[ -x .deps/venv/bin/pip ] || python3 -m venv .deps/venv
-if [[ ! "$1" =~ build|cross ]] && ! cmp -s tools/requirements.txt .deps/venv/requirements.txt; then
-  timeout 900 .deps/venv/bin/python -m pip install --quiet --disable-pip-version-check \
-    -r tools/requirements.txt
-  cp tools/requirements.txt .deps/venv/requirements.txt
+make_venv() { [ -x "$1/bin/pip" ] || python3 -m venv "$1"; }
+
+# Installs a requirements file into a virtual environment, unless that file is what it last got.
+install_requirements() {
+  make_venv "$1"
+  cmp -s "$2" "$1/requirements.txt" && return
+  timeout 900 "$1/bin/python" -m pip install --quiet --disable-pip-version-check -r "$2"
+  cp "$2" "$1/requirements.txt"
+}
+
+case "$1" in
+  check | docs) ;;
+  build | cross) make_venv .deps/venv ;;
+  *) install_requirements .deps/venv tools/requirements.txt ;;
+esac
+# mypy checks tools/docs against Sphinx's own types, so lint needs this environment too.
+if [[ "$1" =~ docs|lint ]]; then
+  install_requirements .deps/docs-venv tools/docs/requirements.txt
 fi

@@ -8,9 +8,9 @@ namespace softcu::doctor {
 
 /// How serious a finding is.
 enum class Severity {
-  error,    ///< Something will not work until this is fixed.
-  warning,  ///< Something may go wrong, or may not work as the user expects.
-  note,     ///< This is only for information.
+  error,    ///< It stops CUDA, or the program that was examined, from working.
+  warning,  ///< It stops a part of that program, or affects programs that do not use softcu.
+  note,     ///< It concerns something that nothing is known to need.
 };
 
 /// One problem or fact that the checks have found.

@@ -48,7 +48,7 @@ struct SOFTCU_ABI Output {
 /// Compiles CUDA C++ to PTX or a cubin.
 ///
 /// This may initialise CUDA. NVRTC 12.9 and later do so themselves, unless Options::flags holds
-/// "--no-cache".
+/// `--no-cache`.
 /// @param source The source text: UTF-8, or UTF-16 with a byte order mark, with any line endings.
 /// @param options The architecture, the format and more flags.
 /// @return The code, or an Error. If the source does not compile, Error::cause holds NVRTC's log.

@@ -47,7 +47,7 @@ def compile(
         name: The source's file name in the compiler's messages.
         arch: The GPU architecture, such as "sm_90" or "compute_80". With "", PTX is for NVRTC's
             default architecture, and a cubin is for the first GPU.
-        format: By default an "sm_" architecture gives a cubin, and any other gives PTX. If the
+        format: By default an `arch` such as "sm_90" gives a cubin, and any other gives PTX. If the
             driver is too old to read this NVRTC's PTX, the default is a cubin for the first GPU.
         flags: More flags for NVRTC, such as "-I/my/headers" or "-DN=4".
         cuda_major: Use the NVRTC of this CUDA major version, such as 12. With 0, softcu chooses.

@@ -9,7 +9,7 @@ from harness import ROOT, SOFTCU, run
 
 
 def test_links_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     links = [
         page.parent / target
         for page in pages
