@@ -8,12 +8,17 @@ from cuda.pathfinder._headers.header_descriptor_catalog import HEADER_DESCRIPTOR
 from harness import ROOT, SOFTCU, run
 
 
+def prose_of(page):
+    """Code such as `[&](int x)` looks like a link."""
+    return re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
+
+
 def test_links_lead_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     links = [
         page.parent / target
         for page in pages
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", prose_of(page))
     ]
     assert len(links) > 10
     assert [link for link in links if not link.exists()] == []

@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def signature(function: ast.FunctionDef) -> str:
     result = ast.unparse(function.returns) if function.returns else "Any"
     # The stubs start their own type names with an underscore, so that they are not exported.
     text = f"{function.name}({ast.unparse(function.args)}) -> {result}"
-    return re.sub(r"(?<![(\w])_(?!\w*:)", "", text)
+    return textwrap.fill(re.sub(r"(?<![(\w])_(?!\w*:)", "", text), 90, subsequent_indent="    ")
 
 
 def add_signatures(app: Sphinx, page: str, source: list[str]) -> None:
