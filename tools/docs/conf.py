@@ -61,5 +61,6 @@ html_title = "softcu"
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_extra_path = ["index.html"]
+html_search_scorer = str(HERE / "search_scores.js")
 html_copy_source = False
 html_show_copyright = False
