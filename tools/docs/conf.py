@@ -35,6 +35,8 @@ extensions = [
 ]
 
 myst_heading_anchors = 6
+# After a broken link, which has its own warning, MyST would also complain about the CMake domain.
+suppress_warnings = ["myst.domains"]
 smartquotes = False  # It would turn the -- of a flag into a dash.
 highlight_language = "text"
 toc_object_entries_show_parents = "hide"

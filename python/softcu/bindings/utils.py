@@ -76,7 +76,7 @@ def get_cuda_native_handle(obj: Any) -> int:
 
 
 def get_ptx_ver(ptx: str) -> str:
-    """Returns the version in the `.version` directive of PTX text, such as "8.8".
+    """Returns the version in the ``.version`` directive of PTX text, such as "8.8".
 
     Raises `ValueError` if the text has no such directive.
     """
