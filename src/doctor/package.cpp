@@ -29,11 +29,13 @@ struct Distribution {
   std::string name;
   std::string version;
   std::string site_packages;
+  std::string dist_info;
   std::vector<RecordedFile> binaries;  ///< Shared objects, and what is large enough to be a tool
 
-  explicit Distribution(const std::string& record) : site_packages(site_of(record)) {
+  explicit Distribution(const std::string& record)
+      : site_packages(site_of(record)), dist_info(os::parent(record)) {
     constexpr unsigned long long large = 1U << 20U;
-    const std::string folder(os::file_name(os::parent(record)));
+    const std::string folder(os::file_name(dist_info));
     name = base::replace_all(folder.substr(0, folder.find('-')), "_", "-");
     version = base::after(folder.substr(0, folder.rfind('.')), "-");
     for (RecordedFile& file : discover::read_record(record)) {
@@ -49,6 +51,15 @@ struct Distribution {
 
   std::string reinstall() const { return resolve::reinstall_wheel(name, version); }
 };
+
+std::vector<Distribution> distributions_in(const std::string& site_packages) {
+  std::vector<Distribution> all;
+  for (const std::string& name : os::list_folder(site_packages)) {
+    if (base::ends_with(name, ".dist-info"))
+      all.emplace_back(cat(site_packages, "/", name, "/RECORD"));
+  }
+  return all;
+}
 
 void check_gone(Examination& exam, const Needs& package, const Distribution& owner,
                 const RecordedFile& file) {
@@ -72,23 +83,55 @@ void check_gone(Examination& exam, const Needs& package, const Distribution& own
       .hinders = true;
 }
 
+/// What a word of a distribution's name says of the build: 1 for "gpu", "cuda", "cu12" or
+/// "cuda12x", -1 for "cpu", and 0 if there is no such word.
+int named_build(const Distribution& distribution) {
+  const std::string name = base::lower(distribution.name);
+  for (const std::string_view word : base::split(name, '-')) {
+    const std::string_view letters = word.substr(0, word.find_first_of("0123456789"));
+    if (word == "cpu") return -1;
+    if (word == "gpu" || letters == "cuda" || (letters == "cu" && letters != word)) return 1;
+  }
+  return 0;
+}
+
+/// Like `named_build`, but a name that says nothing also gives 1 if the distribution requires a
+/// CUDA library, or if a file that is still its own uses one.
+int likely_build(const Needs& package, const Distribution& distribution) {
+  if (const int named = named_build(distribution)) return named;
+  for (const subject::Binary& binary : package.binaries) {
+    for (const RecordedFile& file : distribution.binaries) {
+      if (!binary.uses.empty() && file.size == binary.size &&
+          os::file_name(file.path) == os::file_name(binary.linkage.path))
+        return 1;
+    }
+  }
+  return requires_a_library(subject::read_requirements(distribution.dist_info)) ? 1 : 0;
+}
+
 /// Reports a file whose size differs from its RECORD. Often a package's CPU build and its GPU
 /// build, such as onnxruntime and onnxruntime-gpu, own the same files, and the later installation
-/// has overwritten the earlier. The one with the longer name is taken to be the GPU build.
-void check_changed(Examination& exam, const std::vector<Distribution>& all,
+/// has overwritten the earlier. The fix keeps the GPU build, if there is evidence of which that is.
+void check_changed(Examination& exam, const Needs& package, const std::vector<Distribution>& all,
                    const Distribution& owner, const RecordedFile& file) {
   const std::string path = os::child(owner.site_packages, file.path);
+  const auto keep = [](const Distribution& kept, const Distribution& removed) {
+    return cat("pip uninstall -y ", base::shell_word(removed.name), " && ", kept.reinstall());
+  };
   for (const Distribution& other : all) {
     const auto is_it = [&](const RecordedFile& each) {
       return each.path == file.path && each.size == other.status(each).size;
     };
     if (std::none_of(other.binaries.begin(), other.binaries.end(), is_it)) continue;
-    const bool is_gpu_build = owner.name.size() > other.name.size();
-    exam.add("damaged-file", is_gpu_build ? Severity::error : Severity::note,
+    const int lead = likely_build(package, owner) - likely_build(package, other);
+    // The owner's use of CUDA may have been overwritten, so the names must also speak against it.
+    const bool is_spare = lead < 0 && named_build(owner) < named_build(other);
+    exam.add("damaged-file", lead > 0 ? Severity::error : Severity::note,
              cat(other.name, " ", other.version, " has overwritten ", path, " of ", owner.name, " ",
                  owner.version),
-             cat("pip uninstall -y ", base::shell_word((is_gpu_build ? other : owner).name), " && ",
-                 (is_gpu_build ? owner : other).reinstall()));
+             lead > 0   ? keep(owner, other)
+             : is_spare ? keep(other, owner)
+                        : cat("if you want ", owner.name, " instead, ", owner.reinstall()));
     return;
   }
   // This is only a note, because conda and Nix patch binaries after their RECORD is written.
@@ -161,15 +204,16 @@ bool is_fixed(const discover::Machine& machine, const Needs& package) {
 }
 
 void check_records(Examination& exam, const Needs& package) {
-  std::vector<Distribution> all;
-  for (const std::string& record : package.records()) all.emplace_back(record);
-  for (const Distribution& owner : all) {
+  for (const std::string& record : package.records()) {
+    const Distribution owner(record);
+    std::vector<Distribution> all;  // Read only if a file has changed.
     for (const RecordedFile& file : owner.binaries) {
       const os::FileStatus status = owner.status(file);
       if (status.kind == os::FileStatus::Kind::missing) {
         check_gone(exam, package, owner, file);
       } else if (file.size.value_or(status.size) != status.size) {
-        check_changed(exam, all, owner, file);
+        if (all.empty()) all = distributions_in(owner.site_packages);
+        check_changed(exam, package, all, owner, file);
       }
     }
   }

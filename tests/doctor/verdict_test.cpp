@@ -207,5 +207,73 @@ TEST_F(Verdict, APackageIsHeldAgainstItsRecord) {
   expect_verdict("cannot-run", "infer cannot run here: infer 1.0 has overwritten");
 }
 
+class Overwriting : public Verdict {
+ protected:
+  /// Installs two distributions that own one file. `later` has its own version of that file.
+  void install(const std::string& earlier, const std::string& later, bool later_uses_cuda = false,
+               std::vector<std::string> earliers_files = {}) {
+    remove(site);
+    wheel(site, "cudart", "13.0");
+    ElfSpec large = with_cuda;
+    large.code_per_export = 50'000;
+    earliers_files.emplace_back("infer/ops.so");
+    for (const std::string& file : earliers_files) write(cat(site, "/", file), elf_bytes(large));
+    record(site, earlier + "-1.0", earliers_files);
+    write(site + "/infer/ops.so", elf_bytes(later_uses_cuda ? with_cuda : ElfSpec{"ops.so"}));
+    record(site, later + "-1.0", {"infer/ops.so"});
+    subject = earlier;
+  }
+
+  void expect_kept(const std::string& gpu_build, const std::string& other) const {
+    EXPECT_THAT(report().json,
+                HasSubstr(cat("pip uninstall -y ", other,
+                              " && pip install --force-reinstall --no-deps ", gpu_build, "==1.0")));
+  }
+
+  void expect_no_removal() const {
+    expect_healthy();
+    EXPECT_THAT(report().json, AllOf(HasSubstr("has overwritten"), Not(HasSubstr("uninstall"))));
+  }
+
+  const ElfSpec with_cuda{"", {"libcudart.so.13"}, {}, {"anything"}, into_wheels};
+};
+
+TEST_F(Overwriting, TheWordsOfTheNamesTellTheGpuBuild) {
+  for (const auto& [gpu, cpu] : {std::pair{"infer_gpu", "infer_cpu"},
+                                 {"infer", "infer_cpu"},
+                                 {"infer_cu12", "infer_cuddly"},
+                                 {"Infer_CUDA12x", "infer_openvino"}}) {
+    const std::string gpu_name = base::replace_all(gpu, "_", "-");
+    const std::string cpu_name = base::replace_all(cpu, "_", "-");
+    install(gpu, cpu);
+    subject = "infer";
+    expect("error damaged-file", {});
+    expect_kept(gpu_name, cpu_name);
+    install(cpu, gpu, true);
+    expect_healthy();
+    expect_kept(gpu_name, cpu_name);
+  }
+}
+
+TEST_F(Overwriting, SoDoTheOtherFilesAndTheRequirements) {
+  install("infer", "infer_lite", false, {"infer/provider.so"});
+  expect("error damaged-file", {});
+  expect_kept("infer", "infer-lite");
+  install("infer", "infer_lite");
+  write(site + "/infer-1.0.dist-info/METADATA", "Requires-Dist: nvidia-cuda-runtime>=13.0\n");
+  expect_kept("infer", "infer-lite");
+}
+
+TEST_F(Overwriting, NeitherIsRemovedWithoutEvidence) {
+  install("infer", "infer_lite");
+  expect_no_removal();
+  for (const auto& [earlier, later] : {std::pair{"infer_cuda12x", "infer_cuda13x"},
+                                       {"infer", "infer_nightly"},
+                                       {"infer_gpu", "infer"}}) {
+    install(earlier, later, true);
+    expect_no_removal();
+  }
+}
+
 }  // namespace
 }  // namespace softcu::testing
