@@ -52,7 +52,11 @@ std::optional<Error> job_without_gpus(const Examination& exam) {
 }
 
 std::optional<Error> module_not_loaded(const Examination& exam) {
-  if (!exam.index().module_version().empty() || exists(exam, "/dev/nvidiactl")) return std::nullopt;
+  // A sandbox such as gVisor serves GPUs through the device files, and shows neither the module nor
+  // the hardware. Elsewhere those files prove nothing, since they stay when the module is unloaded.
+  const bool may_be_hidden = exists(exam, "/dev/nvidiactl") && exists(exam, "/dev/nvidia-uvm") &&
+                             !has_nvidia_hardware(exam);
+  if (!exam.index().module_version().empty() || may_be_hidden) return std::nullopt;
   if (exists(exam, "/sys/module/nouveau")) {
     return Error{"the kernel module nouveau holds the GPU in the place of NVIDIA's",
                  "add \"blacklist nouveau\" to a file in /etc/modprobe.d, rebuild the initramfs, "

@@ -51,6 +51,22 @@ TEST_F(Devices, TheVariableIsBlamedOnlyWhereAllElseIsThere) {
   EXPECT_THAT(explained(100), HasSubstr("-> unset CUDA_VISIBLE_DEVICES"));
 }
 
+TEST_F(Devices, ADeviceFileIsNoProofOfTheModule) {
+  // A sandbox such as gVisor shows only the device files, and its GPUs work.
+  remove("/proc");
+  machine.environment.set("CUDA_VISIBLE_DEVICES", "7");
+  EXPECT_THAT(explained(100), HasSubstr("-> unset CUDA_VISIBLE_DEVICES"));
+  remove("/dev/nvidia-uvm");
+  EXPECT_THAT(explained(100),
+              HasSubstr("module is not loaded, and the kernel shows no NVIDIA GPU"));
+
+  // Device files stay when the module is unloaded.
+  write("/dev/nvidia-uvm", "");
+  write("/sys/bus/pci/devices/0000:01:00.0/vendor", "0x10de\n");
+  write("/sys/bus/pci/devices/0000:01:00.0/class", "0x030200\n");
+  EXPECT_THAT(explained(100), HasSubstr("-> sudo modprobe nvidia;"));
+}
+
 TEST_F(Devices, ASlurmJobMustAskForItsGpus) {
   machine.environment.set("SLURM_JOB_ID", "7");
   EXPECT_THAT(explained(100), HasSubstr("--gres=gpu:1"));
