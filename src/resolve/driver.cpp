@@ -132,7 +132,13 @@ Version DriverRules::version() {
   if (is_named) return driver()->version;
   // A compatibility driver may be newer than the kernel module, so the module's version would be a
   // wrong guess for it.
-  return driver() != nullptr && is_compat(*driver()) ? Version() : index_.module_version();
+  if (driver() != nullptr) return is_compat(*driver()) ? Version() : index_.module_version();
+  Version newest = index_.module_version();
+  for (const Candidate* candidate : index_.candidates(*catalog::named("cuda"))) {
+    if (rejection(*candidate).code == Rejection::module_mismatch)
+      newest = std::max(newest, candidate->version);
+  }
+  return newest;
 }
 
 const Version& DriverRules::cuda_version() {

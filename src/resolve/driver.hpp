@@ -41,7 +41,8 @@ class DriverRules {
   const Candidate* driver();
 
   /// The chosen driver's version. If no driver is usable, or its file tells no version, this is the
-  /// kernel module's version.
+  /// kernel module's version. But an updated driver that only awaits a reboot counts in place of
+  /// the old module, so that nobody is told to update it again.
   base::Version version();
 
   /// The newest CUDA version that the driver runs; empty without a driver. If the catalog does not

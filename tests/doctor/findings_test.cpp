@@ -146,6 +146,20 @@ TEST_F(Doctor, DriverModuleMismatch) {
   expect("error driver-module-mismatch", {"550.107.02", "550.90.07", "reboot"});
 }
 
+TEST_F(Doctor, AnUpdatedDriverThatAwaitsARebootIsNotTooOld) {
+  wheel(site, "cudart", "13.0");
+  kernel_module("570.86.15");
+  expect("error driver-module-mismatch", {"reboot"});
+  examine_program({"", {"libcudart.so.13"}, {}, {}, on_disk(site + "/nvidia/cu13/lib")});
+  expect("error driver-module-mismatch", {"reboot"});
+
+  install_driver("575.57.08");
+  kernel_module("570.86.15");
+  EXPECT_THAT(text(), HasSubstr("driver 575.57.08 is too old"));
+  kernel_module("580.65.06");
+  expect("error driver-module-mismatch", {"reboot"});
+}
+
 TEST_F(Doctor, CompanionMissing) {
   toolkit("/opt/cuda", "12.6");
   remove("/opt/cuda/lib64/libnvrtc-builtins.so.12.6.99");
