@@ -41,7 +41,9 @@ std::string install_fix(const Decision& decision, const Remedies& remedies) {
     fix = cat("pip install ", base::shell_word(each.name + each.versions));
     break;
   }
-  const bool needs_more = base::starts_with(fix, "pip install ") && !remedies.finds_wheels;
+  // A bad copy that the dynamic loader finds today may also hide the new wheel.
+  const bool needs_more = base::starts_with(fix, "pip install ") &&
+                          (!remedies.finds_wheels || !decision.given_path.empty());
   return needs_more ? cat(fix, " && ", remedies.command) : fix;
 }
 
@@ -49,7 +51,13 @@ Trouble& report_given(Examination& exam, const Decision& decision, Severity seve
                       const Remedies& remedies) {
   const Failure& failure = decision.given_failure;
   const std::string flaw = describe_flaw(failure);
-  const std::string fix = without_variable(failure.fix);
+  std::string fix = without_variable(failure.fix);
+  if (failure.needs_another_copy() && decision.outcome == Outcome::bridge) {
+    fix = remedies.command;
+  } else if (failure.needs_another_copy() && decision.outcome == Outcome::nothing &&
+             decision.failure.fix != failure.fix) {
+    fix = install_fix(decision, remedies);
+  }
   if (failure.rejection == Rejection::driver_too_old) {
     const bool is_toolkits = catalog::major_of(catalog::parse_library_name(decision.soname)) != 0;
     return exam.add("driver-too-old", severity,

@@ -253,8 +253,11 @@ class Planner {
     if (!demand.neighbour.empty()) return try_neighbour(part, demand, decision);
     const Offer offer = supply_.real_copy(demand, part.major);
     if (offer.failure) {
-      if (!is_met(decision))
-        decision.failure = decision.given_failure ? decision.given_failure : offer.failure;
+      if (is_met(decision)) return;
+      decision.failure = decision.given_failure ? decision.given_failure : offer.failure;
+      if (!decision.given_failure.needs_another_copy()) return;
+      decision.failure.fix = offer.failure.fix;
+      decision.failure.wheel = offer.failure.wheel;
     } else if (!is_met(decision) ||
                !(offer.resolution.choice->id == loader_.read(decision.path).id)) {
       take(part, demand, offer, decision);

@@ -50,6 +50,11 @@ struct Failure {
   std::string wheel{};  ///< The wheel's name, if the fix is to install a missing wheel
 
   explicit operator bool() const { return code != Code::none; }
+
+  /// Whether the file is too old or a stub. Removing it helps only if there is another copy.
+  bool needs_another_copy() const {
+    return code == Code::lacks_symbol || rejection == discover::Rejection::stub;
+  }
 };
 
 struct Decision {

@@ -41,6 +41,18 @@ Failure lacking_symbol(const Demand& demand, const std::string& path) {
   return failure.symbol.empty() ? Failure() : failure;
 }
 
+std::string too_old_advice(const Candidate& library) {
+  return library.entry->is(Entry::in_driver) ? "update the driver"
+                                             : resolve::removal_advice(library);
+}
+
+/// Whether `too_old_advice` leads to another copy: it updates a driver or a wheel, or it lifts an
+/// override, which hides the other copies.
+bool advice_replaces(const Candidate& library) {
+  return library.entry->is(Entry::in_driver) || !library.wheel.empty() ||
+         library.dir->tier == discover::Tier::override_variable;
+}
+
 Code code_of(const Obstacle& obstacle) {
   switch (obstacle.kind) {
     case Obstacle::unknown_symbol:
@@ -153,9 +165,7 @@ Failure Supply::judge(const Demand& demand, const Link& link) {
   }
   if (Failure failure = too_new_for_driver(given, catalog::major_of(name))) return failure;
   Failure failure = lacking_symbol(demand, link.path);
-  if (failure)
-    failure.fix =
-        name.entry->is(Entry::in_driver) ? "update the driver" : resolve::removal_advice(given);
+  if (failure) failure.fix = too_old_advice(given);
   return failure;
 }
 
@@ -166,7 +176,7 @@ bool Supply::rejects_a_member(const Resolution& resolution, const Demand& demand
     Failure failure = check(is_choice ? demand : Demand(), member->path);
     if (!failure && is_choice) failure = too_new_for_driver(*member, 0);
     if (!failure) continue;
-    if (failure.fix.empty()) failure.fix = resolve::removal_advice(*member);
+    if (failure.fix.empty()) failure.fix = too_old_advice(*member);
     reject(member->path, failure);
     return true;
   }
@@ -236,15 +246,20 @@ void Supply::advise_installing(const std::string& soname, int major, Failure& fa
 
 Failure Supply::why_not(const Demand& demand, const Resolution& resolution, int major) {
   const Entry& entry = *entry_of(demand.soname);
+  Failure failure = failure_of(entry.is(Entry::in_driver) ? Code::no_driver : Code::not_found, "");
   for (const auto& [candidate, rejection, warning] : resolution.considered) {
     if (candidate->soname != demand.soname || rejection.code == Rejection::wrong_processor ||
         rejection.code == Rejection::bridge)
       continue;
     const auto known = rejected_.find(candidate->path);
-    if (known != rejected_.end()) return known->second;
-    if (rejection) return unusable(*candidate, rejection);
+    if (known == rejected_.end()) {
+      if (rejection) return unusable(*candidate, rejection);
+    } else if (known->second.code != Code::lacks_symbol || advice_replaces(*candidate)) {
+      return known->second;
+    } else if (failure.code != Code::lacks_symbol) {
+      failure = known->second;
+    }
   }
-  Failure failure = failure_of(entry.is(Entry::in_driver) ? Code::no_driver : Code::not_found, "");
   for (const Candidate* other : index_->candidates(entry)) {
     if (other->rejection || failure.code != Code::not_found) continue;
     failure = failure_of(Code::other_major, other->path);

@@ -92,6 +92,36 @@ TEST_F(Planning, ARealCopyComesAfterAllThatItNeeds) {
   EXPECT_EQ(provided("libnvidia-other.so.1"), "");
 }
 
+TEST_F(Planning, TheOnlyCopyIsReplacedAndNotJustRemoved) {
+  const std::string install = "fix: pip install nvidia-cuda-runtime-cu12";
+  package("new", {"", {"libcudart.so.12"}, {"cudaNewer"}});
+  library("/old/lib64", {"libcudart.so.12"}, "12.1.55");
+  set("CUDA_HOME", "/old");
+  plan_for({"new"});
+  EXPECT_THAT(failure(), AllOf(HasSubstr("/old/lib64/libcudart.so.12"), HasSubstr(install)));
+  set("LD_LIBRARY_PATH", "/old/lib64");
+  plan_for({"new"});
+  EXPECT_THAT(failure(), AllOf(HasSubstr("too old to have cudaNewer"), HasSubstr(install)));
+
+  library("/cuda/lib64/stubs", {"libcudart.so.12"});
+  set("LD_LIBRARY_PATH", "/cuda/lib64/stubs");
+  plan_for({"new"});
+  EXPECT_THAT(failure(), AllOf(HasSubstr("is a stub"), HasSubstr(install)));
+
+  wheel(site_packages, "cudart", "12.4");
+  set("LD_LIBRARY_PATH", "/old/lib64");
+  plan_for({"new"});
+  EXPECT_THAT(failure(), HasSubstr("fix: pip install --upgrade nvidia-cuda-runtime-cu12"));
+}
+
+TEST_F(Planning, AnOverrideThatIsTooOldHidesTheOtherCopies) {
+  package("new", {"", {"libcudart.so.12"}, {"cudaNewer"}});
+  library("/old", {"libcudart.so.12"}, "12.1.55");
+  set("SOFTCU_CUDART_PATH", "/old/libcudart.so.12");
+  plan_for({"new"});
+  EXPECT_THAT(failure(), HasSubstr("fix: change or unset SOFTCU_CUDART_PATH"));
+}
+
 TEST_F(Planning, ACopyMustHaveEveryImport) {
   library(system_lib, {"libcudart.so.12"}, "12.1.55");
   wheel(site_packages, "cudart", "12.4");
