@@ -1,5 +1,6 @@
 #include "cufile/state.hpp"
 
+#include "load/search.hpp"
 #include "os/lifetime.hpp"
 #include "os/process_block.hpp"
 
@@ -13,8 +14,8 @@ State& shared_state() {
 
 std::optional<Error> fork_refusal() {
   const std::uint64_t opener = shared_state().opened_by;
-  if ((opener == 0 || opener == os::process_id()) && !os::process_block().forked_mid_load)
-    return std::nullopt;
+  if (opener == 0 || opener == os::process_id())
+    return os::process_block().forked_mid_load ? loading::why_disabled() : std::nullopt;
   return Error{"this process was forked while its parent had cuFile's driver open",
                "fork before opening it, or start the child with exec"};
 }
