@@ -1,5 +1,7 @@
 #include "load/search.hpp"
 
+#include <cerrno>
+
 #include "base/quoting.hpp"
 #include "os/exit_guard.hpp"
 #include "os/loader.hpp"
@@ -127,6 +129,10 @@ std::optional<Error> why_disabled() {
 
 std::optional<Error> shortage_error() {
   if (os::shortage() == 0) return std::nullopt;
+  if (os::shortage() == EINTR) {
+    return Error{"signals kept interrupting the process while it looked for CUDA",
+                 "block the signal during the first CUDA call; the next call tries again"};
+  }
   return Error{
       cat("the process ran short while it looked for CUDA: ", os::error_text(os::shortage())),
       "free some, or raise the limit with ulimit; the next call tries again"};

@@ -21,7 +21,7 @@ std::optional<Error> why_disabled();
 /// Describes the real machine and this process, applying the journal's decisions up to `basis`.
 discover::Machine this_machine(const Record* basis = decisions().newest());
 
-/// An error if this thread has run out of file descriptors or memory since its search began.
+/// An error if this thread has met a shortage (see os/shortage.hpp) since its search began.
 std::optional<Error> shortage_error();
 
 class Search {
