@@ -26,5 +26,14 @@ TEST_F(Advice, RemovesAnOldCopyOnlyIfThereIsAnother) {
   expect_healthy();
 }
 
+TEST_F(Advice, IsGivenOnceForAllTheLibrariesThatItProvides) {
+  wheel(site, "cudart", "13.0");
+  wheel(site, "nvrtc", "13.0");
+  examine_program({"", {"libcudart.so.13", "libnvrtc.so.13"}});
+  expect("error not-on-linker-path", {"fix: softcu run -- /app/main"});
+  EXPECT_THAT(text(), AllOf(::testing::ContainsRegex("libcudart.so.13 +not found"),
+                            ::testing::ContainsRegex("libnvrtc.so.13 +not found")));
+}
+
 }  // namespace
 }  // namespace softcu::testing
