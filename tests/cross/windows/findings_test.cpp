@@ -65,7 +65,8 @@ TEST_F(WindowsDoctor, ASubjectMayGetADllThatIsTooOld) {
   examine_program({{"nvJitLink_120_0.dll", {"__nvJitLinkAddData_12_4"}}});
   dlls("/old", "12.1", "nvJitLink");
   set("PATH", "/old");
-  expect("error dependency-too-old", {"__nvJitLinkAddData_12_4", "remove /old from PATH"});
+  expect("error dependency-too-old",
+         {"__nvJitLinkAddData_12_4", "pip install nvidia-nvjitlink-cu12"});
 }
 
 TEST_F(WindowsDoctor, ASubjectStartsWithoutWhatItLoadsLate) {
