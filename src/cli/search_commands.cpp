@@ -27,7 +27,8 @@ std::string group_root(const Candidate& candidate) {
   return at == std::string::npos ? root : root.substr(0, at + store.size());
 }
 
-/// Every candidate for every component, by installation, best first.
+/// Every candidate for every component, by installation. An installation is placed by its best
+/// rank. The driver has a search order of its own, so its folder may come before better ones.
 std::vector<Group> installations_in(discover::CandidateIndex& index) {
   std::vector<Group> groups;
   for (const catalog::Entry& entry : catalog::entries()) {
