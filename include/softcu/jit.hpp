@@ -19,7 +19,8 @@ enum class Format {
 
 /// The settings of one compilation.
 struct SOFTCU_ABI Options {
-  /// The source's file name in the compiler's messages.
+  /// The source's path in the compiler's messages. NVRTC looks for `#include "x.h"` first in this
+  /// path's folder, which for a bare name is the working directory.
   std::string name = "kernel.cu";
   /// The GPU architecture, such as "sm_90" or "compute_80". With "", PTX is for NVRTC's default.
   std::string arch;

@@ -44,7 +44,8 @@ def compile(
 
     Args:
         source: The source text.
-        name: The source's file name in the compiler's messages.
+        name: The source's path in the compiler's messages. NVRTC looks for `#include "x.h"` first
+            in this path's folder, which for a bare name is the working directory.
         arch: The GPU architecture, such as "sm_90" or "compute_80". With "", PTX is for NVRTC's
             default architecture, and a cubin is for the first GPU.
         format: By default an `arch` such as "sm_90" gives a cubin, and any other gives PTX. If the

@@ -32,16 +32,16 @@ Result<jit::Output> compile_file(const std::string& path, const std::string& out
     return Error{cat("cannot read ", path, ": ", problem), ""};
   }
   jit::Options options;
-  // NVRTC is given the file's name without its folder, so that the output does not depend on where
-  // the file lies.
-  options.name = path == "-" ? "stdin.cu" : os::file_name(path);
+  // NVRTC looks for `#include "x.h"` first in the folder of this name. With the bare file name, a
+  // header in the working directory would hide the one beside the source.
+  options.name = path == "-" ? "stdin.cu" : path;
   options.arch = arguments.arch;
   options.format = format_for(output);
   options.cuda_major = arguments.query.cuda_major;
   options.flags = arguments.compiler_flags;
   options.flags.insert(options.flags.begin(), cat("-I", os::parent(path)));
   options.flags.insert(options.flags.end(), arguments.rest.begin(), arguments.rest.end());
-  return with_progress(!arguments.json, cat("compiling ", options.name),
+  return with_progress(!arguments.json, cat("compiling ", os::file_name(options.name)),
                        [&] { return jit::compile(source, options); });
 }
 

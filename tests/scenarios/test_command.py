@@ -189,6 +189,8 @@ def test_headers_beside_the_source_and_flags(softcu, tmp_path):
         '#include "own.h"\n#include <other.h>\n__global__ void k(int* p) { *p = A + B + C + D; }'
     )
     (tmp_path / "src/k.cu").write_text(source)
+    for name in "own.h", "other.h":
+        (tmp_path / name).write_text("#error the working directory is not on the include path")
     assert "4321" in softcu("compile", "src/k.cu", "-I", "inc", "-DC=300", "--", "-DD=4000").stdout
 
 
