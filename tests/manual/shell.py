@@ -31,6 +31,8 @@ class Machine:
             "PATH": f"{Path(sys.base_prefix, 'bin')}:{SYSTEM_PATH}",
             "XDG_CACHE_HOME": self.home / ".cache",
             "LIBRARY_PATH": "",
+            "MAKELEVEL": "",
+            "MAKEFLAGS": "",
             "LC_ALL": "C.UTF-8",
             "PYTHONUNBUFFERED": 1,
         }
