@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 
 import pytest
@@ -131,7 +132,7 @@ def test_symbols_that_a_link_may_ask_for(tmp_path):
     for major, minor in (12, 8), (13, 0):
         names = "require_cublas", "require_nvrtc", f"built_for_{major}_{minor}"
         flags = [f"-Wl,--require-defined=softcu_{name}" for name in names]
-        flags += run("pkg-config", "--libs", f"softcu-cuda{major}", **folder).stdout.split()
+        flags += shlex.split(run("pkg-config", "--libs", f"softcu-cuda{major}", **folder).stdout)
         run("gcc", "-xc", "-", "-xnone", *flags, "-o", tmp_path / "app", stdin="int main() {}")
     bridge = PREFIX / "lib/softcu/bridges/nvrtc-12.so"
     assert " softcu_bridge@" in run("nm", "--dynamic", "--defined-only", bridge).stdout
