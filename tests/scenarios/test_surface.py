@@ -25,7 +25,7 @@ FINDINGS = """driver-missing driver-too-old driver-module-mismatch compat-driver
     dependency-too-old shadowed version-mismatch bad-variable amd-driver-missing
     arm-platform-mismatch cufile-unusable probe-failed probe-skipped"""
 MAKE_TARGETS = """release demo develop sanitized gpu-programs check test test-slow test-cross test-full
-    fuzz lint format wheels bench tables clean"""
+    fuzz lint format wheels bench tables clean docs"""
 # The flags that COMMANDS, below, does not use.
 MORE_FLAGS = [
     "run --for x --no-bridges --toolkit --alias-cuda",
